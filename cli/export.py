@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import wugsmith
-from wugsmith.cli.output import GrammarArgument
+from wugsmith.cli.output import GrammarArgument, checked_output
 from wugsmith.dsl.files import write_whole
 from wugsmith.dsl.sources import source_files
 
@@ -23,7 +23,9 @@ def command(
     rule: Annotated[list[str] | None, typer.Option(metavar="NAME", help="LaTeX: only this rule.")] = None,
     document: Annotated[bool, typer.Option("--document", help="LaTeX: a whole document, not fragments.")] = False,
     cell: Annotated[str | None, typer.Option("--cell", metavar="CELL", help="Only this paradigm cell.")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", callback=checked_output, help="Write to this file.")
+    ] = None,
 ) -> None:
     """Write a grammar for another tool.
 

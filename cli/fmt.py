@@ -1,15 +1,15 @@
 """`wugsmith fmt`."""
 
+import codecs
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import wugsmith
 from wugsmith.cli.output import EncodingOption, say
-from wugsmith.dsl.files import read_text, write_whole
-from wugsmith.dsl.reader import read_grammar
+from wugsmith.dsl.files import BYTE_ORDER_MARK, LINE_END, name_of, read_saved, write_whole
+from wugsmith.dsl.formatting import formatted
 from wugsmith.engine.errors import WugsmithError
 
 
@@ -18,7 +18,7 @@ def command(
     check: Annotated[bool, typer.Option("--check", help="Change nothing; exit 1 if a file would change.")] = False,
     encoding: EncodingOption = None,
 ) -> None:
-    """Put grammar files in the canonical layout. Comments are kept, and a file with a mistake is left alone.
+    """Put grammar files in the canonical layout. Comments and encoding stay, and a file with a mistake is left alone.
 
     \b
     Examples:
@@ -28,16 +28,28 @@ def command(
     failed = False
     for file in map(str, files):
         try:
-            old = read_text(file, encoding)
-            new = wugsmith.write(read_grammar(old, file, encoding))
-            if check and new != old:
-                raise WugsmithError(f"{file} is not in the canonical layout", hint=f"Run: wugsmith fmt {file}")
-            if file == "-" and not check:
-                sys.stdout.write(new)
-            elif new != old:
-                write_whole(file, new)
-                say(f"formatted {file}")
+            _format(file, check, encoding)
         except WugsmithError as error:
             failed = True
             say(error)
     raise typer.Exit(failed)
+
+
+def _format(file: str, check: bool, encoding: str | None) -> None:
+    saved = read_saved(file, encoding)
+    old = LINE_END.sub("\n", saved.text)
+    new = formatted(old, name_of(file), encoding)
+    changed = new.removesuffix("\n") != old.removesuffix("\n")
+    if check:
+        if changed:
+            raise WugsmithError(f"{file} is not in the canonical layout", hint=f"Run: wugsmith fmt {file}")
+    elif file == "-":
+        sys.stdout.write(new)
+    elif changed:
+        try:
+            content, note = saved.encoded(new), ""
+        except UnicodeEncodeError as error:  # with the mark it still opens under the same --encoding
+            content = saved._replace(mark=BYTE_ORDER_MARK, codec=codecs.lookup("utf-8")).encoded(new)
+            note = f", and saved it as UTF-8, since {encoding} has no {error.object[error.start]}"
+        write_whole(file, content, was=saved.content)
+        say(f"formatted {file}{note}")

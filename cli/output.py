@@ -13,6 +13,16 @@ if TYPE_CHECKING:
     from wugsmith.dsl.results import Results
     from wugsmith.dsl.writer import Format
 
+
+def checked_output(output: Path | None) -> Path | None:
+    """The callback of an -o that gives anything but a grammar: a bad path is refused before any work is done."""
+    if output and str(output) != "-":
+        from wugsmith.dsl.files import check_output
+
+        check_output(output)
+    return output
+
+
 GrammarArgument = Annotated[
     str, typer.Argument(metavar="GRAMMAR", help="A .rules file, or the name of a bundled grammar.", show_default=False)
 ]
@@ -20,7 +30,10 @@ InputOption = Annotated[
     str | None, typer.Option("--input", "-i", metavar="FILE", help="A word list or a table; - is standard input.")
 ]
 OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file: .tsv, .csv or .xlsx.")
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", callback=checked_output, help="Write to this file: .tsv, .csv or .xlsx."
+    ),
 ]
 FormatOption = Annotated[
     Literal["table", "tsv", "csv", "xlsx"] | None,
@@ -78,6 +91,8 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    from wugsmith.dsl.signals import tidy_exit
+
+    with tidy_exit(), Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(label), total=1)
         yield lambda share: bar.update(task, completed=share)

@@ -6,7 +6,7 @@ import typer
 
 from wugsmith.cli.output import EncodingOption, FormatOption, OutputOption, emit, progress_bar, say
 from wugsmith.cli.simulate import JobsOption, SchedulerOption, listed
-from wugsmith.dsl.files import check_writable
+from wugsmith.dsl.files import check_output
 from wugsmith.dsl.writer import format_of
 
 
@@ -50,7 +50,7 @@ def command(
 
     inputs = [data, unseen, ratings, handout_data, italian, spanish]
     if output and str(output) != "-":
-        check_writable(output, inputs)
+        check_output(output, inputs)
         format = format or format_of(output)
     elif format == "xlsx":
         emit([], output, format)  # which refuses it, before the work is done

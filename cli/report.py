@@ -8,8 +8,6 @@ import typer
 
 import wugsmith
 from wugsmith.cli.output import ColumnsOption, EncodingOption, GrammarArgument
-from wugsmith.dsl.files import check_writable
-from wugsmith.dsl.sources import source_files
 
 
 def command(
@@ -34,11 +32,9 @@ def command(
     """
     if output is None and sys.stdout.isatty():
         raise typer.BadParameter("name the page, as in -o report.html", param_hint="--output")
-    loaded, path = wugsmith.load(grammar), None if str(output) == "-" else output
-    if path:
-        check_writable(path, [*source_files(loaded), *(tables or ())])
+    path = None if str(output) == "-" else output
     page = wugsmith.report(
-        loaded, *tables or (), output=path, scorer=scorer, cell=cell, columns=columns, encoding=encoding
+        grammar, *tables or (), output=path, scorer=scorer, cell=cell, columns=columns, encoding=encoding
     )
     if not path:
         sys.stdout.write(page)

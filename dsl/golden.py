@@ -9,9 +9,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wugsmith.dsl.files import read_text, write_whole
+from wugsmith.dsl.kinds import GOLDEN_HEADER as HEADER
 from wugsmith.engine.errors import Place, WugsmithError
-
-HEADER = ("lemma", "stem", "cell", "form")
 
 
 class Row(NamedTuple):

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from wugsmith.dsl.files import FilePath, check_writable, write_whole
+from wugsmith.dsl.files import FilePath, check_output, read_bytes, write_whole
+from wugsmith.dsl.kinds import kind_of_content
 from wugsmith.dsl.reader import BUNDLED, load_grammar
 from wugsmith.dsl.results import Results
 from wugsmith.dsl.sources import source_files
@@ -38,14 +39,15 @@ def copy_bundled(name: str, path: FilePath = ".", *, force: bool = False) -> lis
     if name != VERBS:
         copies[Path(f"{str(target).removesuffix('.rules')}.golden")] = source.with_suffix(".golden").read_bytes()
     needs = [Path(file) for file in source_files(load_grammar(source)) if Path(file) != source] if name != VERBS else []
-    for file in needs + [LIBRARY / NOTICE] * (name == VERBS or NOTICE.encode() in copies[target]):
+    if name == VERBS or NOTICE.encode() in copies[target]:
+        needs.append(LIBRARY / NOTICE)
+    for file in needs:
         if target.with_name(file.name) == target:
             raise WugsmithError(f"{name} needs a file {file.name} beside it", hint="Give the copy another name.")
         copies[target.with_name(file.name)] = file.read_bytes()
     for copy, content in copies.items():
-        check_writable(copy)
-        if not force and os.path.lexists(copy) and not (copy.is_file() and copy.read_bytes() == content):
-            raise WugsmithError(f"{copy} exists, and may hold hand edits", hint="Give another name, or use --force.")
+        same = os.path.isfile(copy) and read_bytes(copy) == content
+        check_output(copy, kind=kind_of_content(content), force=force or same)
     for copy, content in copies.items():
         write_whole(copy, content)
     return list(map(str, copies))

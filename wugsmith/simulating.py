@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from wugsmith.corpus import read_corpus, to_stderr
 from wugsmith.dsl.columns import Columns
-from wugsmith.dsl.files import FilePath, check_writable, write_whole
+from wugsmith.dsl.files import FilePath, check_output, write_whole
 from wugsmith.dsl.java_files import is_java_file
 from wugsmith.dsl.pairs import read_pairs
 from wugsmith.dsl.results import Results, Value
@@ -220,7 +220,7 @@ def _open_folder(folder: Path, inputs: list[Any]) -> Path:
     except OSError as error:
         raise WugsmithError(f"can't make the folder {folder}: {(error.strerror or '').lower()}") from None
     for name in TABLE_NAMES:
-        check_writable(folder / f"{name}.tsv", inputs)
+        check_output(folder / f"{name}.tsv", inputs)
     write_whole(mark, "Each finished run of `wugsmith simulate`, and its last grammar. A run kept here isn't redone.\n")
     return folder
 

@@ -1,10 +1,9 @@
 """Grammars from files and text, and back."""
 
-import os
 from typing import TypeAlias
 
-from wugsmith.dsl.files import FilePath, write_whole
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.dsl.files import FilePath, check_output, write_whole
+from wugsmith.dsl.kinds import Kind
 from wugsmith.engine.grammar import Grammar
 
 GrammarLike: TypeAlias = Grammar | FilePath
@@ -32,7 +31,6 @@ def write(grammar: Grammar, path: FilePath | None = None, *, force: bool = False
 
     text = print_grammar(grammar)
     if path is not None:
-        if os.path.lexists(path) and not force:
-            raise WugsmithError(f"{path} exists, and may hold hand edits", hint="Pass force=True to replace it.")
+        check_output(path, kind=Kind.GRAMMAR, force=force)
         write_whole(path, text)
     return text

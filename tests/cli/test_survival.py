@@ -68,7 +68,7 @@ READERS = ["apply g.rules -i v.tsv", "wug g.rules -i v.tsv", "eval g.rules v.tsv
 @pytest.mark.parametrize("name", ["g.rules", "v.tsv"])
 def test_no_output_overwrites_an_input(cli, folder, command, name):
     before, run = folder(), cli(*command.split(), "-o", name)
-    assert run.code == 1 and "is an input" in run.err
+    assert run.code == 1 and ("is an input" in run.err or "is a grammar" in run.err)
     assert folder() == before
 
 

@@ -8,7 +8,7 @@ from string import Template
 from typing import Any
 
 from wugsmith.dsl.columns import Columns
-from wugsmith.dsl.files import FilePath, write_whole
+from wugsmith.dsl.files import FilePath, check_output, write_whole
 from wugsmith.dsl.sources import source_files
 from wugsmith.dsl.typeset.html import style
 from wugsmith.reporting import sections
@@ -31,6 +31,8 @@ def report(
     Each table has words to derive, attested forms to compare, or ratings. The page is saved at `output`, if given.
     """
     grammar = load(grammar)
+    if output is not None:
+        check_output(output, [*source_files(grammar), *(one for one in tables if isinstance(one, str | os.PathLike))])
     evidence = read_evidence(grammar, tables, scorer, cell, columns, encoding)
     surveyed = survey(grammar, evidence.words, cell)
     parts = {

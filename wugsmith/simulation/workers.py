@@ -1,6 +1,7 @@
 """Run many independent jobs, on this machine's cores or on a dask cluster."""
 
 import gc
+import os
 import re
 import signal
 from collections.abc import Callable, Iterable, Iterator
@@ -8,16 +9,19 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
-from time import monotonic
+from threading import Thread
+from time import monotonic, sleep
 from typing import Any, TypeAlias
 
 from wugsmith.dsl.extras import require
+from wugsmith.dsl.signals import tidy_exit
 from wugsmith.engine.errors import WugsmithError
 
 Job: TypeAlias = Callable[[], Any]
 Pool: TypeAlias = Callable[[Iterable[Job]], Iterator[tuple[int, Any]]]
 
 PATIENCE = 5  # seconds to wait for a scheduler
+WATCH_SECONDS = 0.5  # how often a worker looks whether its parent is still there
 
 
 def check_count(name: str, value: object, least: int = 1) -> None:
@@ -31,9 +35,10 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[P
     if jobs is not None:
         check_count("jobs", jobs)
     if scheduler is None:
-        yield partial(_on_cores, jobs)
+        with tidy_exit():
+            yield partial(_on_cores, jobs)
     else:
-        with _connect(scheduler) as client:
+        with tidy_exit(), _connect(scheduler) as client:
             if not client.nthreads():
                 hint = f"Start some with `dask worker {scheduler}`, where wugsmith is installed."
                 raise WugsmithError(f"the scheduler at {scheduler} has no workers", hint=hint)
@@ -47,12 +52,24 @@ def _numbered(position: int, job: Job) -> tuple[int, Any]:
     return position, result
 
 
+def _start_worker(parent: int) -> None:
+    """The parent answers Ctrl-C for its workers, and none outlives it, however it ends."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            sleep(WATCH_SECONDS)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()
+
+
 def _on_cores(jobs: int | None, work: Iterable[Job]) -> Iterator[tuple[int, Any]]:
     from joblib import Parallel, cpu_count, delayed
 
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # we answer Ctrl-C for them
+    start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
     cores = min(jobs or cpu_count(), cpu_count())
-    parallel = Parallel(cores, backend="loky", return_as="generator_unordered", batch_size=1, **deaf)
+    parallel = Parallel(cores, backend="loky", return_as="generator_unordered", batch_size=1, **start)
     try:
         yield from parallel(delayed(_numbered)(*numbered) for numbered in enumerate(work))
     except BrokenExecutor:

@@ -1,0 +1,104 @@
+"""Whether a file is a grammar or one of a grammar's parts, by its name and by what it holds."""
+
+import glob
+import os
+import re
+from contextlib import suppress
+from enum import StrEnum
+
+import webencodings
+
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Block, Lexicon
+
+
+class Kind(StrEnum):
+    GRAMMAR = "a grammar"
+    GOLDEN = "a golden file"
+    FEATURES = "a feature table"
+    OTHER = "other output"
+
+
+GOLDEN_HEADER = ("lemma", "stem", "cell", "form")
+HEAD_BYTES, HEAD_LINES, HEAD_COLUMNS = 1_000_000, 50, 2_000  # how much is looked at; comments don't count as lines
+_SUFFIXES = {".rules": Kind.GRAMMAR, ".golden": Kind.GOLDEN}
+_COLUMN_NAMES = re.compile(r"[\w\s,.#-]+")
+_SIGN = re.compile("[-+−–]")
+_FEATURE_VALUE = re.compile(r"[-+−–]?\d*")
+_NAMING = re.compile(r"""^\s*(include|inventory)\s*(?:["'“‘](.+?)["'”’]\s*(?:%|$)|([^\s%]+))""")
+
+
+def kind_by_name(path: str) -> Kind | None:
+    """The kind that a path's suffix promises, in any case and through any link."""
+    for name in (path, os.path.realpath(path)):
+        for suffix, kind in _SUFFIXES.items():
+            if name.lower().endswith(suffix):
+                return kind
+    return None
+
+
+def kind_of_file(path: str) -> Kind:
+    """What an existing file is to its owner, whatever its name."""
+    with open(path, "rb") as file:
+        head = file.read(HEAD_BYTES)
+    return _kind_by_use(path) or (kind_of_content(head) if head.strip() else Kind.OTHER)
+
+
+def kind_of_content(content: bytes) -> Kind:
+    lines = [line for line in _lines(content[:HEAD_BYTES]) if line.strip() and not line.lstrip().startswith("%")]
+    del lines[HEAD_LINES:]
+    if lines and tuple(lines[0].split("\t")) == GOLDEN_HEADER:
+        return Kind.GOLDEN
+    if _is_grammar(lines):
+        return Kind.GRAMMAR
+    return Kind.FEATURES if _is_feature_table(lines) else Kind.OTHER
+
+
+def _lines(content: bytes) -> list[str]:
+    text, _ = webencodings.decode(content, "utf-8", "replace")
+    return re.split("[\r\n\u2028]", text.replace("\0", ""))  # UTF-16 without its mark is half zeros
+
+
+def _is_grammar(lines: list[str]) -> bool:
+    """A grammar may have mistakes, so half of its lines must be statements. A table of rules starts with a header."""
+    from wugsmith.dsl.parser import parse_line
+
+    statements, in_lexicon = 0, False
+    for number, line in enumerate(lines):
+        try:
+            kind = parse_line(line[:HEAD_COLUMNS], in_lexicon).kind
+        except WugsmithError:
+            if number == 0 and _COLUMN_NAMES.fullmatch(line):
+                return False
+            continue
+        statements += 1
+        in_lexicon = kind is Lexicon or (in_lexicon and kind is not Block)
+    return 2 * statements >= len(lines)
+
+
+def _is_feature_table(lines: list[str]) -> bool:
+    """One column has the segments, and every other has only signs and whole numbers."""
+    delimiter = max("\t,;", key=lines[0].count)
+    rows = [[cell.strip(' "') for cell in line.split(delimiter)] for line in lines[1:]]
+    worded = {column for row in rows for column, cell in enumerate(row) if not _FEATURE_VALUE.fullmatch(cell)}
+    return len(worded) == 1 and any(_SIGN.fullmatch(cell) for row in rows for cell in row)
+
+
+def _kind_by_use(path: str) -> Kind | None:
+    """What a grammar beside the file, above it or in the working folder takes it for, if one names it."""
+    own_folder = os.path.dirname(os.path.realpath(path))
+    for folder in dict.fromkeys([own_folder, os.path.dirname(own_folder), os.getcwd()]):
+        for grammar in filter(os.path.isfile, glob.glob(os.path.join(glob.escape(folder), "*.rules"))):
+            for keyword, name in _named_files(grammar):
+                named = os.path.join(folder, name)
+                if os.path.isfile(named) and os.path.samefile(named, path):
+                    return Kind.GRAMMAR if keyword == "include" else Kind.FEATURES
+    return None
+
+
+def _named_files(grammar: str) -> list[tuple[str, str]]:
+    """The keyword and the file of each `include` and `inventory` line. A workbook's name loses its sheet."""
+    with suppress(OSError), open(grammar, "rb") as file:
+        found = filter(None, map(_NAMING.match, _lines(file.read())))
+        return [(one[1], re.sub(r"(?i)(?<=\.xlsx)#.*", "", one[2] or one[3])) for one in found]
+    return []
