@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity as Severity
@@ -11,7 +10,6 @@ from wugsmith.cli.lsp.document import Document
 from wugsmith.dsl.tokens import tokens
 from wugsmith.engine.analysis.lint import lint
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.symbols import INVISIBLE
 from wugsmith.testing import failed_tests
 from wugsmith.understanding import check
 
@@ -39,7 +37,7 @@ def _diagnostic(document: Document, error: WugsmithError, severity: Severity) ->
     message, place = f"{error.cause}\n{error.hint}".strip(), error.place
     if place and os.path.abspath(place.file) == document.path:
         number = min(place.line, len(document.lines)) - 1
-        start = _typed_column(document.lines[number], place.column - 1)
+        start = place.column - 1
         later = (token for token in tokens(document.lines[number], document.classes) if token.end > start)
         word = next((token for token in later if token.kind not in ("matrix", "marks", "operator")), None)
         end = word.end if word and word.start <= start + 1 else start + 1
@@ -54,12 +52,3 @@ def _naming_line(document: Document, path: str) -> int:
     including = (number for number, one in document.includes.items() if any(path == m.path for m in one.family))
     inventory = (number for number, line in enumerate(document.lines) if re.match(r"\s*inventory\s", line))
     return next(including, next(inventory, 0))
-
-
-def _typed_column(line: str, column: int) -> int:
-    """The reader counts in composed text without invisible characters, and the editor in the text as typed."""
-    if unicodedata.is_normalized("NFC", line) and line.isprintable():
-        return column
-    unseen = dict.fromkeys(map(ord, INVISIBLE))
-    lengths = (len(unicodedata.normalize("NFC", line[: end + 1].translate(unseen))) for end in range(len(line)))
-    return next((end for end, length in enumerate(lengths) if length > column), len(line))

@@ -1,7 +1,7 @@
 """One version of a `.rules` file as an editor holds it: its grammar, its tokens and its positions."""
 
 import os
-import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,6 +9,7 @@ from functools import cached_property
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from wugsmith.cli.lsp.text import Line, as_read, characters_in, split_lines
 from wugsmith.dsl.reader import locate, read_leniently
 from wugsmith.dsl.tokens import Token, declared_classes, tokens
 from wugsmith.engine.derivation import Engine
@@ -18,6 +19,8 @@ from wugsmith.engine.grammar import Grammar
 
 @dataclass(frozen=True)
 class Document:
+    """Lines and columns are the reader's. Only `cursor` and `range` know the editor's."""
+
     uri: str
     path: str
     text: str
@@ -25,12 +28,21 @@ class Document:
     open: Callable[[str], "Document"]  # another file by its path, with any unsaved changes
 
     @cached_property
+    def file(self) -> str:
+        """The path that is the same through any link."""
+        return os.path.realpath(self.path)
+
+    @cached_property
+    def layout(self) -> list[Line]:
+        return split_lines(self.text, self.codec)
+
+    @cached_property
     def lines(self) -> list[str]:
-        return re.split("\r\n?|\n", self.text)
+        return [line.read for line in self.layout]
 
     @cached_property
     def reading(self) -> tuple[Grammar, list[WugsmithError]]:
-        return read_leniently(self.text, self.path)
+        return read_leniently("\n".join(self.lines), self.path)
 
     @property
     def grammar(self) -> Grammar:
@@ -60,7 +72,7 @@ class Document:
         family = [self]
         for member in family:
             for included in member.includes.values():
-                if all(included.path != other.path for other in family):
+                if all(included.file != other.file for other in family):
                     family.append(included)
         return family
 
@@ -69,11 +81,12 @@ class Document:
         return declared_classes("\n".join(line for member in self.family for line in member.lines if "class" in line))
 
     def cursor(self, position: types.Position) -> tuple[int, int]:
-        """A position as a line and a count of characters. Editors count in other units."""
-        number = min(position.line, len(self.lines) - 1)
-        line = self.lines[number] + "\n"
-        column = self.codec.position_from_client_units([line], types.Position(0, position.character)).character
-        return number, min(column, len(line) - 1)
+        """The line and the column at an editor's position."""
+        number = bisect_right(self.layout, (position.line, position.character), key=lambda line: line.start) - 1
+        (row, units), typed, read = self.layout[number]
+        if position.line > row:  # past the end of the text
+            return number, len(read)
+        return number, len(as_read(typed[: characters_in(typed, position.character - units, self.codec)]))
 
     def tokens_at(self, number: int, column: int) -> Iterator[Token]:
         """The tokens under the cursor, the innermost first, and then any that end just before it."""
@@ -82,5 +95,9 @@ class Document:
         yield from (token for token in line if token.end == column)
 
     def range(self, number: int, start: int, end: int) -> types.Range:
-        line, units = self.lines[number], self.codec.client_num_units
-        return types.Range(types.Position(number, units(line[:start])), types.Position(number, units(line[:end])))
+        return types.Range(self._position(number, start), self._position(number, end))
+
+    def _position(self, number: int, column: int) -> types.Position:
+        line = self.layout[number]
+        row, units = line.start
+        return types.Position(row, units + self.codec.client_num_units(line.typed[: line.typed_column(column)]))

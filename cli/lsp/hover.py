@@ -1,11 +1,11 @@
 """What a matrix matches, what a segment is made of, and how an entry is derived."""
 
 import re
-import unicodedata
 
 from lsprotocol import types
 
 from wugsmith.cli.lsp.document import Document
+from wugsmith.cli.lsp.text import as_read
 from wugsmith.dsl.derivations import derivation_table
 from wugsmith.dsl.parser import Brackets
 from wugsmith.dsl.printer import Printer
@@ -38,13 +38,13 @@ def _explained(document: Document, number: int, token: Token, column: int) -> st
     match token.kind:
         case "matrix" if token.text.endswith("]") and not line.lstrip().startswith("segment "):
             resolver = Resolver(document.engine, document.classes)
-            return _members(document, token.text, resolver.element(Brackets(_composed(token.text), 1)))
+            return _members(document, token.text, resolver.element(Brackets(token.text, 1)))
         case "class" if token.text in document.engine.inventory.classes:
             return _members(document, token.text, Class(token.text))
         case "segments" | "symbol" | "quoted":
             return _features(document, token, column)
         case "mark" | "rule":
-            return _marked(document, _composed(token.name))
+            return _marked(document, token.name)
         case "lemma" | "form" | "output" | "marks" | "cell":
             return _derivation(document, number)
     return ""
@@ -66,8 +66,8 @@ def _features(document: Document, token: Token, column: int) -> str:
     engine = document.engine
     [word] = engine.split([token.name])
     typed = engine.segments(engine.read([token.name]), as_typed=True)[0]
-    reach = len(_composed(token.text[token.text != token.name : column - token.start + 1]))
-    index = next((i for i in range(len(word)) if len(_composed("".join(typed[: i + 1]))) >= reach), len(word) - 1)
+    reach = len(token.text[token.text != token.name : column - token.start + 1])
+    index = next((i for i in range(len(word)) if len(as_read("".join(typed[: i + 1]))) >= reach), len(word) - 1)
     if not word:
         return ""
     return _plain(f"{word[index]}  {features([word[index]], document.grammar).features}")
@@ -102,10 +102,6 @@ def _derivation(document: Document, number: int) -> str:
         if derivation.fault:
             return _plain(derivation.fault.cause)
     return _block(derivation_table(grammar, derivations).aligned()) if word else ""
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
 
 
 def _plain(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from wugsmith.cli.lsp.document import Document
+from wugsmith.cli.lsp.text import as_read
 from wugsmith.dsl.reader import BUNDLED
 from wugsmith.dsl.tokens import Token, tokens
 from wugsmith.engine.errors import WugsmithError
@@ -57,12 +58,13 @@ def uses(name: Use) -> list[Use]:
 
 def rename(name: Use, new: str) -> types.WorkspaceEdit:
     """The edits, unless they would change what the grammar means."""
+    new = as_read(new)
     sort, old, relatives = _SORTS[name.token.kind], name.token.name, _relatives(name.document)
     if not re.fullmatch(_SPELLING[sort][0], new):
         raise WugsmithError(f"{new} can't name a {sort}: use {_SPELLING[sort][1]}")
     if sort == "class" and {old, new} & {"C", "V"}:
         raise WugsmithError("C and V are built in, and keep their names")
-    if new != old and (taken := next(iter(_uses(relatives, sort, new, (new,))), None)):
+    if new != old and (taken := next(iter(_uses(relatives, sort, new)), None)):
         raise WugsmithError(
             f"{new} is already in use, on line {taken.line + 1} of {os.path.basename(taken.document.path)}"
         )
@@ -71,7 +73,7 @@ def rename(name: Use, new: str) -> types.WorkspaceEdit:
         if use.document is not name.document and os.path.dirname(use.document.path) == BUNDLED:
             raise WugsmithError(f"{old} belongs to the bundled grammar {os.path.basename(use.document.path)}")
         line = use.document.lines[use.line]
-        renamed = line[: use.token.start] + new + line[use.token.end :]
+        renamed = as_read(line[: use.token.start] + new + line[use.token.end :])
         if sort == "class" and Token("class", use.token.start, new) not in (
             token._replace(declares=False) for token in tokens(renamed, (*name.document.classes, new))
         ):
@@ -81,19 +83,20 @@ def rename(name: Use, new: str) -> types.WorkspaceEdit:
 
 
 def _relatives(document: Document) -> list[Document]:
-    relatives = {member.path: member for member in document.family}
+    relatives = {member.file: member for member in document.family}
     for path in sorted(glob(os.path.join(escape(os.path.dirname(document.path)), "*.rules"))):
         with suppress(WugsmithError):
             family = document.open(path).family
-            if any(member.path == document.path for member in family):
-                relatives |= {member.path: member for member in family if member.path not in relatives}
+            if any(member.file == document.file for member in family):
+                relatives |= {member.file: member for member in family if member.file not in relatives}
     return list(relatives.values())
 
 
-def _uses(documents: list[Document], sort: str, name: str, more: tuple[str, ...] = ()) -> Iterable[Use]:
-    classes = tuple(
-        dict.fromkeys([*(one for document in documents for one in document.classes), *more * (sort == "class")])
-    )
+def _uses(documents: list[Document], sort: str, name: str) -> Iterable[Use]:
+    known = [one for document in documents for one in document.classes]
+    if sort == "class":
+        known.append(name)  # so that letters which a new name would capture are found
+    classes = tuple(dict.fromkeys(known))
     for document in documents:
         for number, line in enumerate(document.lines):
             for token in tokens(line, classes) if name in line else ():

@@ -15,8 +15,9 @@ from wugsmith.cli.lsp.completion import TRIGGERS, completions
 from wugsmith.cli.lsp.diagnostics import diagnostics
 from wugsmith.cli.lsp.document import Document
 from wugsmith.cli.lsp.hover import hover
-from wugsmith.dsl.files import read_text
-from wugsmith.dsl.printer import print_grammar
+from wugsmith.cli.lsp.sync import SyncingProtocol
+from wugsmith.dsl.files import BYTE_ORDER_MARK, line_end, read_saved
+from wugsmith.dsl.formatting import formatted
 from wugsmith.dsl.tokens import tokens
 from wugsmith.engine.errors import WugsmithError
 
@@ -29,7 +30,7 @@ _COLOURS = {
 }
 _LEGEND = sorted(set(_COLOURS.values()))
 
-server = LanguageServer("wugsmith", version("wugsmith"))
+server = LanguageServer("wugsmith", version("wugsmith"), protocol_cls=SyncingProtocol)
 
 
 def document_at(uri: str) -> Document:
@@ -43,10 +44,11 @@ def _document(uri: str, path: str, text: str) -> Document:
 
 
 def _open(path: str) -> Document:
-    path = os.path.abspath(path)
-    held = [one for one in server.workspace.text_documents.values() if os.path.abspath(one.path) == path]
-    uri, text = (held[0].uri, held[0].source) if held else (from_fs_path(path) or path, read_text(path))
-    return Document(uri, path, text, server.workspace.position_codec, _open)
+    path, codec = os.path.abspath(path), server.workspace.position_codec
+    for held in server.workspace.text_documents.values():
+        if os.path.realpath(held.path) == os.path.realpath(path):
+            return Document(held.uri, path, held.source, codec, _open)
+    return Document(from_fs_path(path) or path, path, read_saved(path).text, codec, _open)
 
 
 def _publish(uri: str) -> None:
@@ -129,12 +131,17 @@ def on_rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
 def on_formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     """A file with a mistake is left alone, since its bad lines would be lost."""
     document = document_at(params.text_document.uri)
-    grammar, errors = document.reading
-    if errors or (text := print_grammar(grammar)).split("\n") == document.lines:
+    old = "\n".join(line.typed for line in document.layout)
+    try:
+        new = formatted(old, document.path)
+    except WugsmithError:
+        return []
+    mark = BYTE_ORDER_MARK if old.startswith(BYTE_ORDER_MARK) else ""
+    if mark + new == old:
         return []
     end = document.range(len(document.lines) - 1, 0, len(document.lines[-1])).end
-    ending = "\r\n" if "\r\n" in document.text else "\n"
-    return [types.TextEdit(types.Range(types.Position(0, 0), end), text.replace("\n", ending))]
+    text = mark + new.replace("\n", line_end(document.text))
+    return [types.TextEdit(types.Range(types.Position(0, 0), end), text)]
 
 
 @server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend(_LEGEND, []))
@@ -142,16 +149,13 @@ def on_colours(params: types.SemanticTokensParams) -> types.SemanticTokens:
     """Colours for an editor with no syntax file. Each token's place is counted from that of the one before."""
     document = document_at(params.text_document.uri)
     data: list[int] = []
-    last = (0, 0)
+    last = types.Position(0, 0)
     for number, line in enumerate(document.lines):
-        for start, length, colour in _colours(line, document.classes):
-            data += (number - last[0], start - last[1] * (number == last[0]), length, colour, 0)
-            last = (number, start)
+        for token in tokens(line, document.classes):
+            if token.kind in _COLOURS:
+                span = document.range(number, token.start, token.end)
+                start, length = span.start, span.end.character - span.start.character
+                column = start.character - last.character if start.line == last.line else start.character
+                data += (start.line - last.line, column, length, _LEGEND.index(_COLOURS[token.kind]), 0)
+                last = start
     return types.SemanticTokens(data)
-
-
-@lru_cache(1 << 15)
-def _colours(line: str, classes: tuple[str, ...]) -> list[tuple[int, int, int]]:
-    units = server.workspace.position_codec.client_num_units
-    coloured = (token for token in tokens(line, classes) if token.kind in _COLOURS)
-    return [(units(line[: token.start]), units(token.text), _LEGEND.index(_COLOURS[token.kind])) for token in coloured]
