@@ -20,7 +20,7 @@ class Kind(StrEnum):
 
 
 GOLDEN_HEADER = ("lemma", "stem", "cell", "form")
-HEAD_BYTES, HEAD_LINES, HEAD_COLUMNS = 1_000_000, 50, 2_000  # how much is looked at; comments don't count as lines
+HEAD_BYTES, HEAD_LINES = 1_000_000, 50  # how much is looked at; comments don't count as lines
 _SUFFIXES = {".rules": Kind.GRAMMAR, ".golden": Kind.GOLDEN}
 _COLUMN_NAMES = re.compile(r"[\w\s,.#-]+")
 _SIGN = re.compile("[-+−–]")
@@ -66,7 +66,7 @@ def _is_grammar(lines: list[str]) -> bool:
     statements, in_lexicon = 0, False
     for number, line in enumerate(lines):
         try:
-            kind = parse_line(line[:HEAD_COLUMNS], in_lexicon).kind
+            kind = parse_line(line, in_lexicon).kind
         except WugsmithError:
             if number == 0 and _COLUMN_NAMES.fullmatch(line):
                 return False

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 CHILDREN = [name for name in LEARNERS if name.startswith("dunbar-")]
 TABLE_NAMES = ("runs", *TABLES)
 MOST_RUNS = 100_000
+README = b"Each finished run of `wugsmith simulate`, and its last grammar. A run kept here isn't redone.\n"
 _WEAK = {"weak": True, "regular": True, "strong": False, "irregular": False}
 
 
@@ -213,7 +214,10 @@ def _open_folder(folder: Path, inputs: list[Any]) -> Path:
     mark = folder / "runs" / "README"
     try:
         taken = [path for path in folder.glob("*") if path.stem.rstrip("-0123456789") in TABLE_NAMES and path.is_file()]
-        if taken and not mark.exists():
+        ours = mark.exists() and mark.read_bytes() == README
+        if mark.exists():
+            taken.append(mark)
+        if taken and not ours:
             hint = "No simulation wrote it. Choose another folder."
             raise WugsmithError(f"{min(taken)} is in the way", hint=hint)
         mark.parent.mkdir(parents=True, exist_ok=True)
@@ -221,7 +225,7 @@ def _open_folder(folder: Path, inputs: list[Any]) -> Path:
         raise WugsmithError(f"can't make the folder {folder}: {(error.strerror or '').lower()}") from None
     for name in TABLE_NAMES:
         check_output(folder / f"{name}.tsv", inputs)
-    write_whole(mark, "Each finished run of `wugsmith simulate`, and its last grammar. A run kept here isn't redone.\n")
+    write_whole(mark, README)
     return folder
 
 

@@ -12,6 +12,7 @@ from wugsmith import WugsmithError
 from wugsmith.dsl import formatting
 from wugsmith.dsl.files import write_whole, writing
 from wugsmith.dsl.kinds import Kind, kind_of_content
+from wugsmith.simulating import README
 
 MINE = "% Years of work.\nraising: o -> u / _ d #\nlexicon\nice /lod/\n"
 FEATURES = "segment\tsyllabic\tvoice\np\t-\t-\na\t+\t+\n"
@@ -134,11 +135,24 @@ def test_a_golden_file_is_not_written_through_a_link_to_a_grammar(cli):
 def test_a_simulation_spares_a_grammar_in_its_folder(cli, name):
     Path("v.tsv").write_text("stem\tform\nstɪŋ\tstʌŋ\n", encoding="utf-8")
     Path("out/runs").mkdir(parents=True)
-    Path("out/runs/README").touch()
+    Path("out/runs/README").write_bytes(README)
     Path("out", name).write_text(MINE)
     run = cli("simulate", "v.tsv", "-o", "out", "--seeds", 1, "--epochs", 1, "--jobs", 1)
     assert run.code == 1 and f"{name} is a grammar" in run.err
     assert Path("out", name).read_text() == MINE
+
+
+def test_a_simulation_spares_a_readme_that_it_did_not_write(cli):
+    Path("runs").mkdir()
+    Path("runs/README").write_text("mine")
+    assert "README is in the way" in cli("simulate", "-o", ".").err
+    assert files() == {"runs/README": b"mine"}
+
+
+def test_a_grammar_of_one_long_line_is_a_grammar(cli):
+    text = f"class Many = {{{', '.join(['p', 't'] * 1000)}}}\n"
+    wugsmith.write(wugsmith.read(text), "g.rules")
+    assert Path("g.rules").read_text() == text
 
 
 def test_the_refusal_comes_before_the_work(cli, kept, monkeypatch):
