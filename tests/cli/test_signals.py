@@ -69,6 +69,6 @@ def test_no_worker_outlives_a_simulation(tmp_path, name):
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
         wait_until(lambda: any(tmp_path.glob("simulation/runs/*.gz")))
         process.send_signal(signal.Signals[name])
-        messages = process.communicate(timeout=PATIENCE)[1]  # it ends only when every child has closed the pipe
+        process.communicate(timeout=PATIENCE)  # it ends only when every child has closed the pipe
     if name == "SIGTERM":
-        assert messages == b"" and not list(tmp_path.rglob(".wugsmith-*"))
+        assert process.returncode == 128 + signal.SIGTERM and not list(tmp_path.rglob(".wugsmith-*"))

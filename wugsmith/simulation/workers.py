@@ -4,6 +4,7 @@ import gc
 import os
 import re
 import signal
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
@@ -70,6 +71,7 @@ def _on_cores(jobs: int | None, work: Iterable[Job]) -> Iterator[tuple[int, Any]
     start = {"initializer": _start_worker, "initargs": (os.getpid(),)}
     cores = min(jobs or cpu_count(), cpu_count())
     parallel = Parallel(cores, backend="loky", return_as="generator_unordered", batch_size=1, **start)
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")  # that a stop cancels them is no news
     try:
         yield from parallel(delayed(_numbered)(*numbered) for numbered in enumerate(work))
     except BrokenExecutor:
