@@ -40,7 +40,7 @@ def generalise_side(one: Side, other: Side, classes: NaturalClasses, edges: bool
             continue
         if isinstance(mine, Boundary) or isinstance(theirs, Boundary):
             return one[:index]
-        members = classes.closure(segments_of(mine) | segments_of(theirs))
+        members = classes.joined(segments_of(mine), segments_of(theirs))
         if edges and len(members) == len(classes.segments):
             return one[:index]
         at_edge = edges and one[index + 1 :] == other[index + 1 :] == (Boundary.WORD,)

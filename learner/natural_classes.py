@@ -36,9 +36,13 @@ class NaturalClasses:
         self._name = cache(self._find_name)
         self.literal = cache(self._literal)
         self.members = cache(self._having)
+        self._class_bundle = cache(self.bundle)
         self.values: list[Value] = []
         self.bundles = dict.fromkeys(self.segments, 0)
         inventory = engine.inventory
+        self._by_key: dict[str, list[str]] = {}  # the segments that differ only in stress and tone
+        for segment in self.segments:
+            self._by_key.setdefault(inventory.identity(segment)[0], []).append(segment)
         for feature in sorted({name for one in self.segments for name in inventory.features(one)}, key=_familiarity):
             specified = {one: value for one in self.segments if (value := inventory.value(one, feature)) is not None}
             for span in filter(counts, _ranges(feature, sorted(set(specified.values())))):
@@ -64,6 +68,15 @@ class NaturalClasses:
         """The smallest natural class that holds the segments: all that have the features that they share."""
         return self.members(self.bundle(segments))
 
+    def joined(self, one: NaturalClass, other: NaturalClass) -> NaturalClass:
+        """The closure of two classes together."""
+        return self.members(self._class_bundle(one) & self._class_bundle(other))
+
+    def matched(self, literal: str) -> list[str]:
+        """The segments that a literal matches: `a` takes `ˈa` and `á` too."""
+        key = self.engine.inventory.identity(literal)[0]
+        return self.engine.members(Segment(literal), self._by_key.get(key, ()))
+
     def describe(self, segments: Iterable[str]) -> Element:
         """An element that matches just these of the language's segments: `C`, `V`, or the fewest features.
 
@@ -73,13 +86,13 @@ class NaturalClasses:
 
     def _literal(self, segment: str) -> Element:
         """`a`, or `[a, -stress]` where the bare symbol would match the language's `ˈa` too."""
-        others = self._extension(Member(Segment(segment))) & ~self._bit[segment]
+        others = [other for other in self.matched(segment) if other != segment]
         if not others:
             return Segment(segment)
         values = self.engine.inventory.features(segment).items()
-        terms = self._fewest(tuple(Value(name, value, value) for name, value in values), others)
+        terms = self._fewest(tuple(Value(name, value, value) for name, value in values), self._mask(others))
         if terms is None:  # no feature tells them apart, as with a vowel that has no tone
-            terms = tuple(Member(Segment(other), negated=True) for other in self._members(others))
+            terms = tuple(Member(Segment(other), negated=True) for other in others)
         return Matrix((Member(Segment(segment)), *terms))
 
     def _having(self, bundle: int) -> NaturalClass:
@@ -122,9 +135,6 @@ class NaturalClasses:
 
     def _mask(self, segments: Iterable[str]) -> int:
         return sum(self._bit[segment] for segment in segments)
-
-    def _members(self, mask: int) -> list[str]:
-        return [segment for segment, bit in self._bit.items() if mask & bit]
 
 
 def _covers(keeps: list[int], unwanted: int, size: int) -> Iterator[tuple[int, ...]]:

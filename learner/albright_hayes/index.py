@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import zip_longest
 
 import numpy as np
 
 from wugsmith.engine.arrays import Ints, Mask
 from wugsmith.learner.generalisation import Context, Side, Slot
-
-_NOTHING: frozenset[str] = frozenset()
 
 
 class Index:
@@ -31,37 +28,28 @@ class Index:
 
 
 class _Columns:
-    """One side of the contexts: for each depth and symbol, the rows whose slot there admits the symbol."""
+    """One side of the contexts: for each depth and slot, the rows that have that slot there."""
 
     def __init__(self, sides: list[Side]) -> None:
-        self._columns = list(zip_longest(*sides, fillvalue=_NOTHING))
-        self._admitting = cache(self._find_admitting)
+        self._rows: list[dict[Slot, list[int]]] = [{} for _ in range(max(map(len, sides), default=0))]
+        for row, side in enumerate(sides):
+            for column, slot in zip(self._rows, side, strict=False):
+                column.setdefault(slot, []).append(row)
+        self._classes = [[slot for slot in column if isinstance(slot, frozenset)] for column in self._rows]
+        self._size = len(sides)
         self.within = cache(self._find_within)
 
     def _find_within(self, place: tuple[int, Slot]) -> int:
+        """The rows whose slot at this depth admits nothing that the given one doesn't."""
         depth, slot = place
-        admitting, wanted = self._admitting(depth), _symbols(slot)
-        inside = outside = 0
-        for symbol, rows in admitting.items():
-            if symbol in wanted:
-                inside |= rows
-            else:
-                outside |= rows
-        return inside & ~outside
-
-    def _find_admitting(self, depth: int) -> dict[Slot, int]:
-        if depth >= len(self._columns):
-            return {}
-        column = self._columns[depth]
-        slots = {slot: number for number, slot in enumerate(set(column))}
-        symbols = list(frozenset().union(*map(_symbols, slots)))
-        admits = np.array([list(map(_symbols(slot).__contains__, symbols)) for slot in slots], bool)
-        rows = admits.T.take(list(map(slots.__getitem__, column)), axis=1)
-        return dict(zip(symbols, map(bits, rows), strict=True))
-
-
-def _symbols(slot: Slot) -> frozenset[Slot]:
-    return slot if isinstance(slot, frozenset) else frozenset([slot])
+        if depth >= len(self._rows):
+            return 0
+        column = self._rows[depth]
+        wanted = slot if isinstance(slot, frozenset) else frozenset([slot])
+        narrower = [*wanted, *(other for other in self._classes[depth] if other <= wanted)]
+        inside = np.zeros(self._size, bool)
+        inside[[row for other in narrower for row in column.get(other, ())]] = True
+        return bits(inside)
 
 
 def bits(mask: Mask) -> int:

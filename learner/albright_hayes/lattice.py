@@ -5,8 +5,9 @@ one right node are the closure of the microrules' next segments, and sharing fea
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
 from itertools import chain, islice
+from operator import and_
 from typing import NamedTuple
 
 from wugsmith.engine.patterns import Boundary
@@ -15,6 +16,7 @@ from wugsmith.learner.natural_classes import NaturalClasses
 
 _EDGE_NEXT = 1  # the word ends after this segment
 _EDGE = 2
+_MANY_ALIKE = 64  # heads with the same features, as in a script of thousands of letters
 
 
 class _Coded(NamedTuple):
@@ -55,7 +57,8 @@ class Lattice:
         for near, sharing_left in _forks(coded, 0):
             for far, sharing in _forks(sharing_left, 1):
                 left, right = sharing[0].context.left[:near], sharing[0].context.right[:far]
-                for heads in _closure((one.heads[0][near] << width | one.heads[1][far], one) for one in sharing):
+                own = ((one.heads[0][near] << width | one.heads[1][far], one) for one in sharing)
+                for heads in _closure(_thinned(own, unfinished)):
                     if not heads & unfinished:
                         yield Context(left + self._slots(heads >> width), right + self._slots(heads & one_side))
 
@@ -71,6 +74,20 @@ class Lattice:
         if len(members) == len(self.classes.segments):
             return ()
         return (members, Boundary.WORD) if head & _EDGE_NEXT else (members,)
+
+
+def _thinned(microrules: Iterable[tuple[int, _Coded]], identities: int) -> Iterator[tuple[int, _Coded]]:
+    """Heads that differ only in the `identities` of their segments generalise alike, so some can stand for all."""
+    alike: dict[tuple[int, int], list[int]] = {}
+    for heads, microrule in microrules:
+        known = alike.setdefault((microrule.change, heads & ~identities), [])
+        if heads in known:
+            yield heads, microrule
+        elif len(known) < _MANY_ALIKE or reduce(and_, known) & ~heads:  # or it lacks a segment that all those share
+            known.append(heads)
+            yield heads, microrule
+        else:
+            yield known[0], microrule
 
 
 def _closure(microrules: Iterable[tuple[int, _Coded]]) -> dict[int, None]:
@@ -98,10 +115,10 @@ def _forks(microrules: list[_Coded], side: int) -> Iterator[tuple[int, list[_Cod
     nodes = [(0, microrules)]
     while nodes:
         depth, sharing = nodes.pop()
-        branches: dict[int, list[_Coded]] = {}
+        branches: dict[Side, list[_Coded]] = {}
         for microrule in sharing:
-            branches.setdefault(microrule.heads[side][depth] | _EDGE_NEXT, []).append(microrule)
-        ended = _EDGE_NEXT in branches
+            branches.setdefault(microrule.context[side][depth : depth + 1], []).append(microrule)
+        ended = () in branches
         if len(sharing) > 1 and (ended or len(branches) > 1):
             yield depth, sharing
         if not ended:

@@ -1,13 +1,13 @@
 """The classes of segments that a context may name."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask
+from wugsmith.engine.arrays import Ints, Mask, marked
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Member, Segment, Set, Value
 from wugsmith.learner.compact.alphabet import CONSONANT, EDGE, VOWEL, Alphabet
 from wugsmith.learner.natural_classes import NaturalClasses
@@ -20,8 +20,24 @@ Group: TypeAlias = frozenset[str]  # of codes
 SEGMENT_COST, SHAPE_COST, FEATURE_COST = 4.0, 2.0, 3.0  # in bits: a segment; C, V or #; a feature or a known class
 
 
+class Totals:
+    """Adds up counts by segment into counts by group. A group of one needs no column, however large the alphabet."""
+
+    def __init__(self, groups: Sequence[Group], mask: Callable[[Group], Mask], symbols: int) -> None:
+        self.codes = np.array([ord(min(group)) for group in groups], np.intp)
+        self.wide = np.flatnonzero([len(group) > 1 for group in groups])
+        self.members = np.zeros((symbols, len(self.wide)), np.float32)
+        for column, number in enumerate(self.wide.tolist()):
+            self.members[:, column] = mask(groups[number])
+
+    def __call__(self, counts: np.ndarray) -> np.ndarray:
+        totals = counts.take(self.codes, axis=-1)
+        totals[..., self.wide] = counts @ self.members
+        return totals
+
+
 class Classes:
-    """Column n of `members` is `groups[n]`, which takes `costs[n]` bits to name."""
+    """Column n of `by_group` is `groups[n]`, which takes `costs[n]` bits to name."""
 
     def __init__(self, engine: "Engine", alphabet: Alphabet, known: Iterable[Group]) -> None:
         self.engine, self.alphabet = engine, alphabet
@@ -29,7 +45,9 @@ class Classes:
         self.declared = {self.of(one): one for one in declared if engine.inventory.is_single(one)}
         self.natural = NaturalClasses(engine, alphabet.codes)
         self.consonants, self.vowels = frozenset(alphabet.consonants), frozenset(alphabet.vowels)
-        self.matched = {code: self.of(Segment(segment)) for segment, code in alphabet.codes.items()}
+        self.matched = {
+            code: frozenset(alphabet.encode(self.natural.matched(segment))) for segment, code in alphabet.codes.items()
+        }
         self.matched |= {CONSONANT: self.consonants, VOWEL: self.vowels, EDGE: frozenset(EDGE)}
         self.mask, self.element, self.cost = cache(self._mask), cache(self._element), cache(self._cost)
         costs = dict.fromkeys((self.consonants, self.vowels, frozenset(EDGE)), SHAPE_COST)
@@ -38,16 +56,22 @@ class Classes:
         costs.pop(frozenset(), None)
         self._costs = costs
         self.groups, self.costs = list(costs), np.array(list(costs.values()), np.float32)
-        self.members = np.array([self.mask(group) for group in self.groups], np.float32).T.copy()
+        self.by_group = Totals(self.groups, self.mask, len(alphabet.segments))
+        self.shares = np.array(list(map(len, self.groups)), np.float32) / len(alphabet.segments)
         self.with_others = np.array([not group <= self.consonants for group in self.groups])
         self.with_consonants = np.array([bool(group & self.consonants) for group in self.groups])
-        # A set takes a vowel with any stress or with none, so its members are columns of `variants`.
+        # A set takes a vowel with any stress or with none, so its members are columns of `by_family`.
         self.families = list(dict.fromkeys(self.matched[alphabet.bare(code)] for code in alphabet.codes.values()))
-        self.variants = np.array([self.mask(family) for family in self.families], np.float32).T.copy()
+        self.by_family = Totals(self.families, self.mask, len(alphabet.segments))
         self.kinds = [np.array([one <= kind for one in self.families]) for kind in (self.consonants, self.vowels)]
 
     def of(self, element: Element) -> Group:
         return frozenset(self.alphabet.encode(self.engine.members(element, list(self.alphabet.codes))))
+
+    def holding(self, codes: Ints) -> Ints:
+        """The numbers of the groups that have all of these different segments."""
+        present = marked(len(self.alphabet.segments), codes).astype(np.float32)
+        return np.flatnonzero(self.by_group(present) == len(codes))
 
     def shorter(self, group: Group) -> list[Group]:
         """The groups that differ from a set by one segment, and cost less."""
@@ -99,6 +123,7 @@ class Classes:
 
     def _literals(self, group: Group) -> list[Element]:
         whole = [code for code in sorted(group) if self.matched[code] <= group]
-        kept = [code for code in whole if not any(code in self.matched[other] for other in whole if other != code)]
+        implied = {code for other in whole for code in self.matched[other] if code != other}
+        kept = [code for code in whole if code not in implied]
         partial = self.alphabet.decode(sorted(group.difference(*(self.matched[code] for code in kept))))
         return [*map(Segment, self.alphabet.decode(kept)), *map(self.natural.literal, partial)]

@@ -111,19 +111,19 @@ class Search:
         if not found:
             return 0, context
         classes, probes = self.classes, [probe for probe, _ in found]
-        counts = _counts(np.array([seen for _, seen in found]), sites.wanted, weights, len(classes.members))
+        counts = _counts(np.array([seen for _, seen in found]), sites.wanted, weights, len(classes.alphabet.segments))
         totals = np.array([weights[sites.wanted].sum(), weights[~sites.wanted].sum()], np.float32)
         probe_costs = np.array([probe.cost for probe in probes], np.float32)[:, None]
         last = [probe.steps[-1] if probe.steps else None for probe in probes]
 
-        named = _gains(counts @ classes.members, totals) - price * (probe_costs + classes.costs)
+        named = _gains(classes.by_group(counts), totals) - price * (probe_costs + classes.costs)
         named[np.outer([step is Move.SKIP for step in last], classes.with_consonants)] = -1
         within = [one.narrows is not None and isinstance(context[one.side][one.narrows], Move) for one in probes]
         named[np.outer(within, classes.with_others)] = -1
         bare = _gains(counts[:, :, 1:].sum(2, keepdims=True), totals) - price * probe_costs
         bare[[step not in (Move.BOUNDARY, Move.SKIP_TO_BOUNDARY) for step in last]] = -1
         # A set takes segments in order of their record, the best first; or all of C or V but the worst.
-        apart = counts @ classes.variants
+        apart = classes.by_family(counts)
         record = apart[0] / (apart[0] + apart[1] + DOUBT) - 1e-6 * apart[1] * (apart[0] == 0)
         rows, sizes = np.arange(len(probes))[:, None], np.arange(1, min(LARGEST_SET, record.shape[1]) + 1)
         orders = [np.argsort(-record, kind="stable")[:, : len(sizes)]]

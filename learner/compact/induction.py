@@ -246,11 +246,11 @@ class Inducer:
         origins = list(tape.origins(context, gaps))
         for side in (RIGHT, LEFT):
             chain, seen = context[side], np.unique(tape.ahead(*origins[side]))
-            fitting = np.flatnonzero(classes.members[seen].all(0))
+            fitting = classes.holding(seen)
             # With one cell a mark needs no help to find its site, so the onset is left open for new words to join.
             witnesses = max(stems, 2) if side == RIGHT or len(self.rows.paradigm.names) > 1 else len(seen) - 1
             if chain[:1] in ((), (Move.SKIP_TO_BOUNDARY,), (Move.SKIP,)) and len(fitting):
-                shares = classes.members[:, fitting].sum(0) / len(classes.members)
+                shares = classes.shares[fitting]
                 gains = -witnesses * np.log2(shares) * (shares < 0.35) - 1.5 * classes.costs[fitting]
                 group = classes.groups[fitting[gains.argmax()]]
                 closer = context.with_chain(side, (group, *chain))

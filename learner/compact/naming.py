@@ -1,35 +1,17 @@
 """Names and comments for learned rules."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
-from unicodedata import category
+from collections.abc import Sequence
 
 from wugsmith.learner.compact.alphabet import CONSONANT, COPY, DESTRESS, STRESS, VOWEL
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.edits import Change, Stage
 from wugsmith.learner.compact.laws import Law
 from wugsmith.learner.compact.rows import Lexeme
+from wugsmith.learner.names import letters
 
 EXAMPLES = 3  # lemmas in a comment
 _BY_RESULT = {COPY: "doubling", STRESS: "stressing", DESTRESS: "destressing"}
 _BY_FEATURE = {("voice", 0): "devoicing", ("voice", 1): "voicing", ("continuant", 1): "spirantisation"}
-
-
-class Names:
-    """Each name is given once."""
-
-    def __init__(self, taken: Iterable[str]) -> None:
-        self.taken = set(taken)
-
-    def new(self, wish: str) -> str:
-        wish = wish if wish[0].isalnum() else f"rule-{wish}"
-        name = next(name for n in count(1) if (name := wish if n == 1 else f"{wish}-{n}") not in self.taken)
-        self.taken.add(name)
-        return name
-
-
-def letters(text: str) -> str:
-    return "".join(letter for letter in text if category(letter)[0] in "LMN")
 
 
 def label(change: Change, classes: Classes) -> str:

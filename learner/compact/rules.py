@@ -14,12 +14,12 @@ from wugsmith.learner.compact.cascade import CascadeLearner
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.given import Given
 from wugsmith.learner.compact.marks import complete
-from wugsmith.learner.compact.naming import Names
 from wugsmith.learner.compact.rows import Lexeme, Rows, cells_of, heads, novelty
 from wugsmith.learner.compact.scopes import Paradigm
 from wugsmith.learner.compact.spelling import declared
 from wugsmith.learner.compact.writing import Writer
 from wugsmith.learner.corpus import Pair, Progress
+from wugsmith.learner.names import Names
 
 
 class Rules(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.arrays import Mask
-from wugsmith.engine.cells import tags
+from wugsmith.engine.cells import ordered_tags, split_tags, tags
 from wugsmith.engine.grammar import Scope
 
 ROOM = 600_000  # cells times combinations of tags: the most that we search
@@ -36,7 +36,7 @@ class Paradigm:
         self.conjunctions = len(found)
         self.serving = np.zeros((len(names), len(found) + REMEMBERED), np.float32)
         self.serving[:, : len(found)] = [[bits >> cell & 1 for bits in found] for cell in range(len(names))]
-        self.sizes = np.array([*(len(tags(term)) for term in found.values()), *[2] * REMEMBERED], np.float32)
+        self.sizes = np.array([*(len(split_tags(term)) for term in found.values()), *[2] * REMEMBERED], np.float32)
         self.simple = np.flatnonzero(self.sizes <= 2)
         self.simply_serving = self.serving[:, self.simple]
         self.prior = self._flat_prior()
@@ -109,7 +109,7 @@ class Paradigm:
 
 def _conjunctions(names: Sequence[str]) -> dict[int, str]:
     """Sets of cells as bits, each with the shortest combination of tags that picks it out. Every lone cell is there."""
-    ordered = [[tag.strip() for tag in name.split(";") if tag.strip()] for name in names]
+    ordered = list(map(ordered_tags, names))
     everything = (1 << len(names)) - 1
     having: dict[str, int] = {}
     for cell, own in enumerate(ordered):

@@ -11,6 +11,7 @@ from wugsmith.engine.patterns import Matrix, Value
 from wugsmith.learner.corpus import Corpus, Word
 
 MANY_BASES = 8  # a mark that sits on so many letters is a segment, as the vowel signs of Arabic and Hindi are
+MOST_LETTERS = 500  # a script with more writes syllables or words, and has no vowels to find
 
 
 def respelt(corpus: Corpus, start: Grammar) -> Corpus:
@@ -55,15 +56,24 @@ def _vowels(engine: Engine, words: Sequence[Word]) -> tuple[set[str], set[str]]:
     guessed = set(filter(engine.inventory.is_vowel, neighbours))
 
     def beside(letter: str, others: set[str]) -> float:
-        return sum(neighbours[letter][other] for other in others) / neighbours[letter].total()
+        return sum(count for other, count in neighbours[letter].items() if other in others) / neighbours[letter].total()
 
     glides = {letter for letter in guessed if neighbours[letter].total() >= 50 and beside(letter, guessed) > 0.7}
     glides |= {letter for letter in guessed if letter.lower() in glides}
-    found = guessed - glides
-    # Sukhotin's algorithm: the next vowel is the letter that most often stands beside consonants and not vowels.
-    while not guessed and (rest := sorted(neighbours.keys() - found)):
-        best = max(rest, key=lambda letter: (1 - 2 * beside(letter, found)) * neighbours[letter].total())
-        if beside(best, found) >= (0.5 if len(found) < 3 else 0.3):
+    if guessed or len(neighbours) > MOST_LETTERS:
+        return guessed - glides, glides
+    return _sukhotin(neighbours), set()
+
+
+def _sukhotin(neighbours: dict[str, Counter[str]]) -> set[str]:
+    """Sukhotin's algorithm: the next vowel is the letter that most often stands beside consonants and not vowels."""
+    totals = {letter: neighbours[letter].total() for letter in sorted(neighbours)}
+    beside_vowels: Counter[str] = Counter()
+    vowels: set[str] = set()
+    while totals:
+        best = max(totals, key=lambda letter: totals[letter] - 2 * beside_vowels[letter])
+        if beside_vowels[best] / totals.pop(best) >= (0.5 if len(vowels) < 3 else 0.3):
             break
-        found.add(best)
-    return found, glides
+        vowels.add(best)
+        beside_vowels.update(neighbours[best])
+    return vowels

@@ -29,9 +29,10 @@ from wugsmith.learner.compact.edits import Stage
 from wugsmith.learner.compact.harmony import Harmony
 from wugsmith.learner.compact.laws import Law, Layer
 from wugsmith.learner.compact.marks import inflection_classes
-from wugsmith.learner.compact.naming import Names, counted, label, letters, support
+from wugsmith.learner.compact.naming import counted, label, support
 from wugsmith.learner.compact.rows import Lexeme
 from wugsmith.learner.compact.tape import Chain, Context, Move
+from wugsmith.learner.names import Names, capitals, letters
 
 _SKIP = Repeat((Class("C"),))
 _MOVES: dict[Move, Pattern] = {
@@ -125,7 +126,7 @@ class Writer:
             if "" in group:
                 yield replace(rule, comment=f"elsewhere: {words}")
                 continue
-            model = letters(self.alphabet.spell(max(sorted(group), key=system.uses.__getitem__))).upper()
+            model = capitals(self.alphabet.spell(max(sorted(group), key=system.uses.__getitem__)))
             sides: tuple[Pattern, Pattern] = (self._declared(frozenset(group), f"Like{model}"),), ()
             environments = (Environment(*sides[:: system.way]),)
             yield replace(

@@ -22,6 +22,7 @@ class Change:
     target: Pattern
     result: Pattern
     rules: list["Hypothesis"] = field(default_factory=list)
+    by_context: dict[Context, "Hypothesis"] = field(default_factory=dict)  # as they were posited
 
 
 @dataclass(eq=False, slots=True)

@@ -72,6 +72,7 @@ class Learner(Mind):
         self._marking, self._duplicates = isinstance(options, ML), isinstance(options, DL)
         self._shuffler, self._prober = np.random.default_rng(options.seed), Random(f"{options.seed} probes")
         self._combined = lru_cache(1 << 16)(partial(combined, classes=self.classes))
+        self._heard: set[Verb] = set()  # since the rules last changed
         self._waiting: list[int] = []  # the rest of this epoch
         self._doubts, self._relies = -1, 0  # a flag is up unless its belief is sure
         for rule in self.every_rule():
@@ -100,6 +101,7 @@ class Learner(Mind):
         self._correct(verb.changes, lexeme, changes, None if base == verb.base else self._change_error(verb, base))
         self._correct(verb.suffixes, lexeme, suffixes, None if suffixed else verb.suffix)
         verb.relies = self._relies
+        self._heard.add(verb)
 
     def analysis(self, pair: Pair) -> Prediction:
         """The base and suffix that the learner finds in an attested form."""
@@ -217,8 +219,8 @@ class Learner(Mind):
 
     def _duplicate(self, component: Component, error: Error, steps: list[Step[Hypothesis]]) -> None:
         """(44): combine the error with the rules that are chosen, reward what is known, and add the most general."""
-        known = {rule.context: rule for rule in error.change.rules if rule.context}
-        chosen = [context for context, rule in known.items() if self._choose(rule.exists)]
+        known = error.change.by_context
+        chosen = [context for context, rule in known.items() if rule.rank >= 0 and self._choose(rule.exists)]
         contexts = dict.fromkeys([error.context, *(self._combined(one, error.context) for one in chosen)])
         for rule in (known[context] for context in contexts if context in known):
             self._shift(rule.exists, True)
@@ -244,8 +246,8 @@ class Learner(Mind):
 
     def _unsettle(self) -> None:
         self._relies |= UNSETTLED
-        for verb in self.verbs:
-            verb.relies = UNSETTLED
+        while self._heard:
+            self._heard.pop().relies = UNSETTLED
 
 
 def _key(pair: Pair) -> tuple[Word, Word, str, str | None]:

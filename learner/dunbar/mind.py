@@ -16,6 +16,7 @@ from wugsmith.learner.dunbar.notation import context_of, name_for
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic
 from wugsmith.learner.dunbar.signals import Step
 from wugsmith.learner.generalisation import Context
+from wugsmith.learner.names import Names
 from wugsmith.learner.natural_classes import NaturalClasses
 
 Choose = Callable[[Belief], bool]
@@ -52,8 +53,9 @@ class Mind:
         self.classes = NaturalClasses(self.engine, (one for pair in corpus.pairs for one in pair.stem + pair.form))
         self.clock, self.draw = Clock(), Random(options.seed).random
         self.flags = 2  # the next bit that is free to stand for a belief
-        self.names = {line.name for line in self.given.phonology if isinstance(line, Rule)}
-        self.names |= {rule.name for _, rules in self.given.morphology.values() for rule in rules}
+        rules = [line for line in self.given.phonology if isinstance(line, Rule)]
+        rules += [rule for _, own in self.given.morphology.values() for rule in own]
+        self.names = Names(name for rule in rules for name in (rule.name, rule.mark) if name)
         self.mark_lessons = Lesson(), Lesson()
         if isinstance(options, ML):
             self.mark_lessons = (
@@ -78,6 +80,8 @@ class Mind:
         change = component.change(rule.target, rule.change)
         beliefs = self._belief(morpholexical, component.morpholexical), self._belief(exists, component.existence)
         change.rules.append(Hypothesis(replace(rule, name=name), change, context, *beliefs))
+        if context:
+            change.by_context[context] = change.rules[-1]
         return change.rules[-1]
 
     def every_rule(self) -> list[Hypothesis]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from itertools import count
 
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Pattern, Segment, segments, walk
 from wugsmith.learner.corpus import Word
 from wugsmith.learner.generalisation import Context, Side, Slot, environment, generalise
+from wugsmith.learner.names import Names
 from wugsmith.learner.natural_classes import NaturalClasses
 
 
@@ -23,7 +23,7 @@ def sides(target: Word, result: Word, classes: NaturalClasses) -> tuple[Pattern,
 
 def combined(one: Context, other: Context, classes: NaturalClasses) -> Context:
     """(98). Two segments that share no feature leave no condition at all."""
-    everything = (frozenset(classes.segments),)
+    everything = (classes.members(0),)
     return Context(*(side[:-1] if side[-1:] == everything else side for side in generalise(one, other, classes)))
 
 
@@ -56,7 +56,7 @@ def _side(outwards: Pattern, classes: NaturalClasses) -> Side | None:
     return tuple(slots)
 
 
-def name_for(rule: Rule, cell: str | None, taken: set[str]) -> str:
+def name_for(rule: Rule, cell: str | None, names: Names) -> str:
     """A name that tells what the rule does, such as `ɪ-to-æ` or `suffix-d`, and is now taken."""
     old, new = (
         _letters(one.text for one in walk(side) if isinstance(one, Segment)) for side in (rule.target, rule.change)
@@ -67,10 +67,7 @@ def name_for(rule: Rule, cell: str | None, taken: set[str]) -> str:
         words = [old, "to", new] if old and new and old != new else ["change", old]
     else:
         words = ["drop", old] if rule.target else ["add", new]
-    stem = "-".join(filter(None, [*words, *re.findall(r"[^\W_]+", cell or "")]))
-    name = next(name for number in count(1) if (name := stem + f"-{number}" * (number > 1)) not in taken)
-    taken.add(name)
-    return name
+    return names.new("-".join(filter(None, [*words, *re.findall(r"[^\W_]+", cell or "")])))
 
 
 def _letters(texts: Iterable[str]) -> str:
