@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.dsl.rows import Row
@@ -11,10 +12,14 @@ from wugsmith.engine.errors import WugsmithError
 
 Columns: TypeAlias = str | Sequence[str] | None
 
+PARALEX_FORMS = ("phon form", "orth form")
 # Each role, and the headers that fill it, the best first.
 ROLES = {
-    "stem": ("stem", "stems", "underlying", "underlying form", "input"),
-    "form": ("form", "forms", "surface", "surface form", "inflected", "inflected form", "phon form", "orth form"),
+    "stem": ("stem", "stems", "underlying", "underlying form", "underlying representation", "input", "inputs"),
+    "form": (
+        *("form", "forms", "surface", "surface form", "surface representation", "inflected", "inflected form"),
+        *PARALEX_FORMS,
+    ),
     "lemma": ("lemma", "lemmas", "lexeme", "lexeme id", "lemma id"),
     "cell": ("cell", "cell id", "msd"),
     "frequency": ("frequency", "freq", "token frequency"),
@@ -24,12 +29,17 @@ ROLES = {
     "gloss": ("gloss",),
     "language": ("language id",),
 }
-_STAND_INS = {"stem": ("word", "words"), "cell": ("tags", "features")}
+# These fill a role only for want of a better header, and don't mark a row as the header.
+_STAND_INS = {"stem": ("word", "words", "ur"), "form": ("output", "outputs", "sr"), "cell": ("tags", "features")}
+_UR_AND_SR = {"ur", "sr"}  # each could be a word, but together they are a header
+_MEASURES = {*ROLES["frequency"], *ROLES["rating"], "production"}
+_IDENTIFIERS = ("id", "code")
 OPENING_ROWS = 30  # how far down a header is looked for
 
 _DELIMITERS = "\t,;|"
 _ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
 _UNIMORPH_TAGS = re.compile(r"[A-Z0-9][A-Za-z0-9.+/(){},:_|*!-]*(;[^\s;]*)*")
+_TAG_BUNDLE = re.compile(r'(?<=[\t,|])"?[A-Z][A-Z0-9.]*(;[A-Z0-9][^\s;,|]*)+')
 _MARKS = re.compile(r"\[[+−-][^][\t]*\]")
 
 
@@ -51,12 +61,16 @@ class Naming(NamedTuple):
     def recognised(self, cells: Iterable[str]) -> int:
         """How many different columns a row would name, were it the header."""
         given = {key(name) for name in (*self.names, *self.picks.values()) if name}
-        return len({_ROLE_OF.get(name, name) for name in map(key, cells) if name in _ROLE_OF or name in given})
+        names = set(map(key, cells))
+        if names >= _UR_AND_SR:
+            given |= _UR_AND_SR
+        return len({_ROLE_OF.get(name, name) for name in names if name in _ROLE_OF or name in given})
 
 
 class Layout(NamedTuple):
     header: list[str]
     start: int = 0  # how many rows stand above the data
+    guessed: bool = False  # from the look of the rows, where nothing names the columns
 
 
 @lru_cache(maxsize=1024)
@@ -64,6 +78,17 @@ def key(name: str) -> str:
     """A column's name without case, stray spaces or invisible characters."""
     visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
     return " ".join(unicodedata.normalize("NFC", visible).casefold().replace("_", " ").split())
+
+
+def holds_measures(header: str) -> bool:
+    return key(header) in _MEASURES
+
+
+def holds_names(header: str) -> bool:
+    """Whether a column holds words or labels, however much they look like numbers."""
+    name = key(header)
+    is_role = name in _ROLE_OF or any(name in names for names in _STAND_INS.values())
+    return (is_role and name not in _MEASURES) or name.rpartition(" ")[2] in _IDENTIFIERS
 
 
 def width(cells: Sequence[str]) -> int:
@@ -75,10 +100,12 @@ def find_delimiter(text: str, naming: Naming) -> str | None:
     """The delimiter that splits the first lines best, or None if each is one word."""
     lines = [line for line in text[:50_000].split("\n", 10 * OPENING_ROWS)[:-1] if line.strip(_DELIMITERS + " ")]
     lines = [_MARKS.sub("", line) for line in lines[:OPENING_ROWS] or [text[:50_000]]]  # marks have commas
+    lines = [_TAG_BUNDLE.sub("V", line) for line in lines]  # and tags semicolons
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [[cell.strip(' "') for cell in line.split(delimiter)] for line in lines if delimiter in line]
-        names = max(map(naming.recognised, rows), default=0)
+        untabbed = (cells for cells in rows if not any("\t" in cell.strip() for cell in cells))
+        names = max(map(naming.recognised, untabbed), default=0)  # a gloss such as `shape, form` is no header
         split = sum(delimiter != "\t" or sum(map(bool, cells)) > 1 for cells in rows)
         usual = 2 * split > len(lines)
         return names if usual or names > 1 else 0, split if usual else 0
@@ -96,7 +123,7 @@ def find_layout(opening: Sequence[Row], naming: Naming, lone: Sequence[str] = ("
     filled = [sum(map(bool, cells)) for cells in rows]
     titles = next((index for index, count in enumerate(filled) if count > 2), 0)
     if not naming.names and (header := _unimorph_header(rows[titles:])) and max(filled[:titles], default=1) == 1:
-        return Layout(header, titles)
+        return Layout(header, titles, guessed=True)
     if max(filled, default=1) == 1 and len(naming.names) < 2 and len({*map(width, rows)}) <= 1:
         for index, cells in enumerate(rows):
             name = key("".join(cells))
@@ -106,15 +133,31 @@ def find_layout(opening: Sequence[Row], naming: Naming, lone: Sequence[str] = ("
                 break
         return Layout(naming.names or [*[""] * (width(rows[0]) - 1 if rows else 0), "stem"])
     # Below the first row that is as wide as the data, a lone `form` or `class` is just an English word.
-    usual = sorted(filled)[len(filled) // 2] if rows else 0
+    usual = max(2, sorted(filled)[len(filled) // 2]) if rows else 0
     first = next((index for index, count in enumerate(filled) if count >= usual), 0)
     known = [naming.recognised(cells) for cells in rows]
     headers = [index for index, count in enumerate(known) if count > 1 or (count and index <= first)]
     if headers:
         best = max(headers, key=lambda index: (known[index], filled[index], -index))
         if not naming.names or known[best] >= min(2, len(naming.names)):
-            return Layout(naming.names or rows[best], best + 1)
+            return Layout(naming.names, best + 1) if naming.names else _header(rows, best, naming)
     return Layout(naming.names) if naming.names else None
+
+
+def _header(rows: Sequence[list[str]], index: int, naming: Naming) -> Layout:
+    """A paradigm's header may have two tiers, as when `sg` and `pl` each span a `nom` and an `acc`."""
+    header = rows[index]
+    names = [name for name in header if name]
+    if len(set(names)) == len(names):
+        return Layout(header, index + 1)
+    for top in (index, index - 1):
+        if 0 <= top < len(rows) - 1:
+            tiers = list(zip_longest(rows[top], rows[top + 1], fillvalue=""))
+            joined = [";".join(dict.fromkeys(filter(None, tier))) for tier in tiers]
+            distinct = len({name for name in joined if name}) == sum(map(bool, joined))
+            if distinct and naming.recognised(joined) == naming.recognised(header):
+                return Layout(joined, top + 2)
+    return Layout(header, index + 1)
 
 
 def _unimorph_header(rows: Sequence[list[str]]) -> list[str] | None:

@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 from wugsmith.dsl.files import FilePath, name_of, read_text, split_sheet
-from wugsmith.dsl.rows import Row, delimited_rows, sheets
+from wugsmith.dsl.rows import Row, delimited_rows
+from wugsmith.dsl.values import Formula
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.features import long_name
 from wugsmith.engine.grammar import SegmentDeclaration
@@ -12,13 +13,19 @@ from wugsmith.engine.patterns import MINUS, PLUS, Matrix, Value
 
 _SIGNS = {"+": PLUS, "-": MINUS, "−": MINUS, "–": MINUS}
 _SEGMENT_HEADINGS = ("", "segment", "segments", "seg", "ipa", "symbol", "phoneme", "phone")
-_NOT_FEATURES = ("note", "notes", "comment", "comments", "example", "examples", "description", "id")
-_HINT = "Use + or -, a whole number for a scalar, and 0 or nothing for unspecified."
+_NOT_FEATURES = {"note", "notes", "comment", "comments", "example", "examples", "description", "id", "name", "unicode"}
+_NOT_FEATURES |= {"glyphid", "segmentclass"}  # PHOIBLE's
+_CONTOUR = re.compile(r"[-+0](, ?[-+0])+")  # PHOIBLE gives a value for each phase of mb or ai
+_ALTERNATIVE = "|"  # PHOIBLE's table of components has a row of nothing else, for the bar in t|d
+_HINT = (
+    "Use + or -, a whole number for a scalar, and 0 or nothing for unspecified. "
+    "If the column is no feature, head it notes."
+)
 
 
 def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[SegmentDeclaration, ...]:
     """In a column of signs, or of 1, -1 and 0, a 0 is unspecified. In any other column of numbers it is a value."""
-    rows = [(line, cells) for line, cells in _rows(path, encoding) if any(cells[1:])]
+    rows = [(line, cells) for line, cells in _rows(path, encoding) if any(cells[1:]) and cells[-1] != _ALTERNATIVE]
     if len(rows) < 2:
         hint = "Put the features' names in the first row, and a segment at the start of each other row."
         raise WugsmithError("this is not a feature table", Place(name_of(path)), hint)
@@ -39,12 +46,19 @@ def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[Seg
         if column == first or name.lower() in _NOT_FEATURES or not (column or name):
             continue
         texts = [re.sub(r"[.,]0+$", "", _cell(row, column)).replace("−1", "-1") for row in body]
+        for row in body:
+            if isinstance(formula := _cell(row, column), Formula):
+                hint = "Open the workbook in a spreadsheet, recalculate it and save it."
+                raise WugsmithError(f"the formula {formula} was never calculated", place(row, column), hint)
         if any(texts) and (
             not re.fullmatch(r"[^\W\d][\w.-]*", name) or long_name(name) in map(long_name, names[:column])
         ):
             cause = f"this column needs a name of its own, not {name!r}"
             raise WugsmithError(cause, place(header, column), "Name each feature once, starting with a letter.")
-        signed = any(text in _SIGNS for text in texts) or ("-1" in texts and {*texts} <= {"1", "+1", "-1", "0", ""})
+        distinct = set(texts) - {"", "NA"}
+        signed = any(text in _SIGNS or _CONTOUR.fullmatch(text) for text in distinct)
+        signed = signed or ("-1" in distinct and distinct <= {"1", "+1", "-1", "0"})
+        texts = [_level(text, name) if _CONTOUR.fullmatch(text) else text for text in texts]
         for row, text, found in zip(body, texts, terms, strict=True):
             if text in ("", "NA") or (signed and text == "0"):
                 continue
@@ -64,14 +78,25 @@ def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[Seg
     )
 
 
+def _level(contour: str, feature: str) -> str:
+    """A segment whose phases disagree is neither + nor -, except that one syllabic phase makes it a nucleus."""
+    phases = {phase.strip() for phase in contour.split(",")} - {"0"}
+    if long_name(feature) == "syllabic" and "+" in phases:
+        return "+"
+    return phases.pop() if len(phases) == 1 else "0"
+
+
 def _cell(row: Row, column: int) -> str:
-    return "".join(row[1][column : column + 1])
+    return row[1][column] if column < len(row[1]) else ""
 
 
 def _rows(path: FilePath, encoding: str | None) -> list[Row]:
     file, sheet = split_sheet(path)
-    if file.lower().endswith(".xlsx"):
-        book = sheets(file)
-        return list(book.get(sheet or next(iter(book), ""), ()))
+    if file.lower().endswith((".xlsx", ".xlsm")):
+        from wugsmith.dsl.workbook import named_sheet, sheets
+
+        return list(named_sheet(file, sheet) if sheet else next(iter(sheets(file).values()), ()))
     text = read_text(path, encoding)
-    return list(delimited_rows([text], max("\t,;", key=text.count), name_of(path)))
+    lines = text.split("\n")
+    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in lines))  # a cell may hold many commas
+    return list(delimited_rows([text], delimiter, name_of(path)))

@@ -61,7 +61,11 @@ def read_java_file(path: FilePath, encoding: str | None = None) -> JavaFile:
 def read_stems(source: Any, columns: Columns = None, encoding: str | None = None) -> Table:
     """The test forms of a `.in` file, or any other table."""
     if not is_java_file(source):
-        return read_table(source, columns, encoding)
+        table = read_table(source, columns, encoding)
+        if "form" in table and table.roles.get("stem") == table.index("form"):  # a wordlist's forms are the stems
+            return replace(table, roles={role: index for role, index in table.roles.items() if role != "form"})
+        table.check_words("form")
+        return table
     if not (wugs := read_java_file(source, encoding).wugs).rows:
         raise WugsmithError(f"{wugs.source} has no test forms", hint=f"List them under the line `{WUGS}`.")
     return wugs

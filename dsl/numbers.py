@@ -4,11 +4,12 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+from wugsmith.dsl.values import is_gap
 from wugsmith.engine.errors import Place, WugsmithError
 
-_MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "–", "—", "#n/a"}
+_MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>", "#n/a"}
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 _GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
 
@@ -17,13 +18,16 @@ def numbers(texts: Sequence[str], place: Callable[[int], Place], counts: bool = 
 
     Only in `counts` can a lone mark before three digits set off thousands: a rating of 4,565 is under five.
     """
-    texts = ["" if text.lower() in _MISSING else _GROUP_SPACE.sub("", text).replace("−", "-") for text in texts]
+    texts = [
+        "" if text.lower() in _MISSING or is_gap(text) else _GROUP_SPACE.sub("", text).replace("−", "-")
+        for text in texts
+    ]
     thousands = _thousands_mark(texts, place, counts)
     values: list[float | None] = []
     for row, text in enumerate(texts):
         plain = (text.replace(thousands, "") if thousands else text).replace(",", ".")
         digits = plain.removesuffix("%").rstrip()
-        if text and not (_NUMBER.fullmatch(digits) and math.isfinite(float(digits))):
+        if text and not (NUMBER.fullmatch(digits) and math.isfinite(float(digits))):
             raise WugsmithError(f"{text} is not a number", place(row), "Write it as 12 or 4.5, or leave it empty.")
         values.append(float(digits) / (100 if plain.endswith("%") else 1) if text else None)
     return values

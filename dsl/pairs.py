@@ -7,15 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from wugsmith.dsl.columns import ROLES, Columns, Naming, key
-from wugsmith.dsl.tables import Table, read_table
+from wugsmith.dsl.numbers import NUMBER
+from wugsmith.dsl.tables import Table, is_bundled, read_table
+from wugsmith.dsl.values import MAYBE_GAPS, SPREADSHEET_ERRORS, is_gap
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
-from wugsmith.engine.lexicon import bare
 
-_NO_FORM = {"#DEF#", "#MISSING#"}  # Paralex's defective and unknown forms
-_GAPS = {"", "-", "--", "–", "—", *_NO_FORM}
+_USED_ROLES = ("stem", "form", "lemma", "cell", "frequency", "class")
 _NOT_CELLS = {"id", "no", "#", "meaning", "translation", "english", "note", "notes", "comment", "comments"}
 _NOT_CELLS |= {"source", "page", "pos", "gender", "spelling", "orthography"}
-_SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
 _VARIANTS = re.compile(r"\s+~\s+")
 _VARIANTS_IN_PARADIGM = re.compile(r"\s+[~/]\s+|[,;]\s*|(?<=[^\s/])/(?=[^\s/,;\[])")
 
@@ -28,6 +27,7 @@ class _Link(NamedTuple):
     form_column: int
     form: str
     cell: str = ""
+    stem: str = ""  # where it is one of several in its cell
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,9 @@ def read_pairs(source: Any, columns: Columns = None, encoding: str | None = None
     table, picks = read_table(source, columns, encoding), Naming.of(columns).picks
     if not table.rows:
         raise WugsmithError(f"{table.source} has no word pairs", hint="Give a row to each stem and its form.")
+    if isinstance(table, _Unfolded):
+        return table
+    _check_unnamed(table)
     if "parameter id" in table and "form" in table:
         table = _wordlist(table, picks.get("language"))
     if "form" not in table:
@@ -58,25 +61,40 @@ def read_pairs(source: Any, columns: Columns = None, encoding: str | None = None
         table = _long(table, picks.get("stem"))
     else:
         table = _plain(table)
-    for name in ("stem", "form"):
-        for row, word in enumerate(table.words(name)):
-            if word in _SPREADSHEET_ERRORS:
-                hint = "A spreadsheet takes -d or =ka for a formula. Format the column as text and type it again."
-                raise WugsmithError(f"{word} is a spreadsheet's error, not a word", table.place(row, name), hint)
+    if not table.rows:
+        raise WugsmithError(f"{table.source} has no word pairs", hint=" ".join(table.notes))
+    table.check_words("stem", "form", "lemma")
     return table
+
+
+def _check_unnamed(table: Table) -> None:
+    """Without a header, numbers beside the words could be ratings or frequencies, which change the result."""
+    for index in table.unused(table.roles.values()) if table.guessed else ():
+        if not _holds_words(table, index) and any(letter.isdigit() for cell in table.cells(index) for letter in cell):
+            before = ",".join(name or "notes" for name in table.header[:index])
+            hint = (
+                f"Say what it holds: --columns {before},rating or --columns {before},frequency. "
+                f"To leave it aside, --columns {before},notes."
+            )
+            row = next(row for row, cell in enumerate(table.cells(index)) if cell)
+            raise WugsmithError(f"column {index + 1} has numbers, but no name", table.place_at(row, index), hint)
 
 
 def _plain(table: Table) -> Table:
     """A row a pair, or a doublet such as `dived ~ dove`. A row with neither word, such as a total, is no pair."""
     column, stem = table.index("form"), table.index("stem")
+    stems, forms = table.cells(stem), table.cells(column)
     links = [
         _Link(row, row, column, form)
-        for row, cells in enumerate(table.rows)
-        for form in _VARIANTS.split(cells[column])
-        if (form or cells[stem]) and form not in _NO_FORM
+        for row, text in enumerate(forms)
+        for form in _VARIANTS.split(text)
+        if (form or stems[row]) and not is_gap(form) and not is_gap(stems[row])
     ]
-    notes = ["The table has no stem column, so its lemmas are the stems."] * (stem == table.roles.get("lemma"))
-    if [link.form for link in links] == [cells[column] for cells in table.rows]:
+    notes = []
+    if stem == table.roles.get("lemma"):
+        notes.append("The table has no stem column, so its lemmas are the stems.")
+    notes += _unused(table)
+    if [link.form for link in links] == forms:
         return replace(table, notes=table.notes or (*notes,))
     return _unfolded(table, links, [column], [*notes, *_left_out(table, links, "rows that hold no pair")])
 
@@ -94,51 +112,63 @@ def _wide(table: Table, picks: dict[str, str]) -> Table:
     elif "stem" not in table and len(columns) > 1:
         table = replace(table, roles=table.roles | {"stem": columns.pop(0)})
     names = [table.header[index] for index in columns]
-    if (
-        not columns
-        or "cell" in table
-        or "rating" in table
-        or any(sorted(key(name)) == sorted("form") for name in names)
-    ):
+    if not columns or "cell" in table or "rating" in table:
         table.index("form")
+    if len(names) == 1 and sorted(key(names[0])) == sorted("form") and "stem" not in picks and "stem" in table:
+        hint = (
+            f"For the forms, give --columns form={names[0]}. "
+            f"For a cell, give --columns stem={table.header[table.index('stem')]}."
+        )
+        raise WugsmithError(f"the column {names[0]} could be a cell, or a slip for form", table.heading(), hint)
     stem = table.index("stem")
     if stem == table.roles.get("lemma") and len(columns) > 1 and "stem" not in picks:
         cited = max(sum(row[stem] == row[index] for row in table.rows) for index in columns)
         if 2 * cited <= len(table):
             hint = f"Say which with --columns stem={table.header[stem]} or --columns stem={names[0]}."
             raise WugsmithError("the lemmas could be the stems, or only their names", table.heading(), hint)
+    stems, paradigms = table.cells(stem), zip(*map(table.cells, columns), strict=True)
     links = [
         _Link(row, row, index, form, table.header[index])
-        for row, cells in enumerate(table.rows)
-        for index in columns
-        for form in _VARIANTS_IN_PARADIGM.split(cells[index])
-        if form not in _GAPS and cells[stem] not in _GAPS
+        for row, paradigm in enumerate(paradigms)
+        for index, text in zip(columns, paradigm, strict=True)
+        for form in _forms(text, _VARIANTS_IN_PARADIGM)
+        if stems[row] and not is_gap(stems[row])
     ]
     note = f"Read as paradigms: the stem is the column {table.header[stem]}, and the cells are {', '.join(names)}."
-    return _unfolded(table, links, columns, [note, *_left_out(table, links, "rows that lack a stem or any form")])
+    notes = [note, *_unused(table, columns), *_left_out(table, links, "rows that lack a stem or any form")]
+    return _unfolded(table, links, columns, notes)
+
+
+def _forms(text: str, divider: re.Pattern[str]) -> list[str]:
+    """The variants in one cell of a paradigm. N/A and #N/A are not two forms each."""
+    if text in MAYBE_GAPS or text in SPREADSHEET_ERRORS:
+        return [text]
+    return [form for form in divider.split(text) if form and not is_gap(form)]
 
 
 def _long(table: Table, base: str | None) -> Table:
     """A row a form, with its lexeme and cell. A lexeme's stem is its form in the cell `base`, or the first cell."""
-    lemmas, cells, column = table.column("lemma"), table.column("cell"), table.index("form")
+    lemmas, cells, column = table.optional("lemma"), table.column("cell"), table.index("form")
     base = base or cells[0]
     if base not in cells:
         hint = did_you_mean(base, set(cells), f"The cells are {_some(cells)}.")
         raise WugsmithError(f"the table has no column or cell {base}", table.heading(), hint)
-    forms = [row for row in range(len(table)) if table.rows[row][column] not in _GAPS]
+    forms = [_forms(text, _VARIANTS) for text in table.cells(column)]
     stems = defaultdict(list)
-    for row in forms:
-        if cells[row] == base:
-            stems[lemmas[row]].append(row)
+    for row, variants in enumerate(forms):
+        if cells[row] == base and lemmas[row]:
+            stems[lemmas[row]] += [(row, stem) for stem in variants]
     links = [
-        _Link(stem, row, column, table.rows[row][column])
-        for row in forms
+        _Link(stem_row, row, column, form, stem=stem)
+        for row, variants in enumerate(forms)
         if cells[row] != base
-        for stem in stems[lemmas[row]]
+        for form in variants
+        for stem_row, stem in stems[lemmas[row]]
     ]
     note = f"Each lemma's stem is its form in the cell {base}. Choose another with --columns stem=CELL."
     table = replace(table, roles=table.roles | {"stem": column})
-    return _unfolded(table, links, [column], [note, *_left_out(table, links, "rows that make no pair with a stem")])
+    notes = [note, *_unused(table), *_left_out(table, links, "rows that make no pair with a stem")]
+    return _unfolded(table, links, [column], notes)
 
 
 def _wordlist(table: Table, language: str | None) -> Table:
@@ -174,21 +204,34 @@ def _unfolded(table: Table, links: list[_Link], used: list[int], notes: list[str
     """The columns other than the stem's and those `used`, and then stem, form and perhaps cell."""
     stem, wide = table.index("stem"), "form" not in table
     kept = [index for index in range(len(table.header)) if index not in (stem, *used)]
-    added = ["stem", "form", "cell"][: 2 + wide]
-    rows = [
-        [*(table.rows[link.form_row][index] for index in kept), table.rows[link.stem_row][stem], link.form, link.cell][
-            : len(kept) + len(added)
-        ]
-        for link in links
-    ]
+    added = ["stem", "form", "cell"] if wide else ["stem", "form"]
+    rows = []
+    for link in links:
+        pair = [link.stem or table.rows[link.stem_row][stem], link.form, link.cell]
+        rows.append([*(table.rows[link.form_row][index] for index in kept), *pair[: len(added)]])
     moved = {index: place for place, index in enumerate([*kept, stem])}
     roles = {name: moved[index] for name, index in table.roles.items() if index in moved}
     roles |= {name: index for index, name in enumerate(added, len(kept))}
     header = [*(table.header[index] for index in kept), *added]
     lines = [table.lines[link.form_row] for link in links]
     return _Unfolded(
-        header, rows, table.source, lines, roles, table.delimiter, table.header_line, {}, (*notes,), table, links
+        header,
+        rows,
+        table.source,
+        lines,
+        roles,
+        table.delimiter,
+        table.header_line,
+        notes=(*notes,),
+        origin=table,
+        links=links,
     )
+
+
+def _unused(table: Table, cells: Sequence[int] = ()) -> list[str]:
+    if is_bundled(table):
+        return []
+    return table.unused_note({*cells, *(table.index(role) for role in _USED_ROLES if role in table)})
 
 
 def _left_out(table: Table, links: list[_Link], what: str) -> list[str]:
@@ -197,7 +240,9 @@ def _left_out(table: Table, links: list[_Link], what: str) -> list[str]:
 
 
 def _holds_words(table: Table, index: int) -> bool:
-    return any(letter.isalpha() for row in table.rows for letter in bare(row[index]))
+    """Whether a column has more than numbers and the marks for a missing one."""
+    texts = (row[index] for row in table.rows if row[index] not in MAYBE_GAPS)
+    return any(letter.isalpha() for text in texts if not NUMBER.fullmatch(text) for letter in text)
 
 
 def _some(names: Iterable[str | None]) -> str:

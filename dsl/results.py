@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any, TypeAlias
 
+from wugsmith.dsl.columns import holds_measures, holds_names
+from wugsmith.dsl.values import Typed
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 
 Value: TypeAlias = str | int | float | None
 
 _SHOWN_ROWS = 60
 _PLAIN_NUMBER = re.compile(r"(-?(0|[1-9][0-9]{0,11})(\.[0-9]+)?)?")  # not 007, nan or 1e5, which may be names
+_EXACT_NUMBER = re.compile(r"((?!-0$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?)?")  # nor 1.10, which would come back as 1.1
+_EXACT_LENGTH = 15  # the digits that a float, and so a spreadsheet, is sure to keep
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,17 +45,13 @@ class Results:
         return require("pandas", "pandas").DataFrame(self.typed_rows(), columns=list(self.header))
 
     def typed_rows(self) -> list[tuple[Value, ...]]:
-        """The rows, with numbers where a column that came from a file holds nothing else."""
-        columns = list(zip(*self.rows, strict=True))
-        for index, column in enumerate(columns):
-            if any(column) and all(isinstance(text, str) and _PLAIN_NUMBER.fullmatch(text) for text in column):
-                columns[index] = tuple((float if "." in text else int)(text) if text else None for text in column)
+        """The rows, with numbers for the text that stands for them."""
+        columns = map(_typed, self.header, zip(*self.rows, strict=True))
         return list(zip(*columns, strict=True))
 
     def numeric(self) -> list[bool]:
         """For each column, whether it holds only numbers."""
-        rows = self.typed_rows()
-        return [not any(isinstance(row[index], str) for row in rows) for index in range(len(self.header))]
+        return [_looks_numeric([row[index] for row in self.rows]) for index in range(len(self.header))]
 
     def aligned(self) -> list[str]:
         """The header and the rows as lines of equal columns, for reading."""
@@ -85,6 +85,33 @@ class Results:
 
     def _remainder(self) -> list[str]:
         return [f"... {len(self):,} rows in all"] if len(self) > _SHOWN_ROWS else []
+
+
+def _looks_numeric(column: Sequence[Value]) -> bool:
+    texts = [cell for cell in column if isinstance(cell, str)]
+    return not texts or (any(texts) and all(map(_PLAIN_NUMBER.fullmatch, texts)))
+
+
+def _typed(name: str, column: Sequence[Value]) -> Sequence[Value]:
+    """A cell that came with a type keeps it. A text file's column becomes numbers only if that loses nothing."""
+    if any(isinstance(cell, Typed) for cell in column):
+        values = [cell.value if isinstance(cell, Typed) else cell for cell in column]
+        has_text = any(value and isinstance(value, str) for value in values)
+        return values if has_text else [None if value == "" else value for value in values]
+    texts = [cell for cell in column if isinstance(cell, str)]
+    if len(texts) < len(column) or not any(texts) or holds_names(name):
+        return column
+    if holds_measures(name):
+        convertible = all(map(_PLAIN_NUMBER.fullmatch, texts))
+    else:
+        convertible = all(len(text) <= _EXACT_LENGTH and _EXACT_NUMBER.fullmatch(text) for text in texts)
+    return list(map(_number, texts)) if convertible else column
+
+
+def _number(text: str) -> int | float | None:
+    if not text:
+        return None
+    return float(text) if "." in text else int(text)
 
 
 def shown(value: Value, digits: int = 6) -> str:

@@ -1,20 +1,21 @@
-"""Rows of text from delimited files, workbooks and Python objects, before anything is known about their columns."""
+"""Rows of text from delimited files and Python objects, before anything is known about their columns."""
 
 import csv
 import io
+import math
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime, time
 from itertools import chain
+from numbers import Integral
 from typing import Any, TypeAlias
 
-from wugsmith.dsl.files import FilePath, reading
+from wugsmith.dsl.values import Typed
 from wugsmith.engine.errors import Place, WugsmithError
 
 Row: TypeAlias = tuple[int, list[str]]  # the line on which it starts, and its cells
 
-_BLANKS = " \t\n\r\v\f\x1a\xa0\u2002\u2003\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
-LARGEST_WORKBOOK = 1_000_000_000  # bytes, unpacked
+BLANKS = " \t\n\r\v\f\x1a\xa0\u2002\u2003\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
 # Excel quotes a cell of a TSV file when it must, but other programs leave a quote as it is: X-SAMPA's stress is one.
 _QUOTE_FIRST = re.compile(r'(?<![^\t\n])(?:("(?:(?:[^"\t]|"")*+|(?:[^"\n]|"")*+)"(?![^\t\n]))|"[^\t\n]*)')
@@ -28,7 +29,7 @@ def delimited_rows(chunks: Iterable[str], delimiter: str, name: str) -> Iterator
     line = 1
     try:
         for cells in reader:
-            cells = [cell.strip(_BLANKS) for cell in cells]
+            cells = [cell.strip(BLANKS) for cell in cells]
             if any(cells):
                 yield line, cells
             line = reader.line_num + 1
@@ -59,35 +60,6 @@ def _quotes_escaped(chunks: Iterable[str]) -> Iterator[str]:
     yield escaped(held)
 
 
-def sheets(path: FilePath) -> dict[str, Iterator[Row]]:
-    """The visible sheets of an xlsx workbook, with the values that its formulas last had."""
-    import zipfile
-
-    import openpyxl
-
-    def damaged() -> WugsmithError:
-        return WugsmithError(f"{path} is not an xlsx workbook, or is damaged", hint="Save it again as .xlsx or as CSV.")
-
-    def rows(sheet: Any) -> Iterator[Row]:
-        sheet.reset_dimensions()  # some programs record a size that is too small
-        try:
-            yield from numbered(sheet.iter_rows(values_only=True))
-        except Exception:  # openpyxl lets the errors of its zip and XML readers through
-            raise damaged() from None
-
-    with reading(path) as file:
-        data = io.BytesIO(file.read())
-    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that it skips
-    try:
-        size = sum(part.file_size for part in zipfile.ZipFile(data).infolist())
-        book = openpyxl.load_workbook(data, read_only=True, data_only=True) if size <= LARGEST_WORKBOOK else None
-    except Exception:
-        raise damaged() from None
-    if book is None:
-        raise WugsmithError(f"{path} unpacks to over {LARGEST_WORKBOOK:,} bytes", hint="Save its sheet as CSV.")
-    return {sheet.title: rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
-
-
 def object_rows(data: Any) -> tuple[list[str] | None, Iterator[Row]]:
     """The header, if it has one, and the rows of a data frame, a dict of columns, or a list of dicts, rows or words."""
     if hasattr(data, "iloc") and not hasattr(data, "columns"):  # a pandas Series
@@ -113,15 +85,24 @@ def object_rows(data: Any) -> tuple[list[str] | None, Iterator[Row]]:
 
 def numbered(rows: Iterable[Iterable[Any]], keep_empty: bool = False) -> Iterator[Row]:
     for line, values in enumerate(rows, 1):
-        cells = [_text(value) for value in values]
+        cells = [cell_text(value) for value in values]
         if keep_empty or any(cells):
             yield line, cells
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
+    """The text of a value from a workbook or from Python."""
+    if value is None or isinstance(value, Typed):
+        return value or ""
+    if isinstance(value, str):
+        text = str(value).strip(BLANKS)
+        return Typed.of(text, text) if text[-1:].isdigit() else text
     if isinstance(value, bool):  # a spreadsheet takes the words true and false for these
         return str(value).lower()
-    if isinstance(value, float):  # never three decimals, which could be taken for thousands
-        text = "" if value != value else f"{value:.15g}"
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    return "" if value is None else str(value).strip(_BLANKS)
+    if isinstance(value, float):
+        return "" if math.isnan(value) else Typed.of(f"{value:.15g}", float(value))
+    if isinstance(value, Integral):
+        return Typed.of(str(value), int(value))
+    if isinstance(value, datetime) and value.time() == time.min:  # a spreadsheet's date has a time too
+        return value.date().isoformat()
+    return str(value).strip(BLANKS)

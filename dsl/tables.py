@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from wugsmith.dsl.columns import (
     OPENING_ROWS,
+    PARALEX_FORMS,
     ROLES,
     Columns,
     Layout,
@@ -21,7 +22,7 @@ from wugsmith.dsl.columns import (
     width,
 )
 from wugsmith.dsl.files import FilePath, name_of, read_chunks, split_sheet
-from wugsmith.dsl.rows import Row, delimited_rows, object_rows, sheets
+from wugsmith.dsl.rows import Row, delimited_rows, object_rows
 from wugsmith.dsl.table import Table as Table
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 
@@ -82,6 +83,10 @@ def bundled_table(name: Any) -> str | None:
     return str(path) if path.is_file() else None
 
 
+def is_bundled(table: Table) -> bool:
+    return os.path.dirname(table.source) == str(files("wugsmith.grammars"))
+
+
 def _open(source: Any, naming: Naming, encoding: str | None) -> _Source:
     if not isinstance(source, str | os.PathLike):
         header, rows = object_rows(source)
@@ -94,7 +99,8 @@ def _open(source: Any, naming: Naming, encoding: str | None) -> _Source:
     if path.lower().endswith(".json"):
         from wugsmith.dsl.cldf import form_table
 
-        file, delimiter, header, rows = form_table(path)
+        file, delimiter, rows = form_table(path)
+        _, header = next(rows)
         return _Source(rows, file, delimiter, header)
     return _text(read_chunks(path, encoding), name_of(path), naming)
 
@@ -111,12 +117,11 @@ def _text(chunks: Iterator[str], name: str, naming: Naming) -> _Source:
 
 def _sheet(path: str, name: str, naming: Naming) -> Iterator[Row]:
     """The named sheet, or else the only one that holds a table."""
-    book = sheets(path)
+    from wugsmith.dsl.workbook import named_sheet, sheets
+
     if name:
-        if name not in book:
-            hint = did_you_mean(name, book, f"Its sheets are {', '.join(book)}.")
-            raise WugsmithError(f"{path} has no sheet {name}", hint=hint)
-        return book[name]
+        return named_sheet(path, name)
+    book = sheets(path)
     openings = {title: opening for title, rows in book.items() if (opening := list(islice(rows, OPENING_ROWS)))}
     headed = [title for title, rows in openings.items() if (found := find_layout(rows, naming)) and found.start]
     titles = headed or list(openings)
@@ -132,7 +137,7 @@ def _layout(source: _Source, opening: list[Row], naming: Naming) -> Layout:
     if layout := find_layout(opening, naming, source.lone):
         return layout
     if not source.lone:  # tuples in a list
-        return Layout(["stem", "form", "cell"][: max(len(cells) for _, cells in opening)])
+        return Layout(["stem", "form", "cell"][: max(len(cells) for _, cells in opening)], guessed=True)
     line, cells = next(row for row in opening if sum(map(bool, row[1])) > 1 or row is opening[-1])
     hint = (
         "Add a header such as stem, form. Or name the columns in order (--columns stem,form), "
@@ -144,18 +149,24 @@ def _layout(source: _Source, opening: list[Row], naming: Naming) -> Layout:
 
 def _batches(source: _Source, naming: Naming, size: int) -> Iterator[Table]:
     opening = list(islice(source.rows, OPENING_ROWS))
-    names, start = _layout(source, opening, naming)
+    names, start, guessed = _layout(source, opening, naming)
     rows: Iterator[Row] = chain(opening[start:], source.rows)
     if start and width(names) > 1:  # files that were joined end to end repeat it
         rows = (row for row in rows if row[1] != names)
     batch = list(islice(rows, size))
     # A column without a name is kept if it is in use. A cell beyond the header's padding was split by mistake.
-    room = max(len(names), len(opening[max(start - 1, 0)][1]) if opening else 0) if source.delimiter else MOST_COLUMNS
+    if not source.delimiter or guessed:
+        room = MOST_COLUMNS
+    elif source.header is not None or not opening:
+        room = len(names)
+    else:
+        room = max(len(names), len(opening[max(start - 1, 0)][1]))
     named = width(names)
     count = max([named, *(min(width(cells), room) for _, cells in batch if any(cells[named:]))])
     header = (names + [""] * count)[:count]
     line = opening[start - 1][0] if start else 1
-    empty = _with_roles(Table(header, [], source.name, [], {}, source.delimiter or "\t", line), naming, batch)
+    empty = Table(header, [], source.name, delimiter=source.delimiter or "\t", header_line=line, guessed=guessed)
+    empty = _with_roles(empty, naming, batch)
     while True:
         faults = {}
         for row, (line, cells) in enumerate(batch):
@@ -164,7 +175,10 @@ def _batches(source: _Source, naming: Naming, size: int) -> Iterator[Table]:
                     faults[row] = _too_wide(empty, line, cells)
                     cells[count - 1 :] = [empty.delimiter.join(cells[count - 1 : width(cells)])]
                 cells[:] = cells[:count] + [""] * (count - len(cells))
-        yield replace(empty, rows=[cells for _, cells in batch], lines=[line for line, _ in batch], faults=faults)
+        table = replace(empty, rows=[cells for _, cells in batch], lines=[line for line, _ in batch])
+        if "stem" in table and count > 1:  # a plain list has nothing but words
+            faults = table.doubts("stem") | faults
+        yield replace(table, faults=dict(sorted(faults.items())))
         if not (batch := list(islice(rows, size))):
             return
 
@@ -192,6 +206,8 @@ def _with_roles(table: Table, naming: Naming, batch: list[Row]) -> Table:
             roles["form"] = roles["segments"]
         if "stem" not in keys and key(naming.picks.get("stem", "")) not in keys:
             roles["stem"] = roles["form"]
+    elif {"lemma", "cell", "form"} <= roles.keys() and keys[roles["form"]] in PARALEX_FORMS and "rating" not in roles:
+        roles.setdefault("stem", roles["form"])
     return replace(table, roles=roles)
 
 

@@ -10,12 +10,12 @@ from itertools import chain
 from typing import BinaryIO, Literal, TypeAlias, cast
 
 from wugsmith.dsl.files import FilePath, writing
-from wugsmith.dsl.results import Results, shown
+from wugsmith.dsl.results import Results, Value, shown
 from wugsmith.engine.errors import WugsmithError
 
 Format: TypeAlias = Literal["table", "tsv", "csv", "xlsx"]
 
-_SHEET_ROWS, _SHEET_CELL = 1_048_576, 32_767  # Excel's limits
+_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL, _SHEET_INTEGER = 1_048_576, 16_384, 32_767, 10**15  # Excel's limits
 _NEEDS_QUOTES = re.compile(r'[\t\n\r]|\A"')
 
 
@@ -74,20 +74,40 @@ def _write_workbook(file: BinaryIO, batches: Iterable[Results]) -> None:
     sheet = book.add_worksheet()
     as_text, bold = book.add_format({"num_format": "@"}), book.add_format({"num_format": "@", "bold": True})
 
-    line = 0
-    for batch in batches:
-        for row in batch.typed_rows() if line else [batch.header, *batch.typed_rows()]:
-            for column, value in enumerate(row):
-                text = shown(value)
-                if len(text) > _SHEET_CELL or line >= _SHEET_ROWS:
-                    cause = f"a sheet holds only {_SHEET_ROWS:,} rows, and {_SHEET_CELL:,} characters in a cell"
-                    raise WugsmithError(cause, hint="Write a .tsv file instead.")
-                if isinstance(value, int | float) and math.isfinite(value):
-                    sheet.write_number(line, column, value)
-                elif text:
-                    sheet.write_string(line, column, text, as_text if line else bold)
-            line += 1
+    results = _joined(batches)
+    for line, row in enumerate([results.header, *results.typed_rows()]):
+        for column, value in enumerate(row):
+            text = shown(value)
+            if len(text) > _SHEET_CELL:
+                raise _too_large()
+            if _fits_number(value):
+                sheet.write_number(line, column, value)
+            elif text:
+                sheet.write_string(line, column, text, as_text if line else bold)
     sheet.freeze_panes(1, 0)
     sheet.autofit()
     book.close()
     file.write(packed.getbuffer())
+
+
+def _joined(batches: Iterable[Results]) -> Results:
+    """One table, so that a column is text or numbers all the way down."""
+    header: Sequence[str] = ()
+    rows: list[Sequence[Value]] = []
+    for batch in batches:
+        header = batch.header
+        rows += batch.rows
+        if len(rows) >= _SHEET_ROWS or len(header) > _SHEET_COLUMNS:
+            raise _too_large()
+    return Results(header, rows)
+
+
+def _fits_number(value: Value) -> bool:
+    if isinstance(value, int):
+        return abs(value) < _SHEET_INTEGER
+    return isinstance(value, float) and math.isfinite(value)
+
+
+def _too_large() -> WugsmithError:
+    size = f"{_SHEET_ROWS:,} rows, {_SHEET_COLUMNS:,} columns, and {_SHEET_CELL:,} characters in a cell"
+    return WugsmithError(f"a sheet holds only {size}", hint="Write a .tsv file instead.")

@@ -56,6 +56,7 @@ def evaluate(
 
         if not len(source):
             raise WugsmithError(f"{source.source} has no rated forms", hint="Give a row to each form and its rating.")
+        source.check_words("form")
         return fit_to_people(grammars, source, scorers, cell, weights, fit, seed)
     from wugsmith.evaluation.accuracy import accuracy, cross_validation
 

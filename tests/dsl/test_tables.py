@@ -46,19 +46,19 @@ def pairs(source, columns=None):
 @pytest.mark.parametrize(
     "text",
     [
-        "stem\tform\nnan\tnull\ntrue\tNA\n",
-        "Stem,FORM\nnan,null\ntrue,NA",
-        'sep=;\n"stem";"form"\n"nan";"null"\n"true";"NA"\n',
-        "Past tense, by class;;\nCollected 1998;;\n;;\nstem;form;\nnan;null;\n;;\ntrue;NA;\n",
-        "# my verbs\nstem | form\nnan | null\ntrue | NA\n",
-        "\t stem \tform\u00a0\t\t\n\t/nan/ \t[null]\t\t\n\n\t⟨true⟩\t / NA /\t\t\n",
-        "stem,form\nnan,null\n\ufeffstem,form\ntrue,NA\n",
-        'form\tnotes\tstem\nnull\t"two\nlines, ""quoted"""\tnan\nNA\t"open\ttrue\n',
-        "lemma,form\nnan,null\ntrue,NA\n",
+        "stem\tform\nnan\tnull\ntrue\tna\n",
+        "Stem,FORM\nnan,null\ntrue,na",
+        'sep=;\n"stem";"form"\n"nan";"null"\n"true";"na"\n',
+        "Past tense, by class;;\nCollected 1998;;\n;;\nstem;form;\nnan;null;\n;;\ntrue;na;\n",
+        "# my verbs\nstem | form\nnan | null\ntrue | na\n",
+        "\t stem \tform\u00a0\t\t\n\t/nan/ \t[null]\t\t\n\n\t⟨true⟩\t / na /\t\t\n",
+        "stem,form\nnan,null\n\ufeffstem,form\ntrue,na\n",
+        'form\tnotes\tstem\nnull\t"two\nlines, ""quoted"""\tnan\nna\t"open\ttrue\n',
+        "lemma,form\nnan,null\ntrue,na\n",
     ],
 )
 def test_one_table_in_many_shapes(text):
-    assert pairs(saved(text)) == ["nan null", "true NA"]
+    assert pairs(saved(text)) == ["nan null", "true na"]
 
 
 def test_english_words_are_not_taken_for_a_header():
@@ -122,6 +122,7 @@ def test_a_wide_table_has_a_pair_for_each_cell():
     assert table.place(2, "form")[1:3] == (2, 28)
     assert table.notes == (
         "Read as paradigms: the stem is the column stem, and the cells are past, ptcp.",
+        "Columns not used: no, gloss.",
         "Left out rows that lack a stem or any form: 1, the first on line 4.",
     )
     assert pairs(saved("gloss,sg,pl\nclub,klup,klubi\n")) == ["klup klubi pl"]
@@ -183,7 +184,7 @@ def test_one_of_several_sheets_is_named():
 def test_a_table_too_wide_or_a_workbook_too_large_is_refused(monkeypatch):
     with pytest.raises(WugsmithError, match="over 16,384 columns"):
         read_table(saved("stem" + ",a" * 16_384))
-    monkeypatch.setattr("wugsmith.dsl.rows.LARGEST_WORKBOOK", 1000)
+    monkeypatch.setattr("wugsmith.dsl.workbook.LARGEST_WORKBOOK", 1000)
     with pytest.raises(WugsmithError, match="unpacks to over 1,000 bytes"):
         read_table(workbook(verbs=[["stem"]]))
 

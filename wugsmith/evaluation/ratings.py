@@ -93,6 +93,8 @@ def fit_to_people(
     tables: dict[str, Results] = {}
     errors: dict[str, WugsmithError] = {}
     columns = [name for name in scorers if name in table and name not in SCORERS]
+    used_columns = ("stem", "form", "lemma", "cell", "class", *human, *columns, experiment.participant or "")
+    notes += table.unused_note({table.index(name) for name in used_columns if name in table})
     contestants = list(_contestants(grammars, [name for name in scorers if name not in columns], fit))
     used = [scorer for _, _, scorer in contestants]
     settings = Settings(weights=read_weights(weights, "cues" if "cues" in used else used[0]))
