@@ -154,7 +154,7 @@ def _long(table: Table, base: str | None) -> Table:
         hint = did_you_mean(base, set(cells), f"The cells are {_some(cells)}.")
         raise WugsmithError(f"the table has no column or cell {base}", table.heading(), hint)
     forms = [_forms(text, _VARIANTS) for text in table.cells(column)]
-    stems = defaultdict(list)
+    stems: dict[str | None, list[tuple[int, str]]] = defaultdict(list)
     for row, variants in enumerate(forms):
         if cells[row] == base and lemmas[row]:
             stems[lemmas[row]] += [(row, stem) for stem in variants]
