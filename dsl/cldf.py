@@ -103,6 +103,10 @@ def _rows(file: str, description: _Description) -> Iterator[Row]:
     records = _records(file, description)
     headers = list(islice(records, dialect.headerRowCount if dialect.header else 0))
     line, titles = headers[0] if headers else (1, [column.header for column in declared])
+    if headers and not any(column.has_title(title) for column in declared for title in titles):
+        hint = "Its dialect must state the delimiter, any skipRows above the header, or that there is no header."
+        place = Place(file, line, 1, dialect.delimiter.join(titles))
+        raise WugsmithError("this row names none of the columns in the metadata file", place, hint)
     columns = _columns(titles, declared)
     names = [_NAMES.get(str(column.propertyUrl), column.header) for column in columns]
     yield line, names

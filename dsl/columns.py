@@ -34,6 +34,7 @@ _STAND_INS = {"stem": ("word", "words", "ur"), "form": ("output", "outputs", "sr
 _UR_AND_SR = {"ur", "sr"}  # each could be a word, but together they are a header
 _MEASURES = {*ROLES["frequency"], *ROLES["rating"], "production"}
 _IDENTIFIERS = ("id", "code")
+NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "example", "examples", "description"}
 OPENING_ROWS = 30  # how far down a header is looked for
 
 _DELIMITERS = "\t,;|"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from wugsmith.dsl.columns import NOTES
 from wugsmith.dsl.files import FilePath, name_of, read_text, split_sheet
 from wugsmith.dsl.rows import Row, delimited_rows
 from wugsmith.dsl.values import Formula
@@ -13,8 +14,8 @@ from wugsmith.engine.patterns import MINUS, PLUS, Matrix, Value
 
 _SIGNS = {"+": PLUS, "-": MINUS, "−": MINUS, "–": MINUS}
 _SEGMENT_HEADINGS = ("", "segment", "segments", "seg", "ipa", "symbol", "phoneme", "phone")
-_NOT_FEATURES = {"note", "notes", "comment", "comments", "example", "examples", "description", "id", "name", "unicode"}
-_NOT_FEATURES |= {"glyphid", "segmentclass"}  # PHOIBLE's
+_NOT_FEATURES = {*NOTES, "id", "name", "unicode", "glyphid", "segmentclass"}  # the last two are PHOIBLE's
+_UNSPECIFIED = {"", "NA", "N/A", "n/a", "NaN"}
 _CONTOUR = re.compile(r"[-+0](, ?[-+0])+")  # PHOIBLE gives a value for each phase of mb or ai
 _ALTERNATIVE = "|"  # PHOIBLE's table of components has a row of nothing else, for the bar in t|d
 _HINT = (
@@ -34,7 +35,7 @@ def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[Seg
         return Place(name_of(path), row[0], sum(map(len, row[1][:column])) + column + 1, "\t".join(row[1]))
 
     header, *body = rows
-    names = ["-".join(name.split()) for name in header[1]]
+    names = ["-".join(unicodedata.normalize("NFC", name).split()) for name in header[1]]
     while not names[-1]:
         names.pop()
     if names[0].lower() not in _SEGMENT_HEADINGS and all(any(cells[len(names) :]) for _, cells in body):
@@ -55,12 +56,12 @@ def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[Seg
         ):
             cause = f"this column needs a name of its own, not {name!r}"
             raise WugsmithError(cause, place(header, column), "Name each feature once, starting with a letter.")
-        distinct = set(texts) - {"", "NA"}
+        distinct = set(texts) - _UNSPECIFIED
         signed = any(text in _SIGNS or _CONTOUR.fullmatch(text) for text in distinct)
         signed = signed or ("-1" in distinct and distinct <= {"1", "+1", "-1", "0"})
         texts = [_level(text, name) if _CONTOUR.fullmatch(text) else text for text in texts]
         for row, text, found in zip(body, texts, terms, strict=True):
-            if text in ("", "NA") or (signed and text == "0"):
+            if text in _UNSPECIFIED or (signed and text == "0"):
                 continue
             if text not in _SIGNS and not re.fullmatch(r"[-+]?1" if signed else r"[-+]?[0-9]{1,9}", text):
                 raise WugsmithError(f"{text} is not a value of {name}", place(row, column), _HINT)

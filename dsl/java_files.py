@@ -87,7 +87,8 @@ def read_features(path: FilePath, encoding: str | None = None) -> InventoryDecla
     if len(rows) < 3 or _NUMBER.fullmatch(_fields(rows[1][1])[0]):
         hint = "It has the features' names, then their abbreviations, then a row for each segment."
         raise WugsmithError("this is not a feature file of the Java learner", Place(name, min(len(rows), 2) or 1), hint)
-    short, long = _fields(rows[1][1]), ["-".join(cell.split()) for cell in rows[0][1] if cell][2:]
+    headings, abbreviations = ([unicodedata.normalize("NFC", cell) for cell in cells] for _, cells in rows[:2])
+    short, long = _fields(abbreviations), ["-".join(cell.split()) for cell in headings if cell][2:]
     names = next((names for names in (long, short) if len(names) == len(short) and _are_names(names)), None)
     if names is None:
         hint = "Name each feature once, starting with a letter."

@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
-from wugsmith.dsl.values import is_gap
+from wugsmith.dsl.values import GAPS
 from wugsmith.engine.errors import Place, WugsmithError
 
 _MISSING = {"", "na", "n/a", "nan", "null", "none", "<na>", "#n/a"}
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+([^\d{mark}]\d*)?") for mark in ".,"}
 NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
+_TO_ASCII = str.maketrans("−－＋．，％", "--+.,%")
 _GROUP_SPACE = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
 
@@ -19,7 +20,7 @@ def numbers(texts: Sequence[str], place: Callable[[int], Place], counts: bool = 
     Only in `counts` can a lone mark before three digits set off thousands: a rating of 4,565 is under five.
     """
     texts = [
-        "" if text.lower() in _MISSING or is_gap(text) else _GROUP_SPACE.sub("", text).replace("−", "-")
+        "" if text.lower() in _MISSING or text in GAPS else _GROUP_SPACE.sub("", text).translate(_TO_ASCII)
         for text in texts
     ]
     thousands = _thousands_mark(texts, place, counts)

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from wugsmith.dsl.columns import ROLES, Columns, Naming, key
+from wugsmith.dsl.columns import NOTES, ROLES, Columns, Naming, key
 from wugsmith.dsl.numbers import NUMBER
 from wugsmith.dsl.tables import Table, is_bundled, read_table
-from wugsmith.dsl.values import MAYBE_GAPS, SPREADSHEET_ERRORS, is_gap
+from wugsmith.dsl.values import GAPS, MAYBE_GAPS, SPREADSHEET_ERRORS
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 
 _USED_ROLES = ("stem", "form", "lemma", "cell", "frequency", "class")
-_NOT_CELLS = {"id", "no", "#", "meaning", "translation", "english", "note", "notes", "comment", "comments"}
-_NOT_CELLS |= {"source", "page", "pos", "gender", "spelling", "orthography"}
+_NOT_CELLS = {*NOTES, "id", "no", "#", "meaning", "translation", "definition", "glosses", "english"}
+_NOT_CELLS |= {"source", "reference", "page", "pos", "gender", "spelling", "orthography"}
+_TOTALS = {"total", "totals", "sum", "mean", "average"}
 _VARIANTS = re.compile(r"\s+~\s+")
 _VARIANTS_IN_PARADIGM = re.compile(r"\s+[~/]\s+|[,;]\s*|(?<=[^\s/])/(?=[^\s/,;\[])")
 
@@ -81,14 +82,15 @@ def _check_unnamed(table: Table) -> None:
 
 
 def _plain(table: Table) -> Table:
-    """A row a pair, or a doublet such as `dived ~ dove`. A row with neither word, such as a total, is no pair."""
+    """A row a pair, or a doublet such as `dived ~ dove`. A total, or a row with neither word, is no pair."""
     column, stem = table.index("form"), table.index("stem")
     stems, forms = table.cells(stem), table.cells(column)
     links = [
         _Link(row, row, column, form)
         for row, text in enumerate(forms)
         for form in _VARIANTS.split(text)
-        if (form or stems[row]) and not is_gap(form) and not is_gap(stems[row])
+        if form not in GAPS and stems[row] not in GAPS
+        if form or (stems[row] and key(stems[row]) not in _TOTALS)
     ]
     notes = []
     if stem == table.roles.get("lemma"):
@@ -132,7 +134,7 @@ def _wide(table: Table, picks: dict[str, str]) -> Table:
         for row, paradigm in enumerate(paradigms)
         for index, text in zip(columns, paradigm, strict=True)
         for form in _forms(text, _VARIANTS_IN_PARADIGM)
-        if stems[row] and not is_gap(stems[row])
+        if stems[row] and stems[row] not in GAPS
     ]
     note = f"Read as paradigms: the stem is the column {table.header[stem]}, and the cells are {', '.join(names)}."
     notes = [note, *_unused(table, columns), *_left_out(table, links, "rows that lack a stem or any form")]
@@ -143,7 +145,7 @@ def _forms(text: str, divider: re.Pattern[str]) -> list[str]:
     """The variants in one cell of a paradigm. N/A and #N/A are not two forms each."""
     if text in MAYBE_GAPS or text in SPREADSHEET_ERRORS:
         return [text]
-    return [form for form in divider.split(text) if form and not is_gap(form)]
+    return [form for form in divider.split(text) if form and form not in GAPS]
 
 
 def _long(table: Table, base: str | None) -> Table:

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from wugsmith.dsl.columns import key
 from wugsmith.dsl.numbers import numbers
 from wugsmith.dsl.results import Results, Value
-from wugsmith.dsl.values import MAYBE_GAPS, SPREADSHEET_ERRORS, Formula, Typed, is_gap
+from wugsmith.dsl.values import GAPS, MAYBE_GAPS, SPREADSHEET_ERRORS, Formula, Typed
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.lexicon import bare
 
@@ -66,15 +66,15 @@ class Table:
         """A column such as `lemma` or `cell`, with None for an empty cell or a gap, and throughout if it is absent."""
         if name not in self:
             return [None] * len(self)
-        return [text if text and not is_gap(text) else None for text in self.column(name)]
+        return [text if text and text not in GAPS else None for text in self.column(name)]
 
     def words(self, name: str) -> list[str]:
         """A column of transcriptions, without the slashes or brackets around them. A gap is empty."""
-        return ["" if is_gap(cell) else bare(str(cell)) for cell in self.cells(self.index(name))]
+        return ["" if cell in GAPS else bare(str(cell)) for cell in self.cells(self.index(name))]
 
     def gaps(self, name: str) -> set[int]:
         """The rows that mark a gap in a column, as against leaving it empty."""
-        return {row for row, cell in enumerate(self.cells(self.index(name))) if is_gap(cell)}
+        return {row for row, cell in enumerate(self.cells(self.index(name))) if cell in GAPS}
 
     def doubts(self, name: str) -> dict[int, WugsmithError]:
         """An error for each row whose cell in a column of words may not be a word at all."""

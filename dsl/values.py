@@ -1,8 +1,8 @@
 """What a cell of a table is, apart from its text: a number, a formula, a gap, or a mark that could be either."""
 
-import re
-
-_GAP = re.compile(r"[-‐‑‒–—―−－]+|#DEF#|#MISSING#")  # dashes, and Paralex's defective and unknown forms
+_DASHES = "-‐‑‒–—―−－"
+_PARALEX_GAPS = ("#DEF#", "#MISSING#")  # a defective form, and an unknown one
+GAPS = frozenset({*(dash * length for dash in _DASHES for length in (1, 2, 3)), *_PARALEX_GAPS})
 
 # R, databases and people write these for a missing value, but each could be a word: NA is [ŋɑ] in X-SAMPA.
 MAYBE_GAPS = frozenset({"NA", "N/A", "n/a", "<NA>", "NaN", "NULL", "?", "??", "???"})
@@ -25,8 +25,3 @@ class Typed(str):
 
 class Formula(str):
     """A workbook's formula that was never calculated. It can be carried along, but not read."""
-
-
-def is_gap(text: str) -> bool:
-    """Whether a cell says that there is no such word."""
-    return _GAP.fullmatch(text) is not None

@@ -74,3 +74,9 @@ def test_nothing_is_downloaded(part):
     with pytest.raises(WugsmithError, match="nothing is downloaded"):
         wordlist(HEADER, **address)
     assert len(wordlist(HEADER + "1,mi,\n", others=[{"url": "languages.csv"} | address])) == 1
+
+
+@pytest.mark.parametrize("text", ["Field notes,,\n" + HEADER + "1,mi,\n", "ID;word;Note\n1;mi;\n"])
+def test_a_file_that_departs_from_its_dialect_is_refused(text):
+    with pytest.raises(WugsmithError, match="forms.csv:1:1: this row names none of the columns"):
+        wordlist(text)

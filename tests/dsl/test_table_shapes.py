@@ -152,3 +152,14 @@ def test_a_feature_table_as_phoible_writes_it():
         "mb": [("syllabic", MINUS), ("voice", PLUS)],
         "ia": [("syllabic", PLUS), ("nasal", MINUS), ("voice", PLUS)],
     }
+
+
+def test_totals_and_remarks_are_not_words():
+    table = read_pairs(saved("stem\tform\tfrequency\nsum\tsums\t１．５\nTotal\t\t1.5\n"))
+    assert (pairs(table), table.numbers("frequency")) == (["sum sums"], [1.5])
+    assert pairs(saved("stem\tpl\tRemarks\nmi\tmis\tchecked\n")) == ["mi mis pl"]
+
+
+def test_a_report_tests_the_cells_of_a_wide_table():
+    grammar = saved("cells pl\n-s @cell=pl\n", "s.rules")
+    assert "milo" in wugsmith.report(grammar, Path(saved("stem\tpl\nmi\tmilo\n")))

@@ -66,7 +66,8 @@ def read_evidence(
             evidence.ratings.append(Rated(table.source, scorer, points, fit))
             evidence.faults += fit.faults
             continue
-        if "form" in table or "stem" not in table:
+        is_paradigm = any(name in table for name in grammar.cells)
+        if "form" in table or "stem" not in table or is_paradigm:
             table = read_pairs(table, columns, encoding)
             accuracy = evaluate(grammar, table, cell=cell)
             evidence.accuracies.append((table.source, accuracy))
