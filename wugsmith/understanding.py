@@ -8,7 +8,7 @@ from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.results import Results, Value
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, budget, entry_words, in_cells, tested_words, written
 from wugsmith.engine.analysis.examples import made_up
-from wugsmith.engine.analysis.lint import Finding, in_order, lint
+from wugsmith.engine.analysis.lint import Finding
 from wugsmith.engine.analysis.ordering import Ordering
 from wugsmith.engine.analysis.ordering import orderings as find_orderings
 from wugsmith.engine.analysis.parsing import Bound, Parser
@@ -48,8 +48,7 @@ def check(grammar: GrammarLike, words: Any = (), *, exhaustive: bool = False) ->
 
 
 def check_cases(grammar: Grammar, cases: Sequence[Case], exhaustive: bool = False) -> list[Finding]:
-    marks = {mark.name for case in cases for mark in case.marks or () if mark.plus}
-    return in_order(grammar, [*lint(grammar, marks), *usage(grammar, cases, None if exhaustive else budget(grammar))])
+    return usage(grammar, cases, None if exhaustive else budget(grammar))
 
 
 def orderings(grammar: GrammarLike, words: Any = (), *, exhaustive: bool = False) -> Orderings:
@@ -116,8 +115,9 @@ def parse(
     )
     answers, guessed = {}, False
     for text, word, found in zip(distinct, words, known, strict=True):
+        found = parser.dotted_as(text, found)
         if guess or (guess is None and not found):
-            stems = parser.stems(word, bound, most, found)
+            stems = parser.dotted_as(text, parser.stems(word, bound, most, found))
             if top and len(stems) > top:
                 notes.append(f"{text} has {len(stems) - top:,} more possible stems; --top 0 lists them all.")
             found, guessed = found + stems[:top], True

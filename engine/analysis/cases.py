@@ -84,6 +84,16 @@ def tested_words(grammar: Grammar) -> list[Case]:
     return [Case(test.word, None, test.cell, test.marks or None) for test in grammar.tests if test.word]
 
 
+def tested_cases(grammar: Grammar) -> list[Case]:
+    """What the `test` lines derive, those that name a lemma too."""
+    cells: dict[str, list[str | None]] = {}
+    for test in grammar.tests:
+        if test.lemma:
+            cells.setdefault(test.lemma, []).append(test.cell)
+    named = (Case(entry.stem, entry.lemma, cell) for entry in grammar.entries for cell in cells.get(entry.lemma, ()))
+    return list(dict.fromkeys([*tested_words(grammar), *named]))
+
+
 def in_cells(words: Sequence[Case], cells: Sequence[str | None]) -> Iterator[Case]:
     """Each word that has no cell yet, in each cell. Every word comes once before any comes twice."""
     for turn in range(len(cells)):

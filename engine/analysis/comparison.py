@@ -5,15 +5,18 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple, TypeVar
-from unicodedata import normalize
 
 from wugsmith.engine import grammar as model
 from wugsmith.engine.analysis.cases import carriers
-from wugsmith.engine.analysis.meaning import Meanings, scope_meaning
+from wugsmith.engine.analysis.extensions import Extensions, spelt_out
+from wugsmith.engine.analysis.meaning import Meanings, scope_meaning, spelling
 from wugsmith.engine.analysis.runs import Placed
+from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.cells import tags
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.grammar import Grammar, Rule, Statement
+from wugsmith.engine.grammar import Entry, Grammar, Rule, Statement
+from wugsmith.engine.inventory import Inventory
+from wugsmith.engine.lexicon import marking
 from wugsmith.engine.patterns import Class
 
 T = TypeVar("T")
@@ -37,12 +40,19 @@ class Side:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.engine = grammar, Engine.of(grammar)
-        self.meanings, self.carriers = Meanings(self.engine.inventory), carriers(grammar)
+        self.meanings, self.carriers = Meanings(Extensions(Sounds(self.engine))), carriers(grammar)
         self.rules = [Placed(block, rule, n) for n, (block, rules) in enumerate(grammar.blocks) for rule in rules]
         self.rewrite = [self.meanings.rewrite(one.rule) for one in self.rules]
         self.context = [self.meanings.context(one.rule) for one in self.rules]
         self.options = [self.meanings.options(one.rule) for one in self.rules]
-        self.stems = self.engine.lexicon.stems.fingerprints().tolist()
+        self.stems = self._spelt([entry.stem for entry in grammar.entries])
+        self.lemmas = self.engine.lexicon.by_lemma
+
+    def _spelt(self, texts: list[str]) -> list[Hashable]:
+        """Each word's segments, boundaries and marks, whether or not it is spaced."""
+        words = self.engine.read(texts)
+        unspaced = (spelling(text).replace(" ", "") for text in self.engine.spell(words, boundaries=True))
+        return list(zip(words.fingerprints().tolist(), unspaced, strict=True))
 
     def body(self, number: int) -> Hashable:
         return self.rewrite[number], self.context[number], self.options[number], bool(self.rules[number].rule.mark)
@@ -60,7 +70,7 @@ class Side:
     def name_marks(self, names: dict[tuple[str, bool], str]) -> None:
         """Work out what each entry says besides its lemma, with its marks under their new `names`."""
         forms = [one.form for entry in self.grammar.entries for one in entry.listed]
-        prints = dict(zip(forms, self.engine.read(forms).fingerprints().tolist(), strict=True))
+        prints = dict(zip(forms, self._spelt(forms), strict=True))
         self.contents = [
             (
                 stem,
@@ -84,9 +94,10 @@ class Comparison:
             lambda side, n: (side.grammar.entries[n].lemma, side.contents[n]),
             lambda side, n: (side.grammar.entries[n].lemma, side.stems[n]),
             lambda side, n: side.grammar.entries[n].lemma,
-            lambda side, n: side.contents[n],
         )
+        self.entries |= self._renamed_lemmas()
         altered = [(a, b) for a, b in self.entries.items() if self.old.contents[a] != self.new.contents[b]]
+        self.unaltered = dict(self.entries.items() - altered)
         self.suspects: set[int] = set()  # the ids of the rules, on either side, that may work differently
         self.declarations = list(self._declarations())
         self.entry_changes = [
@@ -95,6 +106,18 @@ class Comparison:
         ]
         changes = [*self.declarations, *self._classes(), *self._blocks(), *self._rules(), *self.entry_changes]
         self.changes = list({(one.kind, id(one.old), id(one.new)): one for one in changes}.values())
+
+    def _renamed_lemmas(self) -> dict[int, int]:
+        """The entries of a lemma that is gone, paired with those of a new one whose doublets all say the same."""
+        gone = [rows for lemma, rows in self.old.lemmas.items() if lemma not in self.new.lemmas]
+        come = [rows for lemma, rows in self.new.lemmas.items() if lemma not in self.old.lemmas]
+        lemmas = paired(
+            [[self.old.contents[row] for row in rows] for rows in gone],
+            [[self.new.contents[row] for row in rows] for rows in come],
+            *(len(gone), len(come)),
+            lambda doublets, n: tuple(doublets[n]),
+        )
+        return {a: b for old, new in lemmas.items() for a, b in zip(gone[old], come[new], strict=True)}
 
     def _renamed_marks(self) -> dict[tuple[str, bool], str]:
         """A plus mark is renamed if all its rules agree on a name that is theirs alone. A minus follows its rule."""
@@ -116,8 +139,14 @@ class Comparison:
 
     def _declarations(self) -> Iterator[Change]:
         for kind in _DECLARATIONS:
-            lines: list[list[Statement]] = [[*side.grammar.every(kind)] for side in (self.old, self.new)]
-            old, new = ({key: one for line in side for key, one in _declared(line)} for side in lines)
+            old, new = (
+                {
+                    key: one
+                    for line in _in_effect(side.grammar, kind)
+                    for key, one in _declared(side.engine.inventory, line)
+                }
+                for side in (self.old, self.new)
+            )
             gone, come = ([one for key, one in a.items() if key not in b] for a, b in ((old, new), (new, old)))
             if len(gone) == len(come) == 1:
                 yield Change("changed", gone[0], come[0])
@@ -127,10 +156,13 @@ class Comparison:
     def _classes(self) -> Iterator[Change]:
         old = {line.name: line for line in self.old.grammar.every(model.ClassDeclaration)}
         new = {line.name: line for line in self.new.grammar.every(model.ClassDeclaration)}
-        used = {a: b for a, b in self.rules.items() if self.old.body(a) != self.new.body(b)}
-        for name in {**old, **new} if used else ():
-            if all(name in side.engine.inventory.classes for side in (self.old, self.new)):
-                one, other = (side.meanings.element(Class(name), (), True) for side in (self.old, self.new))
+        used = any(self.old.body(a) != self.new.body(b) for a, b in self.rules.items())
+        templates = tuple(one for line in self.new.grammar.every(model.Syllables) for one in line.template)
+        implicit = {Class("C"), Class("V"), *spelt_out(self.new.engine.inventory, templates)}  # at work in no rule
+        for name in {**old, **new}:
+            known = all(name in side.engine.inventory.classes for side in (self.old, self.new))
+            if known and (used or Class(name) in implicit):
+                one, other = (side.meanings.definition(name, ordered=used) for side in (self.old, self.new))
                 if one != other:
                     kind: Literal["added", "removed", "changed"]
                     kind = "added" if name not in old else "removed" if name not in new else "changed"
@@ -168,10 +200,19 @@ class Comparison:
                 self.suspects |= {id(old), id(new)}
                 if replace(old, name=new.name, mark=mark, comment=new.comment) != new:  # or else its class changed
                     changes.append(Change("changed", old, new))
+            elif self._reaches_others(old, new):
+                changes.append(Change("changed", old, new))
             if b not in staying:
                 changes.append(Change("moved", old, *self._landing(b)))
         self.suspects |= {id(rule) for change in changes for rule in change[1:3] if rule}
         return iter(changes)
+
+    def _reaches_others(self, old: Rule, new: Rule) -> bool:
+        """Whether a new name puts the rule under the marks of other entries, though those entries are as they were."""
+        if (old.name, old.mark) == (new.name, new.mark):
+            return False
+        entries = self.old.grammar.entries, self.new.grammar.entries
+        return any(_marked(entries[0][a], old) != _marked(entries[1][b], new) for a, b in self.unaltered.items())
 
 
 _RULE_KEYS: tuple[Callable[[Side, int], Hashable], ...] = (
@@ -205,16 +246,30 @@ def _unpaired(old: Sequence[Statement], new: Sequence[Statement], pairs: dict[in
     yield from (Change("added", None, line) for number, line in enumerate(new) if number not in taken)
 
 
+def _marked(entry: Entry, rule: Rule) -> tuple[bool, bool]:
+    """Whether the entry is marked for the rule, and against it."""
+    marks = marking(entry.marks) if entry.marks else frozenset()
+    return (rule.mark, True) in marks, (rule.name, False) in marks
+
+
 def _numbers(rule: Rule) -> tuple[object, ...]:
     return rule.confidence, rule.hits, rule.morpholexical, rule.exists
 
 
-def _declared(line: Statement) -> Iterator[tuple[Hashable, Statement]]:
+def _in_effect(grammar: Grammar, kind: type[Statement]) -> list[Statement]:
+    """Of several templates, the last is the one used."""
+    lines = grammar.every(kind)
+    return lines[-1:] if kind is model.Syllables else lines
+
+
+def _declared(inventory: Inventory, line: Statement) -> Iterator[tuple[Hashable, Statement]]:
     """What a line declares, a symbol at a time, so that splitting the line changes nothing."""
     line = replace(line, comment="")
     if isinstance(line, model.SegmentDeclaration):
-        terms = frozenset(line.features.terms if line.features else ())
-        yield from (((normalize("NFC", one), line.like, terms), replace(line, symbols=(one,))) for one in line.symbols)
+        for symbol in line.symbols:  # by the outcome, since one line may build on another
+            key = inventory.key(symbol)
+            outcome = key, inventory.spellings[key], frozenset(inventory.table[key].items())
+            yield outcome, replace(line, symbols=(symbol,))
     elif isinstance(line, model.Phonemes):
         yield frozenset(line.symbols), line
     elif line != model.InventoryDeclaration("ipa"):

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice, product, zip_longest
 
+from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import Case
+from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.runs import running
 from wugsmith.engine.analysis.shadows import environments
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Grammar, Mark, Rule
-from wugsmith.engine.patterns import Boundary, Capture, Class, Copy, Element, Pattern, Repeat, Set, walk
+from wugsmith.engine.patterns import Boundary, Capture, Class, Copy, Element, Matrix, Pattern, Repeat, Set, walk
 
 _EACH = 24  # examples of one environment
+_SIGNS = {"+", "."}
 _MORE = 4000  # words, beyond one for each rule
 
 
@@ -25,7 +28,7 @@ def made_up(grammar: Grammar) -> list[Case]:
     near = ((other, mark) for word, mark in exact for other in maker.neighbours(word))
     short = ((word, None) for size in range(1, 6) for word in product(maker.kinds, repeat=size))
     words = dict.fromkeys(islice(chain(exact, near, short), len(maker.rules) + _MORE))
-    ordered = sorted((one for one in words if set(one[0]) - {"+"}), key=lambda one: maker.oddness(one[0]))
+    ordered = sorted((one for one in words if set(one[0]) - _SIGNS), key=lambda one: maker.oddness(one[0]))
     return [Case(engine.join(word), marks=(Mark(mark),) if mark else None) for word, mark in ordered]
 
 
@@ -35,7 +38,13 @@ class _Maker:
         elements = (one for rule in rules for pattern in rule.patterns() for one in walk(pattern))
         singles = [one for one in dict.fromkeys([Class("V"), Class("C"), *elements]) if self.inventory.is_single(one)]
         familiar = sounds.known("a t i n u s k d l m p e o b ɡ z r".split())
-        pool = [*sounds.own, *familiar, *filter(None, map(sounds.example, singles)), *sounds.plain]
+        extensions = Extensions(sounds)
+        examples = [extensions.example(element) for element in singles]
+        for rule in rules:  # what a feature change has work to do on, such as a nasal vowel for V -> [-nasal]
+            for old, new in zip(map(uncaptured, rule.target), rule.change, strict=False):
+                if isinstance(new, Matrix) and self.inventory.is_single(old):
+                    examples.append(extensions.exception(old, new))
+        pool = [*sounds.own, *familiar, *sounds.known(filter(None, examples)), *sounds.plain]
         kinds: dict[object, str] = {}
         for segment in pool:  # one segment of each kind that the rules tell apart
             kind = tuple(self.inventory.matches(element, segment) for element in singles)
@@ -46,7 +55,7 @@ class _Maker:
 
     def oddness(self, word: Word) -> tuple[bool, int, int]:
         """Words with a vowel come first, then short ones, then those of familiar segments."""
-        vowelless = not any(segment != "+" and self.inventory.is_vowel(segment) for segment in word)
+        vowelless = not any(segment not in _SIGNS and self.inventory.is_vowel(segment) for segment in word)
         return vowelless, len(word), sum(self.rank.get(segment, 0) for segment in word)
 
     def examples(self, rule: Rule) -> Iterator[Word]:
@@ -82,4 +91,6 @@ class _Maker:
                 return self._choices(inner, captured)
             case Copy(number):
                 return self._choices(captured[number], captured)
+        if element is Boundary.SYLLABLE and not self.sounds.engine.syllabify:
+            return [(".",), ()]
         return [("+",) if element is Boundary.MORPHEME else ()]

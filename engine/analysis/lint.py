@@ -1,17 +1,21 @@
 """The lint that needs no derivation, and so is quick enough for an editor."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from wugsmith.engine.alignment import uncaptured
+from wugsmith.engine.analysis.cases import Case, tested_cases
+from wugsmith.engine.analysis.effects import Effects
+from wugsmith.engine.analysis.extensions import Extensions, spelt_out
 from wugsmith.engine.analysis.runs import Placed, running
-from wugsmith.engine.analysis.shadows import Shadows, agrees, environments
+from wugsmith.engine.analysis.shadows import Shadows, environments
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.cells import check_cell, serves
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Rule, Statement, Syllables
+from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Statement, Syllables
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
+from wugsmith.engine.words import DOTTED
 
 
 class Finding(WugsmithError):
@@ -25,13 +29,21 @@ class Finding(WugsmithError):
         return str(WugsmithError("note: " * self.note + self.cause, self.place, self.hint))
 
 
-def lint(grammar: Grammar, carried: Collection[str] = ()) -> list[Finding]:
+def lint(grammar: Grammar, words: Sequence[Case] = ()) -> list[Finding]:
     """Rules that can never match, change nothing or are shadowed, and marks and classes that nothing uses.
 
-    `carried` are marks that words outside the grammar have.
+    `words`, from outside the grammar, count for their marks, cells and dots.
     """
-    sounds, rules = Sounds(Engine.of(grammar)), running(grammar)
-    findings = [*_Rules(sounds).findings(rules), *_marks(grammar, set(carried)), *_classes(grammar), *_listed(grammar)]
+    known = [*words, *tested_cases(grammar)]
+    marks = {mark for entry in grammar.entries for mark in entry.marks}
+    marks.update(mark for case in known for mark in case.marks or ())
+    findings = [
+        *_Rules(grammar, known, marks).findings(running(grammar)),
+        *_dots(grammar, known),
+        *_marks(grammar, {mark.name for mark in marks if mark.plus}),
+        *_classes(grammar),
+        *_listed(grammar),
+    ]
     return in_order(grammar, findings)
 
 
@@ -56,9 +68,11 @@ def idle_mark(entry: Entry, mark: Mark, why: str) -> Finding:
 
 
 class _Rules:
-    def __init__(self, sounds: Sounds) -> None:
-        self.sounds, self.inventory, self.shadows = sounds, sounds.inventory, Shadows(sounds)
-        self.cells = sounds.grammar.cells if sounds.grammar.every(Cells) else []
+    def __init__(self, grammar: Grammar, known: list[Case], marks: set[Mark]) -> None:
+        self.extensions = Extensions(Sounds(Engine.of(grammar)))
+        self.effects, self.inventory = Effects(self.extensions), self.extensions.inventory
+        self.shadows = Shadows(self.effects, {mark.name for mark in marks if not mark.plus})
+        self.cells = {*grammar.cells, *(case.cell for case in known)} if grammar.every(Cells) else set()
         self.possible = cache(self._possible)
 
     def findings(self, rules: list[Placed]) -> Iterator[Finding]:
@@ -67,7 +81,7 @@ class _Rules:
             last = number + 1 == len(rules) or rules[number + 1].group != placed.group
             if why := self._impossible(placed):
                 yield Finding(f"{rule.label} can never match: {why}", rule.place, "Mend it or remove it.", "impossible")
-            elif (not placed.disjunctive or (last and placed.block.mode != "best")) and self._vacuous(rule):
+            elif (not placed.disjunctive or (last and placed.block.mode != "best")) and self.effects.vacuous(rule):
                 hint = "Whatever it matches is already what it would write."
                 yield Finding(f"{rule.label} changes nothing", rule.place, hint, "vacuous")
         for rule, earlier in self.shadows.find(rules):
@@ -96,17 +110,14 @@ class _Rules:
 
     def _possible(self, pattern: Pattern, tier: Element | None) -> bool:
         for element in map(uncaptured, pattern):
-            if isinstance(element, Matrix) and any(
-                isinstance(term, Variable) and term._replace(opposite=not term.opposite) in element.terms
-                for term in element.terms
-            ):
+            if isinstance(element, Matrix) and _opposes_itself(element):
                 return False
             if isinstance(element, Set):
                 fits = any(self.possible(member, tier) for member in element.members)
             elif isinstance(element, Repeat):
                 fits = not element.least or self.possible(element.pattern, tier)
             elif self.shadows.single(element):
-                fits = self.sounds.overlap(element, tier) if tier else self.sounds.example(element) is not None
+                fits = self.extensions.overlap(element, tier or element)
             else:
                 fits = True
             if not fits:
@@ -117,19 +128,33 @@ class _Rules:
         solid = [at for at, element in enumerate(pattern) if self.shadows.single(uncaptured(element))]
         return bool(solid) and Boundary.WORD in pattern[solid[0] : solid[-1]]
 
-    def _vacuous(self, rule: Rule) -> bool:
-        if rule.affix or len(rule.target) != len(rule.change) or agrees(rule.change):
-            return False
-        return all(
-            old == new or (isinstance(new, Matrix) and self.shadows.single(old) and self.sounds.within(old, new))
-            for old, new in zip(map(uncaptured, rule.target), rule.change, strict=True)
-        )
+
+def _opposes_itself(matrix: Matrix) -> bool:
+    """As `[αback, -αback]` does."""
+    variables = [term for term in matrix.terms if isinstance(term, Variable)]
+    return any(term._replace(opposite=not term.opposite) in variables for term in variables)
+
+
+def _dots(grammar: Grammar, known: list[Case]) -> Iterator[Finding]:
+    """With no template and no dots, typed or written, `.` is no more than `#`."""
+    if grammar.every(Syllables):
+        return
+    engine, seekers = Engine.of(grammar), []
+    for _, rule, _ in running(grammar):
+        if Boundary.SYLLABLE in spelt_out(engine.inventory, rule.change) and Boundary.SYLLABLE not in rule.target:
+            break
+        if any(Boundary.SYLLABLE in spelt_out(engine.inventory, pattern) for pattern in rule.patterns()):
+            seekers.append(rule)
+    stems = [*(case.stem for case in known), *(entry.stem for entry in grammar.entries)]
+    if seekers and not (engine.read(stems).style & DOTTED).any():
+        for rule in seekers:
+            cause = f"the . in {rule.label} finds only word edges: there is no `syllables` line, and no word has dots"
+            hint = "Add a line such as `syllables (C)V(C)`, or type the words with dots, as in pa.ta."
+            yield Finding(cause, rule.place, hint, "no-syllables")
 
 
 def _marks(grammar: Grammar, carried: set[str]) -> Iterator[Finding]:
     entries = [entry for entry in grammar.entries if entry.marks]
-    for marks in [entry.marks for entry in entries] + [test.marks for test in grammar.tests]:
-        carried |= {mark.name for mark in marks if mark.plus}
     asked = {rule.mark for rule in grammar.rules}
     names = {rule.name for rule in grammar.rules}
     for _, rule, _ in running(grammar):

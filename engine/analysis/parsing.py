@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most
-from wugsmith.engine.analysis.runs import Run, batches, running
+from wugsmith.engine.analysis.runs import Run, batches, dots, running
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.analysis.undoing import Inverse, Sources
 from wugsmith.engine.arrays import Ints, where
@@ -87,6 +87,20 @@ class Parser:
                     found.append(Parse(None, stem, marks or (), cell))
         return found
 
+    def dotted_as(self, text: str, parses: list[Parse]) -> list[Parse]:
+        """The parses of a form, less those that give it with dots other than the ones that it was typed with."""
+        (typed,) = dots(self.engine, self.engine.read([text]))
+        if not typed or not parses:
+            return parses
+        cases = [
+            Case(stem, entry.lemma, cell) if entry else Case(stem, None, cell, marks)
+            for entry, stem, marks, cell in parses
+        ]
+        run = Run(self.engine, cases)
+        own = dots(self.engine, run.words)
+        rows = (row for _, row in self._matching(run, self.engine.split([text])) if own[row] in (0, typed))
+        return [parses[case] for case in sorted({int(run.case[row]) for row in rows})]
+
     def _matching(self, run: Run, forms: Sequence[Word]) -> Iterator[tuple[int, int]]:
         """Each form with each row of the run that it is. A form typed without stress matches any."""
         typed = self.engine.read(forms)
@@ -98,7 +112,8 @@ class Parser:
                 wanted.setdefault(int(prints[form]), []).append(form)
             outputs = run.words.fingerprints(boundaries=False, stress=stress)
             for row in where(np.isin(outputs, prints[stressed == stress])).tolist():
-                yield from ((form, row) for form in wanted[int(outputs[row])])
+                if int(run.case[row]) not in run.faults:  # an error in one variant leaves the word with no output
+                    yield from ((form, row) for form in wanted[int(outputs[row])])
 
     def _likeliest(self, forms: Sequence[Word], count: int) -> list[int]:
         """For each form, the entries that have the greatest share of their pairs of neighbouring segments in it."""

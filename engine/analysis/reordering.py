@@ -64,7 +64,7 @@ def _derived(run: Run, rules: list[Placed], trials: list[tuple[Move, int]]) -> l
         licence, lambda rule: engine.compiled(licence.originals.get(id(rule), rule)), [case.cell for case in cases]
     )
     owner = licence.readings.word.take(reading)
-    differs = digests(words, owner, len(cases)) != run.digests.take(numbers)
+    differs = digests(engine, words, owner, len(cases)) != run.digests.take(numbers)
     forms, faults, starts = engine.spell(words), set(owner.take(list(words.faults())).tolist()), where(firsts(owner))
     spans = zip(starts.tolist(), [*starts[1:].tolist(), len(owner)], strict=True)
     return [

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from wugsmith.engine.alphabet import SYLLABLE, is_edge
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.arrays import Ints, Mask, firsts, marked, where
 from wugsmith.engine.cascade import Turn, in_force, run_order
@@ -13,7 +14,7 @@ from wugsmith.engine.derivation import BATCH, Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Grammar, Rule
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
-from wugsmith.engine.words import Words
+from wugsmith.engine.words import DOTTED, Words
 
 T = TypeVar("T")
 
@@ -58,9 +59,27 @@ def as_entries(engine: Engine, cases: Sequence[Case]) -> list[Case]:
     return list(dict.fromkeys(named))
 
 
-def digests(words: Words, owners: Ints, count: int) -> Ints:
+def dots(engine: Engine, words: Words) -> Ints:
+    """A hash of the places at which each word would be written with a dot; 0 for none."""
+    hashes, dotted = np.zeros(len(words), np.uint64), words.style & DOTTED > 0
+    if dotted.any():
+        codes = (engine.syllabify(words) if engine.syllabify else words).codes
+        gaps = where((codes & SYLLABLE > 0) & ~is_edge(codes))
+        rows = words.rows(gaps)
+        before = gaps - words.edges.take(rows) - 1  # the segments before each dot
+        shown = dotted.take(rows) & (before > 0)
+        np.add.at(hashes, rows[shown], mixed(mixed(before[shown].astype(np.uint64))))
+    return hashes
+
+
+def fingerprints(engine: Engine, words: Words, boundaries: bool = True) -> Ints:
+    """A hash of each word, its dots included."""
+    return words.fingerprints(boundaries) + dots(engine, words)
+
+
+def digests(engine: Engine, words: Words, owners: Ints, count: int) -> Ints:
     """One number for each owner's set of surface forms."""
-    prints = words.fingerprints(boundaries=False)
+    prints = fingerprints(engine, words, boundaries=False)
     order = np.lexsort((prints, owners))
     distinct = order[firsts(owners.take(order)) | firsts(prints.take(order))]
     sums = np.zeros(count, np.uint64)
@@ -83,7 +102,7 @@ class Run:
 
     @cached_property
     def digests(self) -> Ints:
-        return digests(self.words, self.case, len(self.cases))
+        return digests(self.engine, self.words, self.case, len(self.cases))
 
     @cached_property
     def faults(self) -> dict[int, WugsmithError]:
@@ -119,13 +138,14 @@ class History(Run):
 
     def __init__(self, engine: Engine, cases: Sequence[Case], watched: Collection[int] = ()) -> None:
         self.preempted: dict[int, Ints] = {}
+        self.met: set[int] = set()  # the watched optional rules that match: where they change nothing, they don't apply
         self._eligible: list[Ints] = []
         self._watched, none, nothing = watched, np.zeros(0, np.intp), engine.read([])
         self._parts = [(none, none, nothing, nothing)]
         super().__init__(engine, cases, self.record)
         rules, readings, befores, afters = zip(*self._parts, strict=True)
         before, after = Words.concatenate(befores), Words.concatenate(afters)
-        changed = before.fingerprints() != after.fingerprints()
+        changed = fingerprints(engine, before) != fingerprints(engine, after)
         self.events = Events(np.concatenate(rules), np.concatenate(readings), before, after, changed)
 
     def eligible(self, number: int) -> Mask:
@@ -142,6 +162,10 @@ class History(Run):
             source = rows if outcome.source is None else outcome.source.take(rows)
             words = turn.before.take(source), outcome.words.take(rows)
             self._parts.append((np.full(len(rows), number), turn.reading.take(source), *words))
+        if turn.rule.optional and number in self._watched:
+            tried = allowed if turn.pending is None else allowed & turn.pending
+            if (self.engine.matches(turn.rule, turn.before) & tried).any():
+                self.met.add(number)
         if turn.pending is None:
             self.entering = turn  # a rule that lost is tried on the words as its block found them
         elif number in self._watched and (lost := allowed & ~turn.pending).any():

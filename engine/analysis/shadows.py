@@ -1,26 +1,24 @@
 """Proofs, from the rules alone, that one rule leaves nothing for a later one."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 
-from wugsmith.engine.alignment import consonant, uncaptured
+from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import implies
+from wugsmith.engine.analysis.effects import Effects
+from wugsmith.engine.analysis.extensions import spelt_out
 from wugsmith.engine.analysis.runs import Placed
-from wugsmith.engine.analysis.sounds import Sounds
-from wugsmith.engine.features import long_name
-from wugsmith.engine.grammar import Environment, Rule
+from wugsmith.engine.grammar import Environment, Rule, Syllables
 from wugsmith.engine.patterns import (
     Boundary,
     Class,
     Copy,
     Element,
     Matrix,
-    Member,
-    Null,
     Pattern,
     Repeat,
     Segment,
-    Value,
+    Set,
     Variable,
     walk,
 )
@@ -48,10 +46,14 @@ def agrees(*patterns: Pattern) -> bool:
 
 
 class Shadows:
-    def __init__(self, sounds: Sounds) -> None:
-        self.sounds, self.single = sounds, cache(sounds.inventory.is_single)
-        self.starts, self.implies = cache(self._starts), cache(implies)
-        self.excepted = {mark.name for one in sounds.grammar.entries for mark in one.marks if not mark.plus}
+    def __init__(self, effects: Effects, excepted: Collection[str]) -> None:
+        """`excepted` are the names of the rules that some word is marked against."""
+        self.effects, self.extensions, self.inventory = effects, effects.extensions, effects.inventory
+        self.single, self.starts, self.implies = cache(self.inventory.is_single), cache(self._starts), cache(implies)
+        self.excepted = excepted
+        self.template = [
+            one for line in effects.engine.grammar.every(Syllables) for one in self._singles(line.template)
+        ]
 
     def find(self, rules: list[Placed]) -> Iterator[tuple[Rule, Rule]]:
         """Each shadowed rule, with the rule that shadows it."""
@@ -78,7 +80,7 @@ class Shadows:
         """Segments that a word must have for the rule to match."""
         left, right = rule.environments[0] if len(rule.environments) == 1 else Environment()
         literals = (one for one in left + right + rule.target if isinstance(one, Segment))
-        return [self.sounds.inventory.identity(one.text)[0] for one in literals]
+        return [self.inventory.identity(one.text)[0] for one in literals]
 
     def _wherever(self, earlier: Placed, later: Placed) -> bool:
         """Whether the earlier rule is tried on every stem and in every cell that the later one is."""
@@ -104,16 +106,18 @@ class Shadows:
         narrow = [left + later.target + right for left, right in environments(later)]
         if (Boundary.WORD,) in wide and not earlier.exceptions:
             return True
-        return self._comparable(earlier, later) and all(
-            any(self.starts(one, own[at:]) for one in wide for at in range(len(own) + 1)) for own in narrow
-        )
+        return self._comparable(earlier, later) and all(any(self._inside(one, own) for one in wide) for own in narrow)
+
+    def _inside(self, wide: Pattern, narrow: Pattern) -> bool:
+        """Whether `wide` matches somewhere in whatever `narrow` matches. A word's end is no match for its start."""
+        initial = len(wide) > 1 and wide[0] is Boundary.WORD
+        return any(self.starts(wide, narrow[at:]) for at in range(1 if initial else len(narrow) + 1))
 
     def _bleeder(self, later: Placed, before: list[Placed]) -> Placed | None:
         """A rule that changes each of this one's targets, with no rule from there on that could make another."""
         target = tuple(map(uncaptured, later.rule.target))
         if len(target) != 1 or not self.single(target[0]):
             return None
-        context = [e for one in later.rule.environments for e in walk(one.left + one.right) if self.single(e)]
         for at, earlier in reversed(list(enumerate(before))):
             rule = earlier.rule
             if (
@@ -126,24 +130,43 @@ class Shadows:
                 and all(any(self._around(one, own) for one in environments(rule)) for own in environments(later.rule))
             ):
                 since = [one.rule for one in before[at:]]
-                new_context = bool(rule.environments) and any(
-                    _resizes(one) or self._writes(one, context) for one in since
-                )
-                return None if new_context or any(self._writes(one, [*target]) for one in since) else earlier
+                if any(self.effects.may_write(one, target) for one in since):
+                    return None
+                if rule.environments and any(self._may_make_context(one, rule, later.rule) for one in since):
+                    return None
+                return earlier
         return None
 
-    def _writes(self, rule: Rule, elements: list[Element]) -> bool:
-        written = [one for one in rule.change if not isinstance(one, Boundary | Null)]
-        match rule.target, written:
-            case (old,), [Matrix(terms)] if consonant(self.sounds.inventory, old) and not _may_vocalise(terms):
-                written = [Matrix((*terms, Member(Class("C"))))]
-        return any(not self.single(one) or any(self.sounds.overlap(one, e) for e in elements) for one in written)
+    def _may_make_context(self, rule: Rule, earlier: Rule, later: Rule) -> bool:
+        """Whether `rule` could give `later` a context at a place where `earlier` had none."""
+        context = tuple(element for one in later.environments for element in one.left + one.right)
+        if not self.effects.one_for_one(rule) or self.effects.may_write(rule, self._singles(context)):
+            return True
+        if later.tier and not self.effects.keeps(rule, later.tier):
+            return True
+        sides = (element for one in earlier.environments for element in one.left + one.right)
+        syllabic = Boundary.SYLLABLE in spelt_out(self.inventory, tuple(sides))
+        return syllabic and not all(self.effects.keeps(rule, element) for element in self.template)
+
+    def _singles(self, pattern: Pattern) -> Pattern:
+        """The elements that match the pattern's segments, one each."""
+        found: list[Element] = []
+        for element in map(uncaptured, pattern):
+            if self.single(element):
+                found.append(element)
+            elif isinstance(element, Class):
+                found += self._singles((self.inventory.classes[element.name],))
+            elif isinstance(element, Set):
+                found += (one for member in element.members for one in self._singles(member))
+            elif isinstance(element, Repeat):
+                found += self._singles(element.pattern)
+        return tuple(found)
 
     def _around(self, wide: Environment, narrow: Environment) -> bool:
         return self.starts(wide.right, narrow.right) and self.starts(wide.left[::-1], narrow.left[::-1])
 
     def _takes(self, wide: Element, narrow: Element) -> bool:
-        return wide == narrow or (self.single(wide) and self.single(narrow) and self.sounds.within(narrow, wide))
+        return wide == narrow or (self.single(wide) and self.single(narrow) and self.extensions.within(narrow, wide))
 
     def _starts(self, wide: Pattern, narrow: Pattern) -> bool:
         """Whether `wide` matches at the start of whatever `narrow` matches."""
@@ -164,17 +187,6 @@ class Shadows:
             return self._takes(first.pattern[0], own) and self.starts(wide[1:], narrow[1:])
         absorbed = own.pattern if isinstance(own, Repeat) else (own,)
         return all(self._takes(first.pattern[0], one) for one in absorbed) and self.starts(wide, narrow[1:])
-
-
-def _resizes(rule: Rule) -> bool:
-    """Whether the rule may do more than put one segment for another, and so bring new neighbours together."""
-    plain = all(isinstance(one, Segment | Matrix | Class) for one in rule.target + rule.change)
-    return not plain or len(rule.change) != len(rule.target)
-
-
-def _may_vocalise(terms: tuple[Value | Variable | Member, ...]) -> bool:
-    major = ("syllabic", "consonantal", "sonorant", "approximant", "vowel", "mid", "manner")
-    return any(isinstance(term, Member) or long_name(term.feature) in major for term in terms)
 
 
 def _description(rule: Rule) -> tuple[object, ...]:

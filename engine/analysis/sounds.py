@@ -1,9 +1,9 @@
-"""The segments that an element could match, for reasoning about rules without words."""
+"""The segments of a grammar's language, as material for made-up words and guessed stems."""
 
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, cached_property
-from itertools import chain, combinations
+from itertools import chain
 
 import numpy as np
 
@@ -13,16 +13,16 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.features import TONES, long_name
 from wugsmith.engine.grammar import Phonemes
-from wugsmith.engine.patterns import Class, Element, Matrix, Pattern, Segment, Value, Variable, walk
+from wugsmith.engine.patterns import Class, Matrix, Pattern, Segment, Value, Variable, walk
 from wugsmith.engine.suprasegmentals import STRESSES
 
-_LETTERS = string.ascii_lowercase + "ŋø -"  # stand-ins for the open alphabet of `letters`
+# Stand-ins for the open alphabet of `letters`. The last three are a vowel, a consonant and a sign that no rule names.
+_LETTERS = string.ascii_lowercase + "ŋø -" + "ǭƕ§"
 
 
 class Sounds:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.grammar, self.inventory = engine, engine.grammar, engine.inventory
-        self.example, self.within, self.overlap = cache(self._example), cache(self._within), cache(self._overlap)
         self.variants = cache(self._variants)
 
     @cached_property
@@ -51,39 +51,6 @@ class Sounds:
             except WugsmithError:
                 continue
         return list(found)
-
-    def members(self, element: Element) -> Iterator[str]:
-        """What a one-segment element matches in this grammar; failing that, anywhere in the inventory's reach."""
-        if isinstance(element, Segment):
-            pool: Iterable[str] = self.variants(element.text)
-        elif listed := self.inventory.listed(element):
-            pool = (segment for member in listed for segment in self.members(member[0]))
-        else:
-            pool = chain(self.plain, (one for segment in self.plain for one in self.variants(segment)[1:]))
-        found = False
-        for segment in pool:
-            if self.inventory.matches(element, segment):
-                found = True
-                yield segment
-        if not found:
-            yield from (segment for segment in self._exotic(element) if self.inventory.matches(element, segment))
-
-    def _example(self, element: Element) -> str | None:
-        return element.text if isinstance(element, Segment) else next(self.members(element), None)
-
-    def _within(self, narrow: Element, wide: Element) -> bool:
-        return narrow == wide or all(self.inventory.matches(wide, segment) for segment in self.members(narrow))
-
-    def _overlap(self, one: Element, other: Element) -> bool:
-        pairs = ((one, other), (other, one))
-        if literal := [(a.text, b) for a, b in pairs if isinstance(a, Segment)]:  # it may be written long
-            return any(
-                self.inventory.matches(b, segment)
-                for text, b in literal
-                for segment in self.variants(text)
-                if self.inventory.matches(Segment(text), segment) or "ː" in segment
-            )
-        return any(self.inventory.matches(b, segment) for a, b in pairs for segment in self.members(a))
 
     def _variants(self, segment: str) -> list[str]:
         """The segment, and what stress, tone, length and the grammar's feature changes could make of it."""
@@ -128,15 +95,3 @@ class Sounds:
                 elif isinstance(term, Value):
                     found |= set((self.inventory.bundle(term.feature) or {long_name(term.feature): term.low}).items())
         return found
-
-    def _exotic(self, element: Element) -> Iterator[str]:
-        """Diphthongs, and segments with up to three of the diacritics that bear on the element."""
-        if self.inventory.name == "letters":
-            return
-        names = {name for name, _ in self._stated((element,))}
-        marks = [mark for mark in self.inventory.diacritics if names & set(chart.DIACRITICS[mark].adds)]
-        cores = self.known([*self.plain, *(chart.ENGLISH.split() if self.inventory.phonetic else ())])
-        for chosen in (some for count in range(4) for some in combinations(marks, count)):
-            phones = (self.inventory.phone(core) for core in cores)
-            for segment in self.known(str(phone._replace(base=phone.base + "".join(chosen))) for phone in phones):
-                yield from self.variants(segment) if names & {"stress", "primary", "tone"} else [segment]

@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from wugsmith.engine import chart
 from wugsmith.engine.alignment import branches, sources, uncaptured
+from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.arrays import where
 from wugsmith.engine.derivation import Word
@@ -44,7 +45,7 @@ class Sources:
     """What a segment could have been, or what could have stood where nothing does."""
 
     def __init__(self, sounds: Sounds) -> None:
-        self.sounds, self.inventory = sounds, sounds.inventory
+        self.sounds, self.inventory, self.extensions = sounds, sounds.inventory, Extensions(sounds)
         known = len(sounds.grammar.entries) + len(sounds.grammar.every(Phonemes))
         self.language = sounds.own if known else sounds.plain
         self.behind, self.lost, self.writes = cache(self._behind), cache(self._lost), cache(self._writes)
@@ -103,7 +104,7 @@ class Sources:
     def _lost(self, element: Element) -> list[Word]:
         if self.inventory.is_single(element):
             found = [one for one in self.language if self.inventory.matches(element, one)]
-            return [(one,) for one in found or islice(self.sounds.members(element), 1)]
+            return [(one,) for one in found or islice(self.extensions.members((element,)), 1)]
         match element:
             case Class(name):
                 return self.lost(self.inventory.classes[name])

@@ -4,31 +4,37 @@ Each rule and each mark is tried only until some word shows it at work, so a sou
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
 
-from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, carriers, entry_words, in_cells, tested_words
-from wugsmith.engine.analysis.lint import Finding, idle_mark, in_order, place_of
-from wugsmith.engine.analysis.runs import History, Run, batches, running
+from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, carriers, entry_words, in_cells, tested_cases
+from wugsmith.engine.analysis.lint import Finding, idle_mark, in_order, lint, place_of
+from wugsmith.engine.analysis.runs import History, Run, as_entries, batches, running
 from wugsmith.engine.arrays import marked, where
 from wugsmith.engine.derivation import BATCH, Engine
+from wugsmith.engine.errors import Place
 from wugsmith.engine.grammar import Entry, Grammar, Mark
 from wugsmith.engine.lexicon import listed_forms
 
 Q = TypeVar("Q", bound=Hashable)
 _SHOWN = 5  # words named in a message
+_IDLE_RULE = ("impossible", "vacuous", "shadowed", "unused-mark")  # the kinds of lint that one word can refute
 
 
-def usage(grammar: Grammar, words: Iterable[Case] = (), most: int | None = None) -> list[Finding]:
-    """Rules that match or change no entry, marks with no effect, and entries that can't be derived.
+def usage(grammar: Grammar, words: Sequence[Case] = (), most: int | None = None) -> list[Finding]:
+    """The lint, and then rules that match or change no entry, marks with no effect, and entries that can't be derived.
 
     `words` count as entries. What `most` derivations in the known cells can't settle is only counted.
     """
-    census = _Census(grammar, list(words), most)
-    findings = [*census.faults(), *census.idle_rules(), *census.idle_marks()] if census.words else []
+    census = _Census(grammar, words, most)
+    idle_rules = list(census.idle_rules())
+    findings = [one for one in lint(grammar, words) if one.kind not in _IDLE_RULE or one.place not in census.at_work]
+    if not words and not grammar.entries:  # a few tests are no lexicon
+        return findings
+    findings += [*census.faults(), *idle_rules, *census.idle_marks()]
     if census.unsettled:
         cause = (
             f"{census.unsettled:,} of the rules and marks were not seen at work in the words and cells that were tried"
@@ -56,11 +62,12 @@ def settle(
 
 
 class _Census:
-    def __init__(self, grammar: Grammar, words: list[Case], most: int | None) -> None:
+    def __init__(self, grammar: Grammar, words: Sequence[Case], most: int | None) -> None:
         self.grammar, self.engine, self.most = grammar, Engine.of(grammar), most
         self.rules, self.paradigm, self.carriers = running(grammar), Paradigm(grammar), carriers(grammar)
-        self.others = [*words, *tested_words(grammar)]
-        self.words = [*self.others, *entry_words(grammar.entries)] if words or grammar.entries else []
+        self.others = [*words, *tested_cases(grammar)]
+        self.words = [*self.others, *entry_words(grammar.entries)]
+        self.at_work: set[Place] = set()  # the lines of the rules that some word shows at work
         self.matched: set[int] = set()  # rules that applied, if only vacuously
         self.rivals: dict[int, Counter[int]] = {}  # the rules that took a rule's words first
         self.bleeders: dict[int, int] = {}
@@ -74,32 +81,40 @@ class _Census:
 
     def idle_rules(self) -> Iterator[Finding]:
         questions = {}
+        carried = {mark.name for case in self.others for mark in case.marks or () if mark.plus}
         supplies: dict[Hashable, Iterator[Case]] = {}  # every rule sees the whole batch, so like rules draw from one
         for number, (block, rule, _) in enumerate(self.rules):
             marked_words = entry_words(self.carriers.get((rule.mark, True), ())) if rule.mark else None
             words = self.words if marked_words is None else [*marked_words, *self.others]
-            if marked_words != [] or any(Mark(rule.mark or "") in (one.marks or ()) for one in self.others):
+            if marked_words != [] or rule.mark in carried:
                 key = rule.mark, block.scope, rule.scope
                 if key not in supplies:
                     supplies[key] = in_cells(words, self.paradigm.served(block, rule))
                 questions[number] = supplies[key]
+        for batch in batches(self.others):  # as they are given, since their cells may not be the paradigm's
+            for number in self._working(batch, questions.keys()):
+                questions.pop(number, None)
         first_best = next((one.group for one in self.rules if one.block.mode == "best"), len(self.grammar.blocks))
-        for number, certain in settle(questions, self._working, self.most).items():
+        left = settle(questions, lambda drawn: self._working(chain(*drawn.values()), drawn.keys()), self.most)
+        for number, certain in left.items():
             # After a @best block, a rule may serve only the losing candidates of a wug test.
             wugs_only = self.rules[number].group > first_best
             if not wugs_only and (verdict := self._verdict(number)):
                 rule, (kind, cause, hint) = self.rules[number].rule, verdict
                 yield from self._hedged(Finding(f"{rule.label} {cause}", rule.place, hint, kind), certain)
 
-    def _working(self, drawn: dict[int, list[Case]]) -> set[int]:
+    def _working(self, cases: Iterable[Case], asked: Collection[int]) -> set[int]:
         """The rules that these cases show at work. Of the others, it notes why they did nothing."""
-        history = History(self.engine, list(dict.fromkeys(chain(*drawn.values()))), drawn)
+        history = History(self.engine, list(dict.fromkeys(cases)), asked)
         events = history.events
         disjunctive = np.array([one.disjunctive for one in self.rules], bool)
         groups = np.array([one.group for one in self.rules], np.intp).take(events.rule)
-        self.matched |= set(events.rule.tolist())
+        self.matched |= {*events.rule.tolist(), *history.met}
         working = set(events.rule[events.changed | disjunctive.take(events.rule)].tolist())
-        for number in drawn.keys() - working:
+        failing = {fault.place for fault in history.faults.values() if fault.place}
+        working.update(number for number in asked if self.rules[number].rule.place in failing)
+        self.at_work.update(place for number in working if (place := self.rules[number].rule.place))
+        for number in set(asked) - working:
             if (lost := history.preempted.get(number)) is not None:
                 if self.rules[number].block.mode == "best":  # an outscored rule still proposes its candidate
                     working.add(number)
@@ -138,13 +153,16 @@ class _Census:
             for mark in (Mark(rule.mark or ""), Mark(rule.name, False)):
                 users.setdefault(mark, []).append(number)
         cells: dict[Mark, list[str | None]] = {}
+        given: dict[str | None, list[str | None]] = {}  # the cells that tests and words ask of each lemma
+        for case in as_entries(self.engine, self.others):
+            given.setdefault(case.lemma, []).append(case.cell)
         questions: dict[tuple[int, Mark], Iterator[Case]] = {}
         for index, entry in enumerate(self.grammar.entries):
             for mark in (mark for mark in entry.marks if mark in users):
                 if mark not in cells:
                     served = (self.paradigm.served(*self.rules[number][:2]) for number in users[mark])
                     cells[mark] = list(dict.fromkeys(chain(*served)))
-                questions[index, mark] = _ruled(entry, cells[mark])
+                questions[index, mark] = _ruled(entry, [*given.get(entry.lemma, ()), *cells[mark]])
         busy: set[tuple[int, Mark]] = set()  # the mark changes the derivation, whatever becomes of the output
 
         def effective(drawn: dict[tuple[int, Mark], list[Case]]) -> Iterator[tuple[int, Mark]]:

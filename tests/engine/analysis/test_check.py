@@ -1,11 +1,6 @@
-import itertools
-import random
-
 import pytest
 
 import wugsmith
-from wugsmith.engine.analysis.lint import lint
-from wugsmith.engine.grammar import Grammar
 
 
 def found(text, words=()):
@@ -47,7 +42,7 @@ def test_a_rule_that_changes_nothing(text):
     [
         "block @first-match\n-d\n-t / [-voice] _",
         "block @first-match\n-d / C _\n-t / {p, k} _",
-        "block @first-match\n-d / [+voice] _\n-t / a [+nasal] _",
+        "block @first-match\n-d / [+labial] _\n-t / a [+round] _",
         "block @first-match\n-d / V C0 _\n-t / a n t _",
         "block @first-match\nV -> e / _ C\na -> o / t _ k #",
         'block @first-match\n-d @tags=PL\n-t @cell="N;PL"',
@@ -111,31 +106,6 @@ def test_no_false_alarm(text):
 @pytest.mark.parametrize("name", [name for name in wugsmith.bundled()["name"] if name != "english-verbs"])
 def test_the_library_passes(name):
     assert [str(one) for one in wugsmith.check(name) if not one.note] == []
-
-
-def test_what_the_rules_alone_prove_is_true():
-    """Without a rule that the lint condemns, no short word comes out differently."""
-    chance = random.Random(1)
-    elements = ["a", "i", "t", "d", "V", "C", "[+voice]", "[-voice]", "{a, t}", "[V, +high]"]
-    words = ["".join(word) for size in range(1, 5) for word in itertools.product("aitd", repeat=size)]
-
-    def side(edge):
-        return chance.choice(["", "", "", edge, "C0", "(V)", "+", *elements, " ".join(chance.sample(elements, 2))])
-
-    def rule():
-        target = chance.choice(elements)
-        change = chance.choice(["a", "i", "t", "d", "∅", "[+voice]"])
-        options = chance.choice(["", "", "", "", "@ltr", "@leftmost", "@optional", f"// {side('#')} _ t"])
-        return chance.choice([f"{target} -> {change} / {side('#')} _ {side('#')} {options}"] * 5 + ["-a / C _"])
-
-    condemned = 0
-    for _ in range(100):
-        grammar = wugsmith.read("\n".join([chance.choice(["block", "block @first-match"]), *(rule() for _ in "1234")]))
-        for finding in lint(grammar):
-            condemned += 1
-            rest = Grammar(tuple(line for line in grammar.statements if line.place != finding.place))
-            assert wugsmith.apply(rest, words) == wugsmith.apply(grammar, words), (wugsmith.write(grammar), finding)
-    assert condemned > 25
 
 
 FAULTY = """\

@@ -1,0 +1,216 @@
+"""What one-segment elements match, among all the segments that an inventory can read.
+
+Those are too many to list, but a few elements can tell only a few kinds apart. So segments are built up a step at a
+time (letters, then two letters tied, then each diacritic, then stress and tone), and one of each kind is kept.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import product
+from typing import NamedTuple
+
+from wugsmith.engine import chart
+from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.features import long_name
+from wugsmith.engine.inventory import Inventory
+from wugsmith.engine.patterns import Class, Element, Matrix, Pattern, Segment, Value, Variable, walk
+from wugsmith.engine.suprasegmentals import STRESSES
+
+VOWEL = Class("V")
+STRESS_FEATURES = frozenset({"stress", "primary"})
+PROSODIC_FEATURES = STRESS_FEATURES | {"tone"}
+# These decide which letters can be tied, what the tie means, and what a diacritic does to its host.
+_COMBINING = ("syllabic", "consonantal", "sonorant", "approximant", "continuant", "nasal", "front")
+# Two tied letters pool their features, but one tongue can't do both of these.
+_EXCLUSIVE = (("high", "low"), ("front", "back"))
+_PITCHES = (*range(1, 6), *(10 * start + end for start in range(1, 6) for end in range(1, 6)), 111, 55555)
+
+
+def spelt_out(inventory: Inventory, pattern: Pattern) -> Iterator[Element]:
+    """Every element of a pattern, and of the classes that it names."""
+    for element in walk(pattern):
+        yield element
+        if isinstance(element, Class):
+            yield from spelt_out(inventory, (inventory.classes[element.name],))
+
+
+def features_of(inventory: Inventory, pattern: Pattern) -> set[str]:
+    """The features that a pattern speaks of, in a matrix or by a literal's stress or tone."""
+    names: set[str] = set()
+    for element in spelt_out(inventory, pattern):
+        if isinstance(element, Segment):
+            _, stress, pitch = inventory.identity(element.text)
+            if stress:
+                names |= STRESS_FEATURES
+            if pitch:
+                names.add("tone")
+        for term in element.terms if isinstance(element, Matrix) else ():
+            if isinstance(term, Variable):
+                names.update(inventory.group(term.feature))
+            elif isinstance(term, Value):
+                names.update(inventory.bundle(term.feature) or [long_name(term.feature)])
+    return names
+
+
+class Extensions:
+    def __init__(self, sounds: Sounds) -> None:
+        self.sounds, self.inventory = sounds, sounds.inventory
+        self.example, self.exception = cache(self._example), cache(self._exception)
+
+    def overlap(self, one: Element, other: Element) -> bool:
+        return self.example(one, other) is not None
+
+    def within(self, narrow: Element, wide: Element) -> bool:
+        return self.exception(narrow, wide) is None
+
+    def _example(self, *elements: Element) -> str | None:
+        """A segment that all the elements match."""
+        return next(self.members(elements), None)
+
+    def _exception(self, narrow: Element, wide: Element) -> str | None:
+        """A segment that `narrow` matches and `wide` doesn't."""
+        if self._conditions(wide) <= self._conditions(narrow):
+            return None
+        return next((one for one in self.members((narrow,), (wide,)) if not self.inventory.matches(wide, one)), None)
+
+    def members(self, elements: Pattern, others: Pattern = ()) -> Iterator[str]:
+        """Segments that all the elements match, the plainest first: one of each kind that they or `others` discern."""
+        kinds = _Kinds(self, elements + others)
+        listing = next(filter(None, map(self._literals, elements)), None)
+        for segment in kinds.with_prosody(listing or kinds.segments()):
+            if all(self.inventory.matches(element, segment) for element in elements):
+                yield segment
+
+    def _conditions(self, element: Element) -> set[Hashable]:
+        """What a segment must meet, all of it, to match."""
+        if isinstance(element, Class):
+            return self._conditions(self.inventory.classes[element.name])
+        return set(element.terms) if isinstance(element, Matrix) else {element}
+
+    def _literals(self, element: Element) -> list[str]:
+        """The segments that an element lists, if it does no more than that."""
+        members = [member[0] for member in self.inventory.listed(element) or [(element,)]]
+        texts = [member.text for member in members if isinstance(member, Segment)]
+        return texts if len(texts) == len(members) else []
+
+    def readable(self, segment: str) -> bool:
+        inventory = self.inventory
+        return inventory.base_features(inventory.identity(segment)[0]) is not None and bool(
+            self.sounds.known([segment])
+        )
+
+    @cached_property
+    def effects(self) -> dict[str, set[str]]:
+        """The features that each diacritic can change."""
+        inventory = self.inventory
+        hosts = {tuple(map(row.get, _COMBINING)): key for key, row in inventory.table.items()}
+        effects: dict[str, set[str]] = {}
+        for mark in inventory.diacritics if inventory.name != "letters" else "":
+            effects[mark] = set(chart.DIACRITICS[mark].adds)
+            for key in hosts.values():
+                if marked := inventory.base_features(inventory.key(key + mark)):
+                    effects[mark].update(name for name, _ in marked.items() ^ inventory.table[key].items())
+        return effects
+
+
+class _Built(NamedTuple):
+    """A segment without stress or tone, and the literal of the pattern that it was built from, if any."""
+
+    text: str
+    origin: str | None = None
+
+
+class _Kinds:
+    """One segment of each kind that a pattern can tell apart."""
+
+    def __init__(self, extensions: Extensions, pattern: Pattern) -> None:
+        self.extensions, self.inventory = extensions, extensions.inventory
+        self.features = features_of(self.inventory, pattern)
+        if self.features & PROSODIC_FEATURES:  # then it matters what can bear them
+            pattern = (*pattern, VOWEL)
+            self.features |= features_of(self.inventory, pattern)
+        elements = list(dict.fromkeys(spelt_out(self.inventory, pattern)))
+        self.literals = [one.text for one in elements if isinstance(one, Segment)]
+        self.terms = [term for one in elements if isinstance(one, Matrix) for term in one.terms]
+        self.named = {self.inventory.identity(text)[0] for text in self.literals}
+        self.tests = [Matrix((term,)) for term in dict.fromkeys(self.terms)]
+        self.kept: dict[Hashable, _Built] = {}
+
+    def segments(self) -> Iterator[str]:
+        """Without stress or tone."""
+        for built in self._candidates():
+            if (kind := self._kind(built)) not in self.kept:
+                self.kept[kind] = built
+                yield built.text
+
+    def _kind(self, built: _Built) -> Hashable:
+        inventory, key = self.inventory, self.inventory.key(built.text)
+        return (
+            tuple(inventory.value(built.text, name) for name in (*self.features, *_COMBINING)),
+            tuple(inventory.matches(test, built.text) for test in self.tests),
+            key if key in self.named else len(chart.parts(key)),
+            built.origin,
+        )
+
+    def _candidates(self) -> Iterator[_Built]:
+        """Each step builds on what has been kept from those before it."""
+        inventory, readable = self.inventory, self.extensions.readable
+        for segment in (*self.literals, *self.extensions.sounds.plain):
+            base = inventory.phone(segment).base
+            yield _Built(base, base if inventory.key(base) in self.named else None)
+        if inventory.phonetic:
+            letters = [one.text for one in self.kept.values() if len(chart.parts(inventory.key(one.text))) == 1]
+            ties = (first + chart.TIE + second for first, second in product(letters, repeat=2))
+            yield from (_Built(text) for text in ties if readable(text) and self._pronounceable(text))
+            prenasalised = [chart.PRENASALS[0] + one.text for one in self.kept.values()]
+            yield from (_Built(text) for text in prenasalised if readable(text))
+        for mark in self._marks():
+            for host in list(self.kept.values()):
+                yield from (host._replace(text=text) for text in self._marked(host.text, mark) if readable(text))
+
+    def _marks(self) -> list[str]:
+        """The diacritics that bear on the pattern, and one that doesn't: it makes a literal's unnamed twin."""
+        effects = self.extensions.effects
+        idle = [mark for mark in effects if not effects[mark] & {*self.features, *_COMBINING}]
+        spare = [mark for mark in idle if not any(mark in key for key in self.named)][-1:] if self.named else []
+        return [mark for mark in reversed(effects) if effects[mark] & self.features or mark in spare]
+
+    def _marked(self, text: str, mark: str) -> list[str]:
+        """The segment with the diacritic: at its end, or on the first of its tied letters."""
+        spellings = [text + mark]
+        if chart.TIE in text:
+            spellings.append(text.replace(chart.TIE, mark + chart.TIE, 1))
+            return [one for one in spellings if self.extensions.readable(one) and self._pronounceable(one)]
+        return spellings
+
+    def _pronounceable(self, text: str) -> bool:
+        features = self.inventory.features(text)
+        return not any(features.get(one) and features.get(other) for one, other in _EXCLUSIVE)
+
+    def with_prosody(self, segments: Iterator[str] | Sequence[str]) -> Iterator[str]:
+        """Each segment, and then the same with each stress and tone that the pattern could notice."""
+        inventory, pitches = self.inventory, self._pitches()
+        for segment in segments:
+            yield segment
+            if inventory.name == "letters" or not self.features & PROSODIC_FEATURES:
+                continue
+            phone = inventory.phone(segment)
+            stresses = ["", *STRESSES] if self.features & STRESS_FEATURES and inventory.is_vowel(segment) else [""]
+            for stress, pitch in product(stresses, pitches):
+                variant = str(phone._replace(stress=stress).pitched(pitch))
+                if variant != segment and self.extensions.readable(variant):
+                    yield variant
+
+    def _pitches(self) -> list[int]:
+        """No tone, and one tone of each kind."""
+        if "tone" not in self.features:
+            return [0]
+        bounds = [(pitch, pitch) for text in self.literals if (pitch := self.inventory.identity(text)[2])]
+        for term in self.terms:
+            if isinstance(term, Value) and (bundle := self.inventory.bundle(term.feature)) and "tone" in bundle:
+                bounds.append((bundle["tone"], bundle["tone"]))
+            elif isinstance(term, Value) and long_name(term.feature) == "tone":
+                bounds.append((term.low, term.high))
+        named = [pitch for pair in bounds for pitch in pair if set(str(pitch)) <= set("12345")]
+        kinds = {tuple(low <= pitch <= high for low, high in bounds): pitch for pitch in (*_PITCHES[::-1], *named)}
+        return [0, *kinds.values()]
