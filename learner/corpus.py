@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from wugsmith.engine.errors import Place
 from wugsmith.engine.grammar import Grammar, Statement
+
+if TYPE_CHECKING:
+    from wugsmith.engine.derivation import Engine
 
 Word: TypeAlias = tuple[str, ...]  # segments in one spelling, with stress on the vowel: ("s", "ˈɪ", "ŋ")
 Progress: TypeAlias = Callable[[float], None]  # told the share of the work that is done
@@ -19,6 +22,21 @@ class Pair(NamedTuple):
     cell: str | None = None
     frequency: float = 1.0
     place: Place | None = None
+    typed_stem: str = ""  # as the table has it, with its own spaces, dots and place for stress and tone
+    typed_form: str = ""
+    nameless: bool = False  # the table gave no lemma
+
+    def stem_text(self, engine: "Engine") -> str:
+        return self.typed_stem or engine.join(self.stem)
+
+    def form_text(self, engine: "Engine") -> str:
+        return self.typed_form or engine.join(self.form)
+
+    @property
+    def label(self) -> str:
+        """What a note calls the row."""
+        place = f"{self.place.file}:{self.place.line}: " if self.place else ""
+        return f"{place}{self.lemma} ({self.cell})" if self.cell else f"{place}{self.lemma}"
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class Corpus:
     declarations: tuple[Statement, ...]
     illicit: tuple[Word, ...] | None = None  # sequences that the language forbids, where the data lists them
     wugs: tuple[Word, ...] = ()  # test stems, where the data lists them
+    disputed: tuple[Pair, ...] = ()  # rows that the user's entries contradict, which are not among `pairs`
 
 
 class Learned(NamedTuple):

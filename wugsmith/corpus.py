@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,10 +17,13 @@ from wugsmith.engine.cells import tags
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration, Statement
+from wugsmith.engine.symbols import INVISIBLE, named
 from wugsmith.learner.corpus import EDGE, Corpus, Pair, Word
 
 _INVENTORIES = ("ipa", "english", "letters")
 _PHONETIC = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02e0-\u02e9\u0361\u035cŋ]")  # seldom seen in spelling
+_UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
+_UNWRITABLE = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029\ud800-\udfff]")
 _PLAIN = re.compile("[a-zæøœðθ+.:]*")
 
 
@@ -61,8 +65,11 @@ def read_corpus(
     declarations += engine.declarations(every)
     engine = Engine(Grammar(declarations))
     stems, forms = (split_column(engine, pairs, name) for name in texts)
-    names = {stem: engine.join(stem) for stem in set(stems)} if None in (lemmas := pairs.optional("lemma")) else {}
-    cells = pairs.optional("cell")
+    typed_stems, typed_forms = ([_visible(text) for text in texts[name]] for name in texts)
+    names: dict[Word, str] = {}  # a stem that is typed in two ways is still one word
+    for typed, stem in sorted(zip(typed_stems, stems, strict=True)):
+        names.setdefault(stem, typed)
+    lemmas, cells = _labels(pairs, "lemma"), _labels(pairs, "cell")
     rows = zip(
         stems,
         forms,
@@ -70,6 +77,9 @@ def read_corpus(
         cells if len(set(cells)) > 1 or any(grammar.cells for grammar in given) else [None] * len(pairs),
         _frequencies(pairs, tell),
         map(pairs.place, range(len(pairs))),
+        typed_stems,
+        typed_forms,
+        [lemma is None for lemma in lemmas],
         strict=True,
     )
     if None in cells and any(cells):
@@ -83,6 +93,21 @@ def read_corpus(
     forbidden = tuple(sequence for one in lists for sequence in _sequences(engine, one)) if lists else None
     wugs = tuple(split_column(engine, java.wugs, "stem")) if java else ()
     return Corpus(tuple(Pair(*row) for row in rows), declarations, forbidden, wugs)
+
+
+def _visible(text: str) -> str:
+    """The text as a `.rules` file gives it back."""
+    return unicodedata.normalize("NFC", text.translate(_UNSEEN)).strip()
+
+
+def _labels(pairs: Table, name: str) -> list[str | None]:
+    """The lemmas or the cells, each of which must fit on a line of the grammar."""
+    labels = [_visible(label or "") or None for label in pairs.optional(name)]
+    for row, label in enumerate(labels):
+        if label and (found := _UNWRITABLE.search(label)):
+            cause = f"this {name} has a line break or a control character in it: {named(found[0])}"
+            raise WugsmithError(cause, pairs.place(row, name), "Retype it on one line.")
+    return labels
 
 
 def _sequences(engine: Engine, table: Table) -> list[Word]:

@@ -13,9 +13,11 @@ from wugsmith.dsl.columns import Columns
 from wugsmith.dsl.files import FilePath, name_of
 from wugsmith.dsl.java_files import is_java_file
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.grammar import Comment, Grammar, InventoryDeclaration
+from wugsmith.engine.grammar import Block, Comment, Grammar, InventoryDeclaration
+from wugsmith.learner.conflicts import reconciled
 from wugsmith.learner.corpus import Corpus, Progress
 from wugsmith.learner.registry import DEFAULT_LEARNER, LEARNERS, find_learner
+from wugsmith.proofreading import changes, check_readable, with_syllables
 
 _HEADER_WIDTH = 100
 
@@ -49,12 +51,28 @@ def learn(
     corpus = read_corpus(table, inventory, columns, encoding, illicit=illicit, given=given, tell=tell)
     if corpus.wugs:
         tell(f"The file has {len(corpus.wugs):,} test forms. To score them, give it to `wugsmith wug` with -i.")
-    grammar, notes = find_learner(learner).load()(corpus, settings, progress or (lambda share: None))
-    for note in notes:
-        tell(note)
-    first, *rest = grammar.statements
     header = _header(table, corpus, learner, inventory, columns, illicit, settings)
-    return Grammar((*map(Comment, header), replace(first, gap=True), *rest))
+    start = _as_one(given, corpus)
+    corpus, conflicts = reconciled(corpus, start) if start.entries else (corpus, [])
+    for note in conflicts:
+        tell(note)
+    if not corpus.pairs:  # nothing is left to learn, and this learner then copies the grammar
+        learner, settings = DEFAULT_LEARNER, learner_options(DEFAULT_LEARNER, {"start": given[0]})
+    grammar, notes = find_learner(learner).load()(corpus, settings, progress or (lambda share: None))
+    first, *rest = with_syllables(grammar, corpus.pairs).statements
+    grammar = Grammar((*map(Comment, header), replace(first, gap=True), *rest))
+    check_readable(grammar, corpus.pairs)
+    for note in (*notes, *changes(start, grammar, corpus)):
+        tell(note)
+    return grammar
+
+
+def _as_one(given: Sequence[Grammar], corpus: Corpus) -> Grammar:
+    """The grammar to start from and then the phonology, with the segments that the data needs too."""
+    lines = [*corpus.declarations]
+    for grammar in given:
+        lines += [Block(), *grammar.statements]
+    return Grammar(tuple(lines))
 
 
 def learner_options(learner: str, options: dict[str, Any]) -> Any:
@@ -95,7 +113,7 @@ def _header(
         **{flag_of(option): getattr(settings, option.name) for option in fields(settings)},
     }
     count = f"{len(corpus.pairs):,} pair{'s' * (len(corpus.pairs) != 1)}"
-    lines = [f"Learned from {count} (checksum {digest}) by", f"  wugsmith learn {shlex.quote(name)}"]
+    lines = [f"Learned from {count} (checksum {digest}) by", f"  wugsmith learn {_quoted(name)}"]
     for flag, value in flags.items():
         if value is not None:
             text = _spelt(flag, value)
@@ -108,4 +126,16 @@ def _spelt(flag: str, value: Any) -> str:
     if isinstance(value, bool):
         return flag if value else f"--no-{flag[2:]}"
     text = os.path.basename(value.source) or "GRAMMAR" if isinstance(value, Grammar) else str(value)
-    return f"{flag} {shlex.quote(text)}"
+    return f"{flag} {_quoted(text)}"
+
+
+def _quoted(text: str) -> str:
+    """For a shell. Bytes that aren't UTF-8, and line breaks, are escaped as in `$'caf\\xe9.tsv'`."""
+    if text.isprintable():
+        return shlex.quote(text)
+    escaped = (letter if letter.isprintable() and letter not in "\\'" else _escaped(letter) for letter in text)
+    return f"$'{''.join(escaped)}'"
+
+
+def _escaped(letter: str) -> str:
+    return "".join(f"\\x{byte:02x}" for byte in os.fsencode(letter))

@@ -24,9 +24,11 @@ from wugsmith.engine.grammar import (
     Test,
 )
 from wugsmith.engine.patterns import Boundary, walk
-from wugsmith.learner.compact.lexicon import Deriver, distance, words_of
+from wugsmith.learner.compact.lexicon import words_of
 from wugsmith.learner.compact.rows import Lexeme
+from wugsmith.learner.conflicts import matches
 from wugsmith.learner.corpus import Pair, Word
+from wugsmith.learner.deriver import Deriver, nearest
 
 MOST_MARKS, BEAM = 4, 4  # marks added to one stem; and how many partial answers are followed up
 AFFIXES_TRIED = 6
@@ -58,16 +60,8 @@ class Given:
 
     def entries(self, lexemes: Sequence[Lexeme], engine: Engine) -> list[Entry | None]:
         """Her entry for each lexeme: by lemma or, where the data has none, by stem. Doublets go by their forms."""
-        own = self.grammar.entries
-        by_lemma: dict[str, list[Entry]] = defaultdict(list)
-        by_stem: dict[Word, list[Entry]] = defaultdict(list)
-        for entry, stem in zip(own, engine.split([entry.stem for entry in own]), strict=True):
-            by_lemma[entry.lemma].append(entry)
-            by_stem[stem].append(entry)
         choices = [
-            (n, entry)
-            for n, one in enumerate(lexemes)
-            for entry in by_lemma[one.lemma] or by_stem[one.stem] * ("".join(one.stem) == one.lemma.replace(" ", ""))
+            (match.row, match.entry) for match in matches([one.first for one in lexemes], self.grammar.entries, engine)
         ]
         errors = _errors(Deriver(self.around(())), choices, lexemes) if choices else []
         found: dict[int, Entry] = {}
@@ -131,12 +125,7 @@ class Given:
 def _errors(deriver: Deriver, entries: Sequence[tuple[int, Entry]], lexemes: Sequence[Lexeme]) -> list[int]:
     """How far each entry is from the forms of its lexeme."""
     derived = iter(deriver.derive([(entry, cell) for n, entry in entries for cell in lexemes[n].pairs]))
-    return [
-        sum(
-            min((distance(form, pair.form) for form in next(derived)), default=99) for pair in lexemes[n].pairs.values()
-        )
-        for n, _ in entries
-    ]
+    return [sum(nearest(next(derived), pair.form) for pair in lexemes[n].pairs.values()) for n, _ in entries]
 
 
 def _underlying(phonology: Deriver, pairs: Sequence[Pair]) -> list[Word]:

@@ -6,12 +6,13 @@ from dataclasses import replace
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Cells, Comment, Entry, Grammar, Lexicon, Statement
 from wugsmith.learner.compact.given import Given
-from wugsmith.learner.compact.lexicon import Deriver, exact, words_of
+from wugsmith.learner.compact.lexicon import exact, notes, words_of
 from wugsmith.learner.compact.options import Options
 from wugsmith.learner.compact.rows import Lexeme, cells_of, lexemes_of
 from wugsmith.learner.compact.rules import Rules, learn_rules
 from wugsmith.learner.compact.spelling import respelt
 from wugsmith.learner.corpus import Corpus, Learned, Progress
+from wugsmith.learner.deriver import Deriver
 
 
 def learn(corpus: Corpus, options: Options, progress: Progress) -> Learned:
@@ -26,28 +27,31 @@ def learn(corpus: Corpus, options: Options, progress: Progress) -> Learned:
     entries = given.with_marks(deriver, entries, lexemes)
 
     learned = Rules([], {})
-    if not start.rules or not all(deriver.right(words_of(entries, lexemes))):
+    if lexemes and not (start.rules and all(deriver.right(words_of(entries, lexemes)))):
         learned = learn_rules(given.remainder(entries, lexemes), lexemes, given, progress)
         deriver = Deriver(given.around(learned.statements))
         entries = [replace(one, marks=(*one.marks, *learned.marks.get(n, ()))) for n, one in enumerate(entries)]
         entries = given.with_marks(deriver, entries, lexemes)
-    entries, notes = exact(deriver, entries, lexemes)
+    entries = exact(deriver, entries, lexemes)
 
     updated = {id(own): entry for own, entry in zip(hers, entries, strict=True) if own}
     lines = [updated.get(id(line), line) for line in (*given.around(learned.statements), *given.rest)]
     new = [entry for own, entry in zip(hers, entries, strict=True) if not own]
     progress(1)
-    if all(cells) and not start.every(Cells):
+    if cells and all(cells) and not start.every(Cells):
         below = (n for n, line in enumerate(lines) if isinstance(line, Entry | Lexicon))
         lines.insert(next(below, len(lines)), Cells(tuple(map(str, cells)), gap=True))
     ends = [n + 1 for n, line in enumerate(lines) if isinstance(line, Entry | Lexicon)]
     at = ends[-1] if ends else len(lines)
-    return Learned(Grammar((*lines[:at], *_lexicon(new, heading=not ends), *lines[at:])), tuple(notes))
+    grammar = Grammar((*lines[:at], *_lexicon(new, heading=not ends), *lines[at:]))
+    return Learned(grammar, tuple(notes(deriver, entries, lexemes, corpus.disputed)))
 
 
 def _plain_entries(lexemes: Sequence[Lexeme], corpus: Corpus, engine: Engine) -> list[Entry]:
     counted = any(pair.frequency != 1 for pair in corpus.pairs)
-    return [Entry(one.lemma, engine.join(one.stem), frequency=one.frequency if counted else None) for one in lexemes]
+    return [
+        Entry(one.lemma, one.first.stem_text(engine), frequency=one.frequency if counted else None) for one in lexemes
+    ]
 
 
 def _lexicon(entries: Sequence[Entry], heading: bool) -> list[Statement]:

@@ -28,6 +28,10 @@ class Lexeme:
     unparalleled: list[Pair] = field(default_factory=list)  # rare words with an affix or a change that no other has
 
     @property
+    def first(self) -> Pair:
+        return next(iter(self.pairs.values()))
+
+    @property
     def frequency(self) -> float:
         return sum(pair.frequency for pair in self.pairs.values())
 
@@ -36,7 +40,7 @@ def lexemes_of(pairs: Sequence[Pair]) -> list[Lexeme]:
     """In alphabetical order. A second form for one cell makes a doublet, which shares the lemma's other forms."""
     spellings: dict[frozenset[str], str | None] = {}
     lemmas: dict[tuple[str, Word], dict[str | None, dict[Word, Pair]]] = {}
-    for pair in sorted(pairs, key=lambda pair: (pair.lemma, pair.stem, pair.cell or "", -pair.frequency, pair.form)):
+    for pair in sorted(pairs, key=_order):
         cell = spellings.setdefault(tags(pair.cell or ""), pair.cell)
         forms = lemmas.setdefault((pair.lemma, pair.stem), {}).setdefault(cell, {})
         earlier = forms[pair.form].frequency if pair.form in forms else 0
@@ -46,6 +50,10 @@ def lexemes_of(pairs: Sequence[Pair]) -> list[Lexeme]:
         for (lemma, stem), cells in lemmas.items()
         for n in range(max(map(len, cells.values())))
     ]
+
+
+def _order(pair: Pair) -> tuple[str | Word | float, ...]:
+    return pair.lemma, pair.stem, pair.cell or "", -pair.frequency, pair.form, pair.typed_stem, pair.typed_form
 
 
 @dataclass

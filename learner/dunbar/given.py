@@ -43,12 +43,13 @@ class Given:
     phonology: list[Statement] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
+    grammars: list[Grammar] = field(default_factory=list)  # as they were written
 
 
 def take_in(corpus: Corpus, start: Grammar | None, phonology: Grammar | None) -> Given:
     """Sort the given grammars into their parts. A given phonology replaces that of the grammar to start from."""
-    given = Given(list(corpus.declarations))
-    for grammar in filter(None, (start, phonology)):
+    given = Given(list(corpus.declarations), grammars=list(filter(None, (start, phonology))))
+    for grammar in given.grammars:
         for line in flattened(grammar.statements):
             if isinstance(line, ClassDeclaration | Phonemes | Syllables | Cells) and line not in given.declarations:
                 given.declarations.append(line)

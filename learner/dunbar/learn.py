@@ -1,10 +1,9 @@
 """Dunbar's learners as `wugsmith learn` runs them."""
 
 from collections.abc import Iterator
-from itertools import dropwhile
 
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.grammar import Comment, Grammar
+from wugsmith.engine.grammar import Grammar
 from wugsmith.learner.corpus import Corpus, Learned, Pair, Progress
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import Basic
@@ -26,7 +25,7 @@ def learn(corpus: Corpus, options: Basic, progress: Progress) -> Learned:
 def missed(grammar: Grammar, pairs: tuple[Pair, ...]) -> list[Pair]:
     """The pairs whose form the grammar doesn't derive."""
     engine = Engine(grammar)
-    stems, lemmas, cells = zip(*((engine.join(pair.stem), pair.lemma, pair.cell) for pair in pairs), strict=True)
+    stems, lemmas, cells = zip(*((pair.stem_text(engine), pair.lemma, pair.cell) for pair in pairs), strict=True)
     outputs = engine.apply(stems, lemmas, cells).forms
     words = iter(engine.split([form for forms in outputs for form in forms]))
     return [pair for pair, forms in zip(pairs, outputs, strict=True) if pair.form not in [next(words) for _ in forms]]
@@ -40,8 +39,6 @@ def _notes(child: Learner, grammar: Grammar) -> Iterator[str]:
     unheard = [lexeme.lemma for lexeme in child.lexemes if lexeme.pairs and not lexeme.clock.now]
     if unheard and child.trials:
         yield f"Too rare to be heard even once: {len(unheard):,} of the words, such as {unheard[0]}."
-    below_header = dropwhile(lambda line: isinstance(line, Comment), options.start.statements if options.start else ())
-    if any(isinstance(line, Comment) for line in below_header):
-        yield "Comments on lines of their own are not carried over from the grammar that was trained further."
-    if wrong := missed(grammar, pairs):
-        yield f"The grammar misses {len(wrong):,} of the {len(pairs):,} pairs, such as {wrong[0].lemma}."
+    if wrong := [*missed(grammar, pairs), *child.corpus.disputed]:
+        rows = len(pairs) + len(child.corpus.disputed)
+        yield f"The grammar misses {len(wrong):,} of the {rows:,} pairs, such as {wrong[0].lemma}."

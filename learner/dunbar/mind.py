@@ -7,6 +7,7 @@ from random import Random
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Entry, Mark, Rule, Scope
 from wugsmith.engine.patterns import Segment
+from wugsmith.learner.conflicts import matches
 from wugsmith.learner.corpus import Corpus, Word
 from wugsmith.learner.dunbar.beliefs import Belief, Clock, Lesson, morpholexicality
 from wugsmith.learner.dunbar.components import Component, Hypothesis
@@ -87,6 +88,10 @@ class Mind:
     def every_rule(self) -> list[Hypothesis]:
         return [rule for pair in self.components.values() for component in pair for rule in component.rules]
 
+    def named_by(self, mark: Mark) -> list[Hypothesis]:
+        """The rules that a written mark speaks of."""
+        return [one for one in self.every_rule() if mark.name == ((mark.plus and one.rule.mark) or one.rule.name)]
+
     def snapshot(self) -> dict[Belief, float]:
         """The beliefs as they stand. Looking at them doesn't disturb the course of learning."""
         draw = Random(f"{self.options.seed} {self.clock.now}").random
@@ -120,15 +125,16 @@ class Mind:
 
     def _recall_entries(self) -> None:
         """Give each written entry's marks to the word of the table that it stands for, or else keep it as it is."""
-        by_lemma: dict[tuple[str, Word], list[Lexeme]] = {}
-        for lexeme in self.lexemes:
-            by_lemma.setdefault((lexeme.lemma, lexeme.stem), []).append(lexeme)
+        heard = list(self.lexemes)
         entries = self.given.entries
+        doublets: dict[int, list[Lexeme]] = {id(entry): [] for entry in entries}
+        for match in matches([lexeme.pairs[0] for lexeme in heard], entries, self.engine):
+            if match.stem == match.pair.stem:
+                doublets[id(match.entry)].append(heard[match.row])
         for entry, stem in zip(entries, self.engine.split([entry.stem for entry in entries]), strict=True):
             kept = Lexeme(entry.lemma, stem)
             self._recall_marks(kept, entry)
-            doublets = by_lemma.get((entry.lemma, stem)) or by_lemma.get((self.engine.join(stem), stem), [])
-            free = [lexeme for lexeme in doublets if lexeme.entry is None]
+            free = [lexeme for lexeme in doublets[id(entry)] if lexeme.entry is None]
             if not free:
                 self.lexemes.append(kept)
                 continue
@@ -136,15 +142,11 @@ class Mind:
             lexeme.marks, lexeme.clock, lexeme.entry = kept.marks, kept.clock, kept.entry
 
     def _recall_marks(self, lexeme: Lexeme, entry: Entry) -> None:
-        others: list[Mark] = []
         for mark in entry.marks:
-            rules = [one for one in self.every_rule() if mark.name == ((mark.plus and one.rule.mark) or one.rule.name)]
-            for rule in rules:
+            for rule in self.named_by(mark):
                 value = 1.0 if mark.belief is None else mark.belief
                 lexeme.marks[mark.plus][rule] = Belief(value, self.mark_lessons[mark.plus], lexeme.clock, self.draw)
-            if any(mark.name in (line.name, line.mark) for line in self.given.phonology if isinstance(line, Rule)):
-                others.append(mark)
-        lexeme.entry = replace(entry, marks=tuple(others))
+        lexeme.entry = entry
 
     def _serves(self, written: Lexeme, doublet: Lexeme) -> bool:
         """Whether the marks of a written entry give this doublet's forms."""

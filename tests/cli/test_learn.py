@@ -44,7 +44,7 @@ def cldf_metadata():
     columns = [*({"name": name, "propertyUrl": terms + term} for name, term in names.items()), {"name": "Lexeme"}]
     table = {"url": "data.tsv", "dc:conformsTo": terms + "FormTable", "tableSchema": {"columns": columns}}
     rows = [
-        [cell, "-", word, stem.replace(" ", "")]
+        [cell, "-", word, stem]
         for stem, forms in paradigms().items()
         for cell, word in [("present", stem), *(("past", form) for form in forms)]
     ]
@@ -127,7 +127,7 @@ def test_a_learned_file_has_the_same_bytes_from_any_folder_and_runs_unspaced_wor
     assert (run.code, run.out, run.err) == (0, "", "Wrote v.rules: 2 rules and 0 stems.\n")
     text = Path("v.rules").read_text(encoding="utf-8")
     assert text.startswith(
-        "% Learned from 2 pairs (checksum 4943699840d4) by\n"
+        "% Learned from 2 pairs (checksum 754a036d813e) by\n"
         "%   wugsmith learn v.tsv --learner dunbar-basic --inventory ipa --seed 3 --epochs 20\n"
     )
     assert "\ninventory ipa\nsegment eɪ g tʃ\n" in text
