@@ -18,12 +18,14 @@ from wugsmith.cli.output import (
     emit,
     say,
 )
-from wugsmith.deriving import Names, apply_table, engine_for, inputs
+from wugsmith.deriving import apply_table, engine_for, paradigms_of, trace_of
 from wugsmith.dsl.files import name_of
 from wugsmith.dsl.sources import source_files
-from wugsmith.engine.cells import check_cell
+from wugsmith.engine.cells import check_cell, check_no_cell
 from wugsmith.engine.derivation import WORD, Engine, Outputs
 from wugsmith.engine.errors import Place, WugsmithError
+from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
+from wugsmith.requests import table_request, word_column, word_request
 
 if TYPE_CHECKING:
     from wugsmith.dsl.results import Results
@@ -40,6 +42,9 @@ def command(
         list[str] | None, typer.Option(metavar="NAME", help="Derive this entry, or derive the words as this entry.")
     ] = None,
     cell: Annotated[str | None, typer.Option(metavar="NAME", help="The paradigm cell to derive.")] = None,
+    new_lemmas: Annotated[
+        bool, typer.Option("--new-lemmas", help="An unlisted lemma is a new word, even if it sounds like a listed one.")
+    ] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show the derivation table.")] = False,
     paradigm: Annotated[bool, typer.Option("--paradigm", help="Every cell of the words, or of the lexicon.")] = False,
     sample: Annotated[bool, typer.Option("--sample", help="Draw from a learner's beliefs for each word.")] = False,
@@ -68,20 +73,23 @@ def command(
     engine = engine_for(wugsmith.load(grammar, None if input else encoding), sample, seed)
     if cell:
         check_cell(engine.grammar, cell)
-    elif engine.grammar.cells and not (input or paradigm) and sys.stderr.isatty():
+    if words and lemma and _are_more_lemmas(engine, words, lemma):
+        words, lemma = [], [*lemma, *words]
+    request = word_request(engine, words or [], lemma, cell, every_cell=paradigm, new_lemmas=new_lemmas)
+    if engine.grammar.cells and not (cell or input or paradigm) and sys.stderr.isatty():
         say(f"With no --cell, only the rules for every cell apply. Cells: {', '.join(engine.grammar.cells[:8])}")
     sources = [*source_files(engine.grammar), input]
     report = _Report()
     if trace or paradigm:
-        table = None
         if input:
             from wugsmith.dsl.tables import read_table
 
-            table = read_table(input, columns, encoding)
-        shown = _laid_out(engine, table, words, lemma, cell, trace)
+            shown = _laid_out(engine, read_table(input, columns, encoding), cell, trace, new_lemmas)
+        else:
+            shown = trace_of(engine, request) if trace else paradigms_of(engine, request, cell)
         emit(shown, output, format or ("table" if trace and not output else None), sources)
     elif not (input or output or format):
-        report.lines(engine.apply(*inputs(engine.grammar, words or [], lemma, cell)), WORD, 0)
+        report.lines(engine.apply(*request), WORD, 0)
     else:
         from wugsmith.dsl.tables import stream_input, stream_table
 
@@ -89,10 +97,11 @@ def command(
         if input:
             batches = (stream_table if output or format else stream_input)(input, columns, encoding)
         else:
-            texts, named, _ = inputs(engine.grammar, words or [], lemma)
+            texts, named = words or [], request.lemmas
             batches = stream_table(({"lemma": named} if named else {}) | ({"stem": texts} if any(texts) else {}))
         first, line = next(batches, ""), 0
         if isinstance(first, str):
+            _check_list(engine, first, cell, name_of(input or "-"))
             texts_in = map(str, chain([first], batches))
             for outputs in engine.stream(
                 (text, None, [cell] * text.count("\n") if cell else None) for text in texts_in
@@ -100,23 +109,35 @@ def command(
                 report.lines(outputs, name_of(input or "-"), line)
                 line += outputs.count
         else:
-            emit(report.tables(engine, chain([first], batches), cell), output, format, sources)
+            emit(report.tables(engine, chain([first], batches), cell, new_lemmas), output, format, sources)
     raise typer.Exit(bool(report.count))
 
 
-def _laid_out(engine: Engine, table: "Table | None", words: Names, lemmas: Names, cell: str | None, trace: bool) -> Any:
-    """The derivation table or the paradigms of some words, or of a table's rows."""
-    cells: Names = cell
-    if table is not None:
-        words, lemmas = table.words("stem"), table.column("lemma") if "lemma" in table else None
-        cells = [own or cell or "" for own in table.optional("cell")]
+def _are_more_lemmas(engine: Engine, words: list[str], lemmas: list[str]) -> bool:
+    """Whether the words go on from one `--lemma`, as in `--lemma sing ring`."""
+    named = lemmas_as_words(engine.lexicon, words)
+    return len(lemmas) == 1 and lemmas[0] not in words and len(named) == len(words)
+
+
+def _check_list(engine: Engine, text: str, cell: str | None, file: str) -> None:
+    """Refuse a word list by its first lines, if it is a list of lemmas or needs a cell."""
+    lines = text.split("\n", LONG_LIST + 1)[:-1]
+    for row, fault in lemmas_as_words(engine.lexicon, lines).items():
+        raise fault.placed(Place(file, row + 1, 1, lines[row]))
+    if not cell:
+        check_no_cell(engine.grammar, lines)
+
+
+def _laid_out(engine: Engine, table: "Table", cell: str | None, trace: bool, new_lemmas: bool) -> Any:
+    """The derivation table or the paradigms of a table's rows."""
+    request, slips = table_request(engine, table, cell, every_cell=not trace, new_lemmas=new_lemmas)
+    if slips:
+        raise slips[min(slips)]
     try:
-        if trace:
-            return wugsmith.trace(engine.grammar, words, lemma=lemmas, cell=cells)
-        return wugsmith.paradigms(engine.grammar, words, lemma=lemmas, cells=cell)
+        return trace_of(engine, request) if trace else paradigms_of(engine, request, cell)
     except WugsmithError as error:
-        if table is not None and error.place and error.place.file == WORD:
-            raise table.locate(error, error.place.line - 1, "stem") from None
+        if error.place and error.place.file == WORD:
+            raise table.locate(error, error.place.line - 1, word_column(table)) from None
         raise
 
 
@@ -141,10 +162,12 @@ class _Report:
                     else WugsmithError(f"{fault.cause} ({file}:{before + row + 1})", place, fault.hint)
                 )
 
-    def tables(self, engine: Engine, tables: Iterable["str | Table"], cell: str | None) -> Iterator["Results"]:
+    def tables(
+        self, engine: Engine, tables: Iterable["str | Table"], cell: str | None, new_lemmas: bool
+    ) -> Iterator["Results"]:
         for table in tables:
             assert not isinstance(table, str)
-            results, faults = apply_table(engine, table, cell)
+            results, faults = apply_table(engine, table, cell, new_lemmas)
             yield results
             for fault in faults:
                 self._say(fault)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator
 
 from wugsmith.dsl.checks import fault
-from wugsmith.engine.cells import check_cell
+from wugsmith.engine.cells import check_declared
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Cells, Entry, Grammar, Rule, Statement, Test
@@ -24,7 +24,7 @@ def broken_references(grammar: Grammar, engine: Engine, marks: Container[str | N
             if mark.name not in marks:
                 yield from _refer(check_mark, grammar, mark.name, stem)
     for cell, statement in _cells(grammar) if grammar.every(Cells) else ():
-        yield from _refer(check_cell, grammar, cell, statement)
+        yield from _refer(check_declared, grammar, cell, statement)
     words = list(_words(grammar))
     for row, error in engine.read([text for text, _ in words]).faults().items():
         text, statement = words[row]

@@ -8,9 +8,9 @@ import numpy as np
 
 from wugsmith.engine.application import Application, Outcome
 from wugsmith.engine.arrays import Ints, Mask, firsts, where
-from wugsmith.engine.cells import serves
 from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
 from wugsmith.engine.lexicon import Readings
+from wugsmith.engine.tags import serves
 from wugsmith.engine.words import Words
 
 _FEW = 32  # variants of a word that aren't worth searching for duplicates
@@ -68,7 +68,7 @@ def run_blocks(
 ) -> tuple[Words, Ints]:
     """The surface forms, and the reading that each belongs to. `watch` is shown every rule's turn."""
     readings = licence.readings
-    served = _served(readings, cells)
+    served = _served(licence.grammar, readings, cells)
     words, reading = readings.words, np.arange(len(readings.word))
 
     def spread(rows: Rows) -> Mask | None:
@@ -109,14 +109,14 @@ def run_blocks(
     return words, reading
 
 
-def _served(readings: Readings, cells: Sequence[str | None] | None) -> Callable[[Scope], Rows]:
+def _served(grammar: Grammar, readings: Readings, cells: Sequence[str | None] | None) -> Callable[[Scope], Rows]:
     numbers: dict[str | None, int] = {}
     cell = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells or [None]])
     ruled = ~readings.listed if readings.listed.any() else None
 
     @cache
     def served(scope: Scope) -> Rows:
-        table = np.array([serves(scope, name) for name in numbers])
+        table = np.array([serves(scope, name, grammar.has_cut_tags) for name in numbers])
         if table.all():
             return ruled
         return _both(table.take(cell).take(readings.word), ruled) if table.any() else False

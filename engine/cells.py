@@ -1,105 +1,181 @@
-"""Paradigm cells: which blocks and rules serve which."""
+"""Which paradigm cells a grammar can be asked for."""
 
 import re
-import unicodedata
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
-from typing import NamedTuple
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.grammar import Cells, Grammar, Scope
+from wugsmith.engine.exponence import Exponence
+from wugsmith.engine.grammar import Cells, Grammar, Scorer
+from wugsmith.engine.tags import condition
+from wugsmith.engine.tags import ordered_tags as ordered_tags
+from wugsmith.engine.tags import serves as serves
+from wugsmith.engine.tags import split_tags as split_tags
+from wugsmith.engine.tags import tags as tags
 
-POSSESSOR = "PSS"  # what its brackets hold describes another word
-_NESTED = re.compile(r"([^()]+)\((.*)\)")
-
-
-def split_tags(cell: str, separators: str = ";") -> list[str]:
-    """A cell's tags in order, each whole: `N;NOM(DEF;PL)` has `N` and `NOM(DEF;PL)`."""
-    found, depth = [""], 0
-    for character in unicodedata.normalize("NFC", cell):
-        if character == "(":
-            depth += 1
-        elif character == ")":
-            depth = max(depth - 1, 0)
-        if character in separators and depth == 0:
-            found.append("")
-        else:
-            found[-1] += character
-    return [tag.strip() for tag in found if tag.strip()]
-
-
-def _unpacked(tag: str) -> tuple[str, list[str]]:
-    """A tag's head, and the tags in its brackets."""
-    nested = _NESTED.fullmatch(tag)
-    if not nested:
-        return tag, []
-    return nested[1].strip(), split_tags(nested[2], ";,")
-
-
-def _paths(tag: str) -> list[str]:
-    """`NOM(DEF;PL)` says `NOM`, `NOM(DEF)` and `NOM(PL)`."""
-    head, inner = _unpacked(tag)
-    return [head, *(f"{head}({path})" for one in inner for path in _paths(one))]
-
-
-def _parts(tag: str) -> list[str]:
-    head, inner = _unpacked(tag)
-    if head == POSSESSOR:
-        return _paths(tag)
-    return [*(part for one in inner for part in _parts(one)), *_paths(tag)]
-
-
-def ordered_tags(cell: str) -> list[str]:
-    """All that `@tags=` can ask of a cell. `N;NOM(DEF;PL)` has N, DEF, PL, NOM, NOM(DEF) and NOM(PL)."""
-    return list(dict.fromkeys(part for tag in split_tags(cell) for part in _parts(tag)))
-
-
-@lru_cache(1 << 16)
-def tags(cell: str) -> frozenset[str]:
-    """`ordered_tags` as a set, which identifies a cell: `V;PST` and `PST;V` are one."""
-    return frozenset(ordered_tags(cell))
-
-
-class Condition(NamedTuple):
-    """One alternative of `@tags=`. A cell must have all of `needed`, and must lack some of each of `banned`."""
-
-    needed: frozenset[str]
-    banned: tuple[frozenset[str], ...]
-
-    def holds(self, have: frozenset[str]) -> bool:
-        return self.needed <= have and not any(ban <= have for ban in self.banned)
-
-
-@lru_cache(1 << 16)
-def condition(text: str) -> Condition:
-    written = split_tags(text)
-    needed = frozenset(path for tag in written if not tag.startswith("!") for path in _paths(tag))
-    return Condition(needed, tuple(frozenset(_paths(tag[1:])) for tag in written if tag.startswith("!")))
-
-
-def serves(scope: Scope, cell: str | None) -> bool:
-    have = tags(cell or "")
-    if scope.cells and have not in map(tags, scope.cells):
-        return False
-    return not scope.tags or any(condition(text).holds(have) for text in scope.tags)
+MOST_NAMES = 12  # cells or tags that a hint lists
+_PLAIN_NAME = re.compile(r"\w[\w;.+()-]*")
 
 
 def check_cell(grammar: Grammar, cell: str) -> None:
-    """Refuse a cell that a `cells` line leaves out or, with no such line, one that is a slip for a cell in use."""
-    if not grammar.cells or any(tags(cell) == tags(known) for known in grammar.cells):
+    """Refuse a cell that the grammar doesn't name, and can't build from the tags that it names."""
+    for fault in _faults(grammar, [cell]).values():
+        raise fault
+
+
+def cell_faults(grammar: Grammar, column: Iterable[str | None]) -> dict[str | None, WugsmithError]:
+    """`check_cell` for a table's column, whose cells may also be mere labels.
+
+    They are when the grammar has no cells, and either they are all one, or it only does phonology.
+    """
+    cells = [cell for cell in dict.fromkeys(column) if cell]
+    if not grammar.cells and not grammar.conditions:
+        inflects = grammar.entries or any(rule.affix for rule in grammar.rules)
+        if len(set(map(tags, cells))) == 1 or not inflects:
+            return {}
+    return _faults(grammar, cells)
+
+
+def check_declared(grammar: Grammar, cell: str) -> None:
+    """Refuse a cell in the file's own lines, unless its `cells` line has it, or has each of its several tags."""
+    if tags(cell) in map(tags, grammar.cells):
         return
-    if ";" in cell and tags(cell) <= {tag for known in grammar.cells for tag in tags(known)}:
-        return  # a new combination of known tags
-    if not grammar.every(Cells):
-        shape = sorted(cell.casefold())
-        near = [known for known in grammar.cells if sorted(known.casefold()) == shape and not _coded(cell)]
-        near += [known for known in grammar.cells if known.casefold() == cell.casefold()]
-        if not near and (_coded(cell) or not get_close_matches(cell, grammar.cells, cutoff=0.85)):
-            return
-    hint = did_you_mean(cell, grammar.cells, f"The cells are {', '.join(grammar.cells[:30])}.")
-    raise WugsmithError(f"the grammar has no cell {cell}", hint=f"{hint} A `cells` line declares every cell.")
+    if ";" not in cell or not tags(cell) <= _tags_in(grammar.cells):
+        raise _unknown_cell(grammar, cell)
 
 
-def _coded(cell: str) -> bool:
-    """Names such as `1sg` and `V;PST` differ from their neighbours by a letter or two."""
-    return not cell.isalpha()
+def check_no_cell(grammar: Grammar, words: Iterable[str]) -> None:
+    """Refuse to derive stems in no cell, if that gives no form of the paradigm.
+
+    Words that are typed with their affixes, as in `lod+i`, need no cell.
+    """
+    if _needs_cell(grammar) and not any("+" in word for word in words):
+        hint = f"Name one with --cell or in a column called cell, or give --paradigm. {_listing(grammar)}"
+        raise WugsmithError("each cell has rules of its own, and no cell was chosen", hint=hint)
+
+
+def _needs_cell(grammar: Grammar) -> bool:
+    learned_by_cell = grammar.every(Scorer) and len(grammar.cells) > 1  # these learners give every cell a block
+    if not grammar.every(Cells) and not learned_by_cell:
+        return False  # the cells that it leaves unnamed are the bare ones
+    cut = grammar.has_cut_tags
+    scopes = {scope for block, rules in grammar.blocks for rule in rules for scope in (block.scope, rule.scope)}
+    bare = {scope: serves(scope, None, cut) for scope in scopes}
+    return not any(all(serves(scope, cell, cut) == bare[scope] for scope in scopes) for cell in grammar.cells)
+
+
+def _faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None, WugsmithError]:
+    in_file = [*grammar.cells, *grammar.cells_in_use]
+    named = set(map(tags, in_file))
+    new = [cell for cell in cells if tags(cell) not in named]
+    if not new:
+        return {}
+    known = _tags_in(in_file) | _tags_asked_for(grammar)
+    tested = _tested_cells(grammar, known)
+    known |= _tags_in(tested)
+    named |= set(map(tags, tested))
+    exponence = Exponence(grammar, new) if grammar.every(Cells) else None
+    faults: dict[str | None, WugsmithError] = {}
+    for cell in new:
+        if tags(cell) in named:
+            continue
+        if not tags(cell) or not grammar.conditions or grammar.has_cut_tags:
+            faults[cell] = _unknown_cell(grammar, cell)
+        elif unknown := _unknown_tags(cell, known):
+            faults[cell] = _unknown_tag(grammar, cell, unknown[0], known)
+        elif exponence and (reason := _why_not_built(grammar, exponence, cell)):
+            hint = (
+                "Learn from data that has this cell, or write its rules. "
+                f"If the present rules give its form, add the line `{cells_line([cell])}`."
+            )
+            faults[cell] = WugsmithError(f"the grammar can't build the cell {cell}: {reason}", hint=hint)
+    return faults
+
+
+def _why_not_built(grammar: Grammar, exponence: Exponence, cell: str) -> str | None:
+    if unexpressed := exponence.unexpressed(cell):
+        return f"no rule expresses its {', '.join(tag for tag in ordered_tags(cell) if tag in unexpressed)}"
+    if twin := exponence.look_alike(cell):
+        return f"no rule tells it from {next(name for name in grammar.cells if tags(name) == twin)}"
+    return None
+
+
+def _tags_in(cells: Iterable[str]) -> set[str]:
+    return {tag for cell in cells for tag in tags(cell)}
+
+
+def _tags_asked_for(grammar: Grammar) -> set[str]:
+    conditions = map(condition, grammar.conditions)
+    return {tag for needed, banned in conditions for group in (needed, *banned) for tag in group}
+
+
+def _unknown_tags(cell: str, known: Collection[str]) -> list[str]:
+    """The cell's tags that are named nowhere, in brackets or out."""
+    named = set(_unbracketed(known))
+    return [tag for tag in _unbracketed(ordered_tags(cell)) if tag not in named]
+
+
+def _unbracketed(nested: Iterable[str]) -> list[str]:
+    return [part for tag in nested for part in re.split("[()]", tag) if part]
+
+
+def _tested_cells(grammar: Grammar, known: Collection[str]) -> list[str]:
+    """Without a `cells` line, a `test` line may name a cell that no rule does, unless that looks like a slip."""
+    if grammar.every(Cells):
+        return []
+    cells = dict.fromkeys(test.cell for test in grammar.tests if test.cell)
+    return [cell for cell in cells if not any(meant(tag, known) for tag in _unknown_tags(cell, known))]
+
+
+def meant(name: str, known: Collection[str]) -> str | None:
+    """The known name that this one misspells, abbreviates or spells out."""
+    folded, names = name.casefold(), {one.casefold(): one for one in sorted(known)}
+    near = get_close_matches(folded, names, n=1)
+    near += [one for one in names if one.startswith(folded) or folded.startswith(one)]
+    return names[near[0]] if near else None
+
+
+def _unknown_cell(grammar: Grammar, cell: str) -> WugsmithError:
+    cause = f"the grammar has no cell {cell}"
+    if not grammar.cells:
+        hint = f"It has no cells, so leave the cell out. If it is for this cell, add the line `{cells_line([cell])}`."
+        return WugsmithError(cause, hint=hint)
+    near = meant(cell, grammar.cells)
+    guess = f"Did you mean {near}?" if near else _listing(grammar)
+    return WugsmithError(cause, hint=f"{guess} {_declaring(grammar, cell)}")
+
+
+def _unknown_tag(grammar: Grammar, cell: str, tag: str, known: Collection[str]) -> WugsmithError:
+    if tag == cell and grammar.cells and meant(cell, grammar.cells):
+        return _unknown_cell(grammar, cell)
+    guess = did_you_mean(tag, sorted(known), f"The tags are {_some(sorted(known))}.")
+    cause = f"the grammar has no cell {cell}, and names no tag {tag}"
+    return WugsmithError(cause, hint=f"{guess} {_declaring(grammar, cell)}")
+
+
+def _declaring(grammar: Grammar, cell: str) -> str:
+    """A first `cells` line must have every cell of the file; a later one only adds to it."""
+    others = [] if grammar.every(Cells) else least_cells(grammar)
+    return f"If the cell is right, add the line `{cells_line([*others, cell])}`."
+
+
+def least_cells(grammar: Grammar) -> list[str]:
+    """The cells that a file without a `cells` line names, and the least that each `@tags=` asks for."""
+    known = _tags_in(grammar.cells) | _tags_asked_for(grammar)
+    least = (";".join(tag for tag in split_tags(text) if not tag.startswith("!")) for text in grammar.conditions)
+    return [*grammar.cells, *filter(None, least), *_tested_cells(grammar, known)]
+
+
+def cells_line(cells: Iterable[str]) -> str:
+    names = {tags(cell): cell for cell in cells}.values()
+    quoted = (name if _PLAIN_NAME.fullmatch(name) else '"' + name.replace('"', '""') + '"' for name in names)
+    return f"cells {' '.join(quoted)}"
+
+
+def _listing(grammar: Grammar) -> str:
+    return f"The cells are {_some(grammar.cells)}."
+
+
+def _some(names: Sequence[str]) -> str:
+    shown = ", ".join(names[:MOST_NAMES])
+    return f"{shown} and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else shown

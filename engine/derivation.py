@@ -15,10 +15,11 @@ from wugsmith.engine.alphabet import EDGE, SHIFT, Alphabet
 from wugsmith.engine.application import Application, Crowded
 from wugsmith.engine.arrays import Ints, Mask, firsts, where
 from wugsmith.engine.cascade import Licence, Turn, run_blocks
-from wugsmith.engine.cells import check_cell
+from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Grammar, Mark, Rule, SegmentDeclaration, Syllables
 from wugsmith.engine.inventory import Inventory
+from wugsmith.engine.lemmas import stray_faults
 from wugsmith.engine.lexicon import Lexicon, Readings, check_mark, typed_word
 from wugsmith.engine.matching import Matcher
 from wugsmith.engine.patterns import Element
@@ -63,7 +64,12 @@ class Outputs:
 
 
 class Engine:
-    def __init__(self, grammar: Grammar, licence: Callable[[Grammar, Readings], Licence] = Licence) -> None:
+    """A `checked` engine takes a user's cells and lemmas, and finds her slips. A learner's drafts need no check."""
+
+    def __init__(
+        self, grammar: Grammar, licence: Callable[[Grammar, Readings], Licence] = Licence, *, checked: bool = False
+    ) -> None:
+        self.checked = checked
         self.grammar, self.licence, self.inventory = grammar, licence, Inventory(grammar)
         self.alphabet = Alphabet(self.inventory)
         self.reader = Reader(self.alphabet, grammar.rules)
@@ -74,11 +80,11 @@ class Engine:
 
     @staticmethod
     def of(grammar: Grammar) -> "Engine":
-        """An engine for the grammar: the same one as last time, if that was lately."""
+        """A checked engine for the grammar: the same one as last time, if that was lately."""
         recent = _recent.__dict__.setdefault("engines", deque(maxlen=4))
         engine = next((engine for engine in recent if engine.grammar is grammar), None)
         if engine is None:
-            recent.append(engine := Engine(grammar))
+            recent.append(engine := Engine(grammar, checked=True))
         return engine
 
     @cached_property
@@ -111,7 +117,7 @@ class Engine:
 
         return pipelined(
             worker(self),
-            lambda: worker(Engine(self.grammar)),
+            lambda: worker(Engine(self.grammar, checked=self.checked)),
             batches,
             lambda batch: shareable and len(batch[0]) > LARGE,
         )
@@ -147,7 +153,7 @@ class Engine:
         return Outputs(written, faults, int(word[-1]) + 1 if len(word) else 0)
 
     def readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, dict[int, WugsmithError]]:
-        """Each word as each of its entries, and the words with an unknown mark or cell."""
+        """Each word as each of its entries, and the words with a slip in a mark, a cell or a lemma."""
         marks: dict[int, tuple[Mark, ...]] = {}
         faults: dict[int, WugsmithError] = {}
         padded = self.inventory.name == "letters" and any(
@@ -159,12 +165,24 @@ class Engine:
             text = _lines([word for word, _ in typed])
             marks = {row: own for row, (_, own) in enumerate(typed) if own is not None}
         for row, own in marks.items():
-            for mark in own:
-                faults |= _fault([row], check_mark, self.grammar, mark.name)
-        for cell in set(cells or ()):
-            if cell and cells:
-                faults |= _fault((row for row, one in enumerate(cells) if one == cell), check_cell, self.grammar, cell)
-        return self.lexicon.readings(self.reader.read(text), lemmas, cells, marks), faults
+            try:
+                for mark in own:
+                    check_mark(self.grammar, mark.name)
+            except WugsmithError as error:
+                faults[row] = error
+        words = self.reader.read(text)
+        if self.checked and lemmas and self.grammar.entries:
+            faults |= stray_faults(self.lexicon, words, text.split("\n"), lemmas, self._surface_forms)
+        if self.checked and cells and (refused := cell_faults(self.grammar, cells)):
+            faults |= {row: refused[cell] for row, cell in enumerate(cells) if cell in refused}
+        return self.lexicon.readings(words, lemmas, cells, marks), faults
+
+    def _surface_forms(self, lemmas: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """Each lemma with each of its forms, in every cell."""
+        for cell in [None, *self.grammar.cells]:
+            outputs = self.apply([""] * len(lemmas), lemmas, [cell] * len(lemmas))
+            for lemma, forms in zip(lemmas, outputs.forms, strict=True):
+                yield from ((lemma, form) for form in forms)
 
     def run(self, readings: Readings, cells: Labels, watch: Callable[[Turn], None] | None = None) -> tuple[Words, Ints]:
         """The surface forms, and the reading that each belongs to."""
@@ -270,13 +288,3 @@ def _lines(texts: Sequence[str]) -> str:
         broken = next(one for one in texts if "\n" in one)
         raise WugsmithError(f"the word {broken!r} has a line break in it", hint="Give each word on its own.")
     return text
-
-
-def _fault(
-    rows: Iterable[int], check: Callable[[Grammar, str], None], grammar: Grammar, name: str
-) -> dict[int, WugsmithError]:
-    try:
-        check(grammar, name)
-    except WugsmithError as error:
-        return dict.fromkeys(rows, error)
-    return {}

@@ -243,12 +243,29 @@ class Grammar(Displayed):
     @cached_property
     def cells(self) -> list[str]:
         """The declared cells, or else those that blocks, rules and listed forms name."""
-        named = [name for line in self.every(Cells) for name in line.names] or [
+        declared = [name for line in self.every(Cells) for name in line.names]
+        return list(dict.fromkeys(declared)) or self.cells_in_use
+
+    @cached_property
+    def cells_in_use(self) -> list[str]:
+        """The cells that blocks, rules and listed forms name."""
+        named = [
             *(cell for block in self.every(Block) for cell in block.scope.cells),
             *(cell for rule in self.rules for cell in rule.scope.cells),
             *(listed.cell for entry in self.entries for listed in entry.listed if listed.cell),
         ]
         return list(dict.fromkeys(named))
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """The alternatives of every `@tags=`."""
+        scoped: list[Block | Rule] = [*self.every(Block), *self.rules]
+        return list(dict.fromkeys(condition for one in scoped for condition in one.scope.tags))
+
+    @cached_property
+    def has_cut_tags(self) -> bool:
+        """Whether the file cuts nested tags at every semicolon, as in `@tags="PL)"`. The first release wrote such."""
+        return any(condition.count("(") != condition.count(")") for condition in self.conditions)
 
 
 def flattened(statements: tuple[Statement, ...]) -> Iterator[Statement]:

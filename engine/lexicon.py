@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from wugsmith.engine.arrays import Ints, Mask, marked, offsets, ranges, where
-from wugsmith.engine.cells import tags
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Entry, Grammar, Mark
 from wugsmith.engine.reading import Reader
+from wugsmith.engine.tags import tags
 from wugsmith.engine.words import Words
 
 Marking = frozenset[tuple[str, bool]]  # the marks that hold: each one's name, and whether it is plus
@@ -104,9 +104,12 @@ class Lexicon:
         self.markings = list(numbers)
         self.has_listed = np.array([*(bool(entry.listed) for entry in self.entries), False])
 
+    def read(self, texts: Iterable[str]) -> Words:
+        return self.reader.read("".join(text.replace("\n", " ") + "\n" for text in texts))
+
     @cached_property
     def stems(self) -> Words:
-        return self.reader.read("".join(f"{entry.stem}\n" for entry in self.entries))
+        return self.read(entry.stem for entry in self.entries)
 
     @cached_property
     def by_lemma(self) -> dict[str, list[int]]:
@@ -124,13 +127,37 @@ class Lexicon:
         return self.stems.fingerprints(boundaries=False)
 
     @cached_property
+    def _unstressed_prints(self) -> Ints:
+        return self.stems.fingerprints(boundaries=False, stress=False)
+
+    @cached_property
     def _analysed(self) -> Mask:
         """The entries whose stems have boundaries, which a word needn't be typed with."""
         return np.array(["+" in entry.stem for entry in self.entries])
 
     @cached_property
     def _indexes(self) -> tuple[Index, Index]:
-        return Index(self._prints), Index(self.stems.fingerprints(boundaries=False, stress=False))
+        return Index(self._prints), Index(self._unstressed_prints)
+
+    def strays(self, words: Words, lemmas: Sequence[str | None]) -> list[int]:
+        """The words that are given as a listed lemma, and have none of its stems. A blank stands for any stem."""
+        stems = list(zip(self._prints.tolist(), self._unstressed_prints.tolist(), strict=True))
+        prints = words.fingerprints(boundaries=False).tolist()
+        unstressed = words.fingerprints(boundaries=False, stress=False).tolist()
+        strays = []
+        for row in where(words.sizes > 1).tolist():
+            own = [stems[entry] for entry in self.named(lemmas[row] or "")]
+            if own and not any(prints[row] in stem or unstressed[row] == stem[0] for stem in own):
+                strays.append(row)
+        return strays
+
+    def homophones(self, words: Words) -> dict[int, list[Entry]]:
+        """The entries that have each word as their stem, for the words that have any."""
+        word, entry, _ = self._entries(words, None, np.zeros(len(words), bool))
+        found: dict[int, list[Entry]] = {}
+        for row in where(entry != NO_ENTRY).tolist():
+            found.setdefault(int(word[row]), []).append(self.entries[entry[row]])
+        return found
 
     def readings(
         self,
@@ -189,7 +216,7 @@ class Lexicon:
             forms += listed
         source = np.arange(len(counts)).repeat(np.maximum(counts, 1))
         listed_rows = counts.take(source) > 0
-        written = self.reader.read("".join(f"{form}\n" for form in forms))
+        written = self.read(forms)
         words = _replaced(readings.words, source, where(listed_rows), written, np.arange(len(forms)))
         word, entry, numbers = (column.take(source) for column in (readings.word, readings.entry, readings.marking))
         return Readings(words, word, entry, numbers, readings.markings, listed_rows | readings.listed.take(source))

@@ -1,20 +1,19 @@
 """Surface forms, derivations and paradigms."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
-from wugsmith.engine.derivation import Engine, Labels, renumbered
-from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.cells import cells_line, check_cell, least_cells
+from wugsmith.engine.derivation import Engine, renumbered
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.requests import Names as Names
+from wugsmith.requests import Request, table_request, word_column, word_request
 from wugsmith.storing import GrammarLike, load
 
 if TYPE_CHECKING:
     from wugsmith.dsl.derivations import Trace
     from wugsmith.dsl.results import Results
     from wugsmith.dsl.table import Table
-
-Names = str | Sequence[str] | None
 
 
 @overload
@@ -24,6 +23,7 @@ def apply(  # type: ignore[overload-overlap]
     *,
     lemma: Names = None,
     cell: str | None = None,
+    new_lemmas: bool = False,
     sample: bool = False,
     seed: int | None = None,
 ) -> str: ...
@@ -34,12 +34,19 @@ def apply(
     *,
     lemma: Names = None,
     cell: str | None = None,
+    new_lemmas: bool = False,
     sample: bool = False,
     seed: int | None = None,
 ) -> list[str]: ...
 @overload
 def apply(
-    grammar: GrammarLike, words: Any, *, cell: str | None = None, sample: bool = False, seed: int | None = None
+    grammar: GrammarLike,
+    words: Any,
+    *,
+    cell: str | None = None,
+    new_lemmas: bool = False,
+    sample: bool = False,
+    seed: int | None = None,
 ) -> "Results": ...
 def apply(
     grammar: GrammarLike,
@@ -47,6 +54,7 @@ def apply(
     *,
     lemma: Names = None,
     cell: str | None = None,
+    new_lemmas: bool = False,
     sample: bool = False,
     seed: int | None = None,
 ) -> Any:
@@ -54,6 +62,7 @@ def apply(
 
     A table (a data frame, a `pathlib.Path` or a list of dicts) comes back with the column `output`.
     `lemma` names the entry that the words are; with no words, the entries to derive.
+    With `new_lemmas`, a lemma that isn't listed is a new word, even if it sounds like a listed one.
     With `sample`, each word gets a fresh draw from the beliefs that a Dunbar learner wrote.
     """
     engine = engine_for(grammar, sample, seed)
@@ -61,38 +70,58 @@ def apply(
     if texts is None:
         from wugsmith.dsl.tables import read_table
 
-        results, faults = apply_table(engine, read_table(words), cell)
+        if lemma:
+            raise WugsmithError("a table takes no `lemma` argument", hint="Give it a column called lemma.")
+        results, faults = apply_table(engine, read_table(words), cell, new_lemmas)
         _raise_first(faults)
         return results
-    outputs = engine.apply(*inputs(engine.grammar, texts, lemma, cell))
+    outputs = engine.apply(*word_request(engine, texts, lemma, cell, new_lemmas=new_lemmas))
     _raise_first(outputs.faults.values())
     return outputs.lines[0] if isinstance(words, str) else outputs.lines
 
 
 def trace(grammar: GrammarLike, words: Names = (), *, lemma: Names = None, cell: Names = None) -> "Trace":
     """The derivation table of some words, in one cell or in one each, with the steps as data in its `derivations`."""
+    engine = Engine.of(load(grammar))
+    return trace_of(engine, word_request(engine, _texts(words) or [], lemma, cell))
+
+
+def trace_of(engine: Engine, request: Request) -> "Trace":
     from wugsmith.dsl.derivations import derivation_table
 
-    engine = Engine.of(load(grammar))
-    derivations = engine.trace(*inputs(engine.grammar, _texts(words) or [], lemma, cell))
+    derivations = engine.trace(*request)
     _raise_first(one.fault for one in derivations if one.fault)
     return derivation_table(engine.grammar, derivations)
 
 
 def paradigms(grammar: GrammarLike, words: Names = (), *, lemma: Names = None, cells: Names = None) -> "Results":
     """A row for each word or lemma, or else for the whole lexicon, and a column for each cell."""
+    engine = Engine.of(load(grammar))
+    return paradigms_of(engine, word_request(engine, _texts(words) or [], lemma, every_cell=True), cells)
+
+
+def paradigms_of(engine: Engine, request: Request, cells: Names) -> "Results":
     from wugsmith.dsl.results import Results
 
-    engine = Engine.of(grammar := load(grammar))
-    if not words and not lemma and not grammar.entries:
-        raise WugsmithError("the grammar has no lexicon to make paradigms of", hint="Give some stems.")
-    texts, lemmas, _ = inputs(grammar, _texts(words) or [], lemma if words or lemma else list(engine.lexicon.by_lemma))
-    names: list[str | None] = [*(_texts(cells) or grammar.cells)] or [None]
+    grammar, (texts, lemmas, _) = engine.grammar, request
+    if not texts:
+        if not grammar.entries:
+            raise WugsmithError("the grammar has no lexicon to make paradigms of", hint="Give some stems.")
+        lemmas = list(engine.lexicon.by_lemma)
+        texts = [""] * len(lemmas)
+    chosen = _texts(cells) or []
+    for cell in chosen:
+        check_cell(grammar, cell)
+    if grammar.conditions and not chosen and not grammar.cells:
+        hint = f"List them in a line such as `{cells_line(least_cells(grammar))}`, or choose one with --cell."
+        raise WugsmithError("the grammar goes by tags, but its cells aren't listed", hint=hint)
+    names: list[str | None] = [*(chosen or grammar.cells)] or [None]
     outputs = engine.apply(
         [text for text in texts for _ in names], lemmas and [one for one in lemmas for _ in names], names * len(texts)
     )
     _raise_first(renumbered(fault, row // len(names) + 1) for row, fault in outputs.faults.items())
-    rows = zip(lemmas or texts, *(outputs.lines[start :: len(names)] for start in range(len(names))), strict=True)
+    heads = [lemma or text for lemma, text in zip(lemmas, texts, strict=True)] if lemmas else texts
+    rows = zip(heads, *(outputs.lines[start :: len(names)] for start in range(len(names))), strict=True)
     return Results(["lemma" if lemmas else "stem", *(name or "form" for name in names)], list(rows))
 
 
@@ -101,41 +130,17 @@ def engine_for(grammar: GrammarLike, sample: bool = False, seed: int | None = No
         return Engine.of(load(grammar))
     from wugsmith.learner.dunbar.sampling import sampler
 
-    return Engine(load(grammar), sampler(seed))
+    return Engine(load(grammar), sampler(seed), checked=True)
 
 
-def inputs(
-    grammar: Grammar, words: Sequence[str], lemma: Names, cell: Names = None
-) -> tuple[Sequence[str], Labels, Labels]:
-    """The words to derive, with the lemma and the cell of each."""
-    lemmas = [unicodedata.normalize("NFC", name) for name in _texts(lemma) or ()]
-    if lemmas:
-        stems = {unicodedata.normalize("NFC", entry.lemma): entry.stem for entry in grammar.entries}
-        if words and len(lemmas) == 1 and all(word in stems and word != stems.get(lemmas[0]) for word in words):
-            lemmas, words = [*lemmas, *words], []  # `--lemma sing ring`
-        for name in lemmas:
-            if name not in stems and not words:
-                raise WugsmithError(f"the lexicon has no lemma {name}", hint=did_you_mean(name, stems))
-        if words and len(lemmas) not in (1, len(words)):
-            raise WugsmithError("give one lemma for all the words, or one for each")
-        words = words or [""] * len(lemmas)  # the entry supplies the stem
-        lemmas *= len(words) // len(lemmas)
-    cells = [cell] * len(words) if isinstance(cell, str) else cell
-    if cells and len(cells) != len(words):
-        raise WugsmithError("give one cell for all the words, or one for each")
-    return words, lemmas or None, cells if cell else None
-
-
-def apply_table(engine: Engine, table: "Table", cell: str | None) -> tuple["Results", list[WugsmithError]]:
+def apply_table(
+    engine: Engine, table: "Table", cell: str | None, new_lemmas: bool = False
+) -> tuple["Results", list[WugsmithError]]:
     """Every row with its output, which is empty for a bad row, and the faults in the order of their rows."""
-    lemmas, cells = table.optional("lemma"), [own or cell for own in table.optional("cell")]
-    column = "stem" if "stem" in table or "lemma" not in table else "lemma"
-    texts = [text.replace("\n", " ") for text in table.words(column)] if column == "stem" else [""] * len(table)
-    outputs = engine.apply(texts, lemmas, cells)
-    faults = {row: table.locate(fault, row, column) for row, fault in outputs.faults.items()} | table.faults
-    for row in (row for row, text in enumerate(texts) if not text and lemmas[row] not in engine.lexicon.by_lemma):
-        cause = "this row has no stem" if column == "stem" else f"the lexicon has no lemma {lemmas[row]}"
-        faults[row] = WugsmithError(cause, table.place(row, column))
+    request, slips = table_request(engine, table, cell, new_lemmas=new_lemmas)
+    texts, outputs = request.texts, engine.apply(*request)
+    faults = {row: table.locate(fault, row, word_column(table)) for row, fault in outputs.faults.items()}
+    faults |= slips | table.faults
     lines = ["" if row in faults else line for row, line in enumerate(outputs.lines)]
     lone = [row for row, text in enumerate(texts) if " " not in text]
     if 2 * len(lone) < len(texts) and engine.inventory.name != "letters":  # a stem of one segment is spaced too

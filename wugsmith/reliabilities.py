@@ -11,6 +11,7 @@ from wugsmith.dsl.reader import read_grammar
 from wugsmith.dsl.results import Results, Value
 from wugsmith.engine.cascade import confidence as confidence_of
 from wugsmith.engine.cascade import in_force
+from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration
@@ -55,6 +56,10 @@ def islands(
     found = found if change is None else _of_change(found, change, printer)
     if data is not None:
         pairs = read_corpus(data, None, columns, encoding, given=[grammar], tell=tell).pairs
+        refused = cell_faults(grammar, (pair.cell for pair in pairs))
+        for pair in pairs:
+            if pair.cell in refused:
+                raise refused[pair.cell].placed(pair.place)
         tallies = {id(block): Tally(grammar, block, pairs, confidence) for block, _ in blocks}
         found = [tallies[id(group.block)].recounted(group) for group in found]
     word = None if stem is None else engine.read(engine.split([stem]))

@@ -10,6 +10,7 @@ from wugsmith.dsl.results import Results
 from wugsmith.engine.derivation import WORD, Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Test
+from wugsmith.engine.lemmas import lemmas_as_words
 from wugsmith.engine.lexicon import marking
 from wugsmith.storing import GrammarLike, load
 
@@ -73,8 +74,10 @@ def run_tests(grammar: GrammarLike, *, update: bool = False, words: Sequence[str
     if old is None and not update:
         return Verdict(source, len(grammar.tests), failures)
 
-    engine = Engine.of(grammar)
-    new, faults = _derive(engine, _wanted(grammar, old or [], [words] if isinstance(words, str) else words))
+    engine, added = Engine.of(grammar), [words] if isinstance(words, str) else words
+    for fault in lemmas_as_words(engine.lexicon, added).values():
+        raise fault
+    new, faults = _derive(engine, _wanted(grammar, old or [], added))
     changes = Results(CHANGE, [] if old is None or faults else list(_changes(engine, old, new)))
     if update and not faults:
         write_golden(path, new)
@@ -98,11 +101,16 @@ def failed_tests(grammar: Grammar) -> list[WugsmithError]:
         if number in faults:
             failures.append(WugsmithError(faults[number].cause, test.place, faults[number].hint))
         elif not got:
-            hint = did_you_mean(test.lemma or "", engine.lexicon.by_lemma, "Put a form between slashes: test /pa/ => …")
-            failures.append(WugsmithError(f"the lexicon has no lemma {test.lemma}", test.place, hint))
+            failures.append(unlisted_lemma(engine, test))
         elif not _agree(engine, test.forms, got):
             failures.append(_mismatch(test, got))
     return failures
+
+
+def unlisted_lemma(engine: Engine, test: Test) -> WugsmithError:
+    otherwise = f"Put a form between slashes: test /{test.lemma}/ => …"
+    hint = did_you_mean(test.lemma or "", engine.lexicon.by_lemma, otherwise)
+    return WugsmithError(f"the lexicon has no lemma {test.lemma}", test.place, hint)
 
 
 def _stems(engine: Engine, test: Test) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from wugsmith.deriving import Names, inputs, paradigms
+from wugsmith.deriving import paradigms
 from wugsmith.dsl.derivations import derivation_table
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.results import Results
@@ -14,7 +14,9 @@ from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.requests import Names, word_request
 from wugsmith.storing import GrammarLike, load
+from wugsmith.testing import unlisted_lemma
 
 PARTS = ("rules", "derivations", "paradigms")
 _EXAMPLES = 6  # derivations, when no word is given
@@ -78,13 +80,16 @@ def _rule(grammar: Grammar, name: str) -> Rule:
 def _given(grammar: Grammar, texts: Sequence[str], lemmas: Sequence[str], cell: str | None) -> list[Case]:
     if not cell and len(grammar.cells) > _MOST_CELLS:
         raise WugsmithError("the grammar has many cells, and none was chosen", hint="Name one with --cell.")
-    stems, named, _ = inputs(grammar, texts, lemmas)
+    stems, named, _ = word_request(Engine.of(grammar), texts, lemmas, every_cell=True)
     cells: Sequence[str | None] = [cell] if cell or not grammar.cells else grammar.cells
     return [Case(stem, named[at] if named else None, one) for at, stem in enumerate(stems) for one in cells]
 
 
 def _examples(grammar: Grammar, cell: str | None) -> list[Case]:
     stems = {entry.lemma: entry.stem for entry in reversed(grammar.entries)}
+    for test in grammar.tests:
+        if test.lemma is not None and test.lemma not in stems:
+            raise unlisted_lemma(Engine.of(grammar), test)
     tests = [
         Case(
             stems.get(test.lemma or "") or (test.word or "") + (written(test.marks) if test.marks else ""),

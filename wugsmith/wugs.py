@@ -12,7 +12,7 @@ from wugsmith.dsl.java_files import read_stems
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.results import Results, Value
 from wugsmith.dsl.tables import Table, read_table
-from wugsmith.engine.cells import check_cell
+from wugsmith.engine.cells import cell_faults, check_cell
 from wugsmith.engine.derivation import Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Rule
@@ -20,6 +20,7 @@ from wugsmith.engine.lexicon import typed_word
 from wugsmith.learner.corpus import Progress, Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
 from wugsmith.learner.scoring.scorers import choose_scorer, find, judge
+from wugsmith.requests import lemmas_as_stems
 from wugsmith.storing import GrammarLike, load
 
 Weights: TypeAlias = Mapping[str, float] | FilePath | None
@@ -65,6 +66,7 @@ def wug(
     settings = Settings(listing or explain, explain, read_weights(weights, name), progress or (lambda share: None))
     faults: dict[int, WugsmithError] = {}
     if listing:
+        faults |= lemmas_as_stems(engine.lexicon, table)
         rows, items = _candidates(engine, table, cell, name, settings, top, faults)
     else:
         items = score_forms(engine, table, cell, name, settings, faults)
@@ -161,11 +163,9 @@ def _found(
 def cells_to_test(grammar: Grammar, cell: str | None, most: int = 1) -> Sequence[str | None]:
     """The cell that was named, or else all the grammar's if it has no more than `most`."""
     if cell:
-        if grammar.cells:
-            check_cell(grammar, cell)
+        check_cell(grammar, cell)
         return [cell]
-    tagged = any(block.scope.tags or any(rule.scope.tags for rule in rules) for block, rules in grammar.blocks)
-    if len(grammar.cells) > most or (tagged and not grammar.cells):
+    if len(grammar.cells) > most or (grammar.conditions and not grammar.cells):
         example = f", such as {grammar.cells[0]}," if grammar.cells else ""
         hint = f"Name one{example} with --cell or in a column called cell."
         raise WugsmithError("the grammar has several cells, and none was chosen", hint=hint)
@@ -177,16 +177,17 @@ def _cells(
 ) -> list[Sequence[str | None]]:
     """The cells to test each row in: its own, or else those of `cells_to_test`."""
     named = table.optional("cell")
-    choices: dict[str | None, Sequence[str | None]] = {}
-    for name in dict.fromkeys(named):
+    refused = cell_faults(grammar, named)
+    others: Sequence[str | None] = [None]
+    if cell or None in named:
         try:
-            choices[name] = cells_to_test(grammar, name or cell, most)
+            others = cells_to_test(grammar, cell, most)
         except WugsmithError as error:
-            if not any(named):
+            if cell or not any(named):
                 raise
-            choices[name] = [name]
-            faults |= {row: error.placed(table.place(row, "cell")) for row, one in enumerate(named) if one == name}
-    return [choices[name] for name in named]
+            refused[None] = error
+    faults |= {row: refused[name].placed(table.place(row, "cell")) for row, name in enumerate(named) if name in refused}
+    return [[name] if name else others for name in named]
 
 
 def _columns(

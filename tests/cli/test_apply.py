@@ -78,7 +78,7 @@ def test_a_table_keeps_its_rows_and_columns(cli, tmp_path):
     assert done.code == 1
     assert [line.split(": ")[0] for line in done.err.splitlines() if line.startswith("t.tsv")] == [
         "t.tsv:3:5",
-        "t.tsv:5:3",
+        "t.tsv:5:9",
     ]
 
 

@@ -264,7 +264,7 @@ lexicon
     [
         ("pa", "PST;V", "pad"),
         ("pa", "V;PST;PL", "pan"),
-        ("pa", "PRS;PL;3", "pen"),
+        ("pa", "PRS;PL", "pen"),
         ("pa", "PL;1", "pa"),
         ("pa", None, "pa"),
         ("ba", "V;PST", "was ~ wer"),
@@ -285,9 +285,9 @@ def test_a_cells_line_allows_new_combinations_of_its_tags():
 
 def test_a_lemma_picks_the_entry():
     grammar = wugsmith.read("r: a -> e @marked\nlexicon\nx /pad/ [+r]\ny /pad/")
-    assert wugsmith.apply(grammar, ["pad"] * 3, lemma=["x", "y", "new"]) == ["ped", "pad", "pad"]
+    assert wugsmith.apply(grammar, ["pad", "pad", "pad[]"], lemma=["x", "y", "new"]) == ["ped", "pad", "pad"]
     assert wugsmith.apply(grammar, lemma="x") == ["ped"]
-    assert wugsmith.apply(grammar, "p a t", lemma="x") == "p e d"
+    assert wugsmith.apply(grammar, "p a d", lemma="x") == "p e d"
 
 
 def test_a_feature_table(tmp_path):

@@ -1,0 +1,111 @@
+"""Which rules express which tags, and so whether a grammar can build a cell that it doesn't list."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from wugsmith.engine.arrays import Mask, where
+from wugsmith.engine.cascade import in_force, run_order
+from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
+from wugsmith.engine.tags import condition, tags
+
+
+class Exponence:
+    """The grammar's declared cells are the evidence, and the `new` cells are judged by it. Masks are over both."""
+
+    def __init__(self, grammar: Grammar, new: Sequence[str]) -> None:
+        self.declared = dict.fromkeys(map(tags, grammar.cells))
+        self.cells = list(self.declared | dict.fromkeys(map(tags, new)))
+        self.numbers = {cell: number for number, cell in enumerate(self.cells)}
+        self.having: dict[str, Mask] = defaultdict(self._nowhere)
+        for number, cell in enumerate(self.cells):
+            for tag in cell:
+                self.having[tag][number] = True
+        self.expressed: dict[str, Mask] = defaultdict(self._nowhere)  # a rule of the cell asks for the tag
+        self.affixes: list[list[int]] = [[] for _ in self.cells]  # those that every stem takes
+        self.affixal: set[str] = set()  # the tags that such an affix asks for
+        for block, rules in grammar.blocks:
+            pending = self._served(block.scope)
+            for rule in filter(in_force, run_order(block, rules)):
+                served = pending & self._served(rule.scope)
+                if not rule.mark:
+                    self._express(block.scope, served)
+                    self._express(rule.scope, served)
+                if _is_regular_affix(rule):
+                    self._add_affix(block, rule, served)
+                    if block.mode != "in-turn":
+                        pending = pending & ~served
+
+    def unexpressed(self, cell: str) -> frozenset[str]:
+        """The tags of a new cell that no rule asks for, though every declared cell that has them shows them."""
+        own = tags(cell)
+        silent = [tag for tag in own if not self.expressed[tag][self.numbers[own]]]
+        return frozenset(tag for tag in silent if not self._is_ever_silent(tag))
+
+    def look_alike(self, cell: str) -> frozenset[str] | None:
+        """A declared cell whose form a new cell would take, where no two declared cells show such a syncretism."""
+        own = tags(cell)
+        twins = [other for other in self.declared if self._same_affixes(own, other)]
+        if any(self._is_syncretic(own - twin, twin - own) for twin in twins):
+            return None
+        shown_otherwise = {tag for tag in own - self.affixal if self.expressed[tag][self.numbers[own]]}
+        twins = [twin for twin in twins if shown_otherwise <= twin]
+        return min(twins, key=lambda twin: len(twin ^ own), default=None)
+
+    def _is_ever_silent(self, tag: str) -> bool:
+        return bool((self.having[tag] & ~self.expressed[tag])[: len(self.declared)].any())
+
+    def _is_syncretic(self, some: frozenset[str], others: frozenset[str]) -> bool:
+        """Whether two declared cells that differ in just these tags have the same affixes."""
+        pairs = ((cell, cell - some | others) for cell in self.declared if some <= cell)
+        return any(other in self.declared and self._same_affixes(one, other) for one, other in pairs)
+
+    def _same_affixes(self, one: frozenset[str], other: frozenset[str]) -> bool:
+        return self.affixes[self.numbers[one]] == self.affixes[self.numbers[other]]
+
+    def _add_affix(self, block: Block, rule: Rule, served: Mask) -> None:
+        if not rule.change:
+            return
+        for number in where(served).tolist():
+            self.affixes[number].append(id(rule))
+        for text in (*block.scope.tags, *rule.scope.tags):
+            self.affixal |= condition(text).needed
+
+    def _express(self, scope: Scope, served: Mask) -> None:
+        for cell in map(tags, scope.cells):
+            for tag in cell:
+                self.expressed[tag] |= served & self.having[tag]
+        for text in scope.tags:
+            meeting = served & self._meeting(text)
+            for tag in condition(text).needed:
+                self.expressed[tag] |= meeting
+
+    def _served(self, scope: Scope) -> Mask:
+        served = ~self._nowhere()
+        if scope.cells:
+            served[:] = False
+            served[[self.numbers[cell] for cell in map(tags, scope.cells) if cell in self.numbers]] = True
+        if scope.tags:
+            served &= np.logical_or.reduce([self._meeting(text) for text in scope.tags])
+        return served
+
+    def _meeting(self, text: str) -> Mask:
+        needed, banned = condition(text)
+        meeting = self._having_all(needed)
+        for ban in banned:
+            meeting &= ~self._having_all(ban)
+        return meeting
+
+    def _having_all(self, wanted: frozenset[str]) -> Mask:
+        having = ~self._nowhere()
+        for tag in wanted:
+            having &= self.having[tag]
+        return having
+
+    def _nowhere(self) -> Mask:
+        return np.zeros(len(self.cells), bool)
+
+
+def _is_regular_affix(rule: Rule) -> bool:
+    return bool(rule.affix) and not (rule.mark or rule.environments or rule.exceptions)

@@ -1,0 +1,139 @@
+"""What a user asks to have derived, from words or from a table, with her slips found."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from wugsmith.engine.cells import cell_faults, check_cell, check_no_cell
+from wugsmith.engine.derivation import Engine, Labels, located
+from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.engine.grammar import Entry
+from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homophone, unlisted_homophones
+from wugsmith.engine.lexicon import Lexicon, typed_word
+
+if TYPE_CHECKING:
+    from wugsmith.dsl.table import Table
+
+Names = str | Sequence[str] | None
+
+
+class Request(NamedTuple):
+    """The words to derive, with the lemma and the cell of each. An entry supplies the stem of an empty word."""
+
+    texts: Sequence[str]
+    lemmas: Labels
+    cells: Labels
+
+
+def word_request(
+    engine: Engine,
+    words: Sequence[str],
+    lemma: Names,
+    cell: Names = None,
+    *,
+    every_cell: bool = False,
+    new_lemmas: bool = False,
+) -> Request:
+    """The first slip is an error. With `every_cell`, the caller goes through the paradigm, so none need be named."""
+    lemmas = [unicodedata.normalize("NFC", name) for name in ([lemma] if isinstance(lemma, str) else lemma or ())]
+    if not lemmas:
+        for fault in lemmas_as_words(engine.lexicon, words).values():
+            raise fault
+    else:
+        if words and len(lemmas) not in (1, len(words)):
+            raise WugsmithError("give one lemma for all the words, or one for each")
+        words = words or [""] * len(lemmas)
+        lemmas *= len(words) // len(lemmas)
+        _check_lemmas(engine.lexicon, words, lemmas, new_lemmas)
+    cells = [cell] * len(words) if cell and isinstance(cell, str) else list(cell or ())
+    if cells and len(cells) != len(words):
+        raise WugsmithError("give one cell for all the words, or one for each")
+    for name in filter(None, dict.fromkeys(cells)):
+        try:
+            check_cell(engine.grammar, name)
+        except WugsmithError as error:
+            row = cells.index(name)
+            raise located(error, words[row], row) from None
+    if words and not (cells and all(cells)) and not every_cell:
+        check_no_cell(engine.grammar, words)
+    return Request(words, lemmas or None, cells or None)
+
+
+def _check_lemmas(lexicon: Lexicon, words: Sequence[str], lemmas: Sequence[str], new_lemmas: bool) -> None:
+    for word, lemma in zip(words, lemmas, strict=True):
+        if lemma and not word and not lexicon.named(lemma):
+            raise WugsmithError(f"the lexicon has no lemma {lemma}", hint=did_you_mean(lemma, lexicon.by_lemma))
+    if not lexicon.entries:
+        return
+    for row in lexicon.strays(lexicon.read([typed_word(word)[0] for word in words]), lemmas):
+        if words[row] != lemmas[row]:
+            raise not_its_stem(lexicon, words[row], lemmas[row])
+    if not new_lemmas:
+        for row, entries in unlisted_homophones(lexicon, words, lemmas).items():
+            raise unlisted_homophone(words[row], lemmas[row], entries)
+
+
+def word_column(table: "Table") -> str:
+    return "stem" if "stem" in table or "lemma" not in table else "lemma"
+
+
+def table_request(
+    engine: Engine, table: "Table", cell: str | None, *, every_cell: bool = False, new_lemmas: bool = False
+) -> tuple[Request, dict[int, WugsmithError]]:
+    """Every row, and the slips of those that have one. `cell` is for the rows with none of their own."""
+    if word_column(table) == "stem":
+        texts = [text.replace("\n", " ") for text in table.words("stem")]
+    else:
+        texts = [""] * len(table)
+    lemmas = table.optional("lemma")
+    cells = [own or cell for own in table.optional("cell")]
+    slips = _lemma_slips(engine.lexicon, table, texts, lemmas, new_lemmas)
+    if cell:
+        check_cell(engine.grammar, cell)
+    if not every_cell:
+        slips |= _cell_slips(engine, table, texts, cells)
+    return Request(texts, lemmas if "lemma" in table else None, cells), slips
+
+
+def _lemma_slips(
+    lexicon: Lexicon, table: "Table", texts: Sequence[str], lemmas: Sequence[str | None], new_lemmas: bool
+) -> dict[int, WugsmithError]:
+    slips = {}
+    if "lemma" not in table:
+        slips = lemmas_as_stems(lexicon, table)
+    elif not new_lemmas:
+        for row, entries in unlisted_homophones(lexicon, texts, lemmas).items():
+            if not all(map(_is_regular, entries)):  # or else either word has the same forms
+                fault = unlisted_homophone(texts[row], lemmas[row] or "", entries)
+                slips[row] = fault.placed(table.place(row, "lemma"))
+    column = word_column(table)
+    for row, (text, lemma) in enumerate(zip(texts, lemmas, strict=True)):
+        if not text and not lexicon.named(lemma or ""):
+            cause = f"the lexicon has no lemma {lemma}" if lemma and column == "lemma" else f"this row has no {column}"
+            slips[row] = WugsmithError(cause, table.place(row, column))
+    return slips
+
+
+def lemmas_as_stems(lexicon: Lexicon, table: "Table") -> dict[int, WugsmithError]:
+    if not lexicon.entries:
+        return {}
+    faults = lemmas_as_words(lexicon, table.column("stem"))
+    return {row: fault.placed(table.place(row, "stem")) for row, fault in faults.items()}
+
+
+def _is_regular(entry: Entry) -> bool:
+    return not entry.marks and not entry.listed and "+" not in entry.stem
+
+
+def _cell_slips(
+    engine: Engine, table: "Table", texts: Sequence[str], cells: Sequence[str | None]
+) -> dict[int, WugsmithError]:
+    refused = cell_faults(engine.grammar, cells)
+    if None in cells:
+        try:
+            check_no_cell(engine.grammar, texts)
+        except WugsmithError as error:
+            if "cell" not in table:
+                raise
+            refused[None] = error
+    return {row: refused[cell].placed(table.place(row, "cell")) for row, cell in enumerate(cells) if cell in refused}
