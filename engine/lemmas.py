@@ -65,7 +65,10 @@ def _stems_of(lexicon: Lexicon, lemma: str) -> str:
 
 
 def not_its_stem(lexicon: Lexicon, text: str, lemma: str) -> WugsmithError:
-    hint = "Give the lemma alone for the entry, or the word alone. If both are right, add the word as a second entry."
+    hint = (
+        "Leave out the word to derive the entry, or the lemma to derive the word. "
+        f"If {lemma} has both stems, add a second entry with /{text}/."
+    )
     return WugsmithError(f"{text} is not the stem of {lemma}, which is {_stems_of(lexicon, lemma)}", hint=hint)
 
 

@@ -90,7 +90,7 @@ def test_a_table_keeps_its_rows_and_columns(cli, tmp_path):
         (["g.rules", "--lemma", "meann"], 1, "Did you mean mean?"),
         (["g.rules", "pa", "--cell", "pas"], 1, "Did you mean past?"),
         (["english-psat", "pa"], 1, "Did you mean english-past?"),
-        (["g.rules", "pa", "-o", "g.rules"], 1, "is an input"),
+        (["g.rules", "pa", "-o", "g.rules"], 1, "only a grammar may replace it"),
     ],
 )
 def test_refusals(cli, arguments, code, message):
