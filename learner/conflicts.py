@@ -1,7 +1,7 @@
 """Where the entries of the user's grammar and the data disagree, the entries win."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ def reconciled(corpus: Corpus, grammar: Grammar) -> tuple[Corpus, list[str]]:
     """The corpus with the user's stems, and without the rows that the entries contradict; and notes that name each."""
     deriver = Deriver(grammar.statements)
     found = matches(corpus.pairs, grammar.entries, deriver.engine)
-    disputes = _disputes(found, deriver)
+    unfinished = any(mark.belief is not None for entry in grammar.entries for mark in entry.marks)
+    disputes = _disputes(found, deriver, _worsens if unfinished else _leads_away)
     outputs = deriver.texts([(match.entry, match.pair.cell) for match in disputes])
     conflicts = [
         f"{match.pair.label}: the data has {match.pair.form_text(deriver.engine)}, "
@@ -69,7 +70,9 @@ def matches(pairs: Sequence[Pair], entries: Sequence[Entry], engine: Engine) -> 
     return found
 
 
-def _disputes(found: Sequence[Match], deriver: Deriver) -> list[Match]:
+def _disputes(
+    found: Sequence[Match], deriver: Deriver, contradicts: Callable[[list[Word], list[Word], Word], bool]
+) -> list[Match]:
     """The rows that no entry derives, where an entry lists another form, or its stem or marks lead away from theirs.
 
     A stem that brings some form of its word closer is an underlying form, which further rules may yet bear out.
@@ -87,7 +90,7 @@ def _disputes(found: Sequence[Match], deriver: Deriver) -> list[Match]:
     for number, match in enumerate(found):
         baseline = unmarked[number] if match.entry in underlying else plain[number]
         if match.row not in agreed and (
-            listed_forms(match.entry, match.pair.cell) or _leads_away(baseline, written[number], match.pair.form)
+            listed_forms(match.entry, match.pair.cell) or contradicts(baseline, written[number], match.pair.form)
         ):
             disputes.setdefault(match.row, match)
     return list(disputes.values())
@@ -103,6 +106,11 @@ def _leads_away(plain: list[Word], written: list[Word], attested: Word) -> bool:
     if plain == written or not (plain and written):
         return False
     return distance(plain[0], written[0]) + nearest(written, attested) > nearest(plain, attested)
+
+
+def _worsens(plain: list[Word], written: list[Word], attested: Word) -> bool:
+    """A learner that is part-way may be sure of one mark before it has the next, as in *dɛl* for *dɛlt*."""
+    return bool(plain and written) and nearest(written, attested) > nearest(plain, attested)
 
 
 def _line(entry: Entry) -> str:

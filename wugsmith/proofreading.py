@@ -36,7 +36,7 @@ def check_readable(grammar: Grammar, pairs: Sequence[Pair]) -> None:
 
 def with_syllables(grammar: Grammar, pairs: Sequence[Pair]) -> Grammar:
     """With a `syllables` line, if that makes more forms come out with the dots that they were typed with."""
-    engine = Engine.of(grammar)
+    engine = Engine(grammar)
     dotted = [pair.typed_form for pair in pairs if "." in pair.typed_form]
     if not dotted or engine.inventory.name == "letters" or grammar.every(Syllables):
         return grammar
@@ -62,7 +62,7 @@ def _undotted(form: str) -> list[str]:
 
 
 def _outputs(grammar: Grammar, pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
-    engine = Engine.of(grammar)
+    engine = Engine(grammar)
     stems = [pair.stem_text(engine) for pair in pairs]
     return engine.apply(stems, [pair.lemma for pair in pairs], [pair.cell for pair in pairs]).forms
 

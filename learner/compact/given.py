@@ -155,17 +155,38 @@ def _underlying(phonology: Deriver, pairs: Sequence[Pair]) -> list[Word]:
 def _inlined(statements: Sequence[Statement], outermost: bool = True) -> Iterator[Statement]:
     """With included files written out, less their tests, since a learned file stands alone."""
     block, resumes = Block(), False
+    lexicons: list[Statement] = []  # of files without rules, which go last so as not to divide a block
     for line in statements:
         if isinstance(line, Include):
             inner = list(_inlined(line.statements, outermost=False))
             first = next((one for one in inner if isinstance(one, Rule | Block)), None)
-            yield from [Block(gap=True)] * isinstance(first, Rule) + inner
+            if line.comment:
+                yield Comment(line.comment, gap=line.gap)
+            if isinstance(first, Rule):
+                yield Block(gap=True)
+            if first is None:
+                at = next((n for n, one in enumerate(inner) if isinstance(one, Lexicon)), len(inner))
+                lexicons += inner[at:]
+                inner = inner[:at]
+            yield from inner
             resumes |= first is not None
         elif outermost or not isinstance(line, Test):
             if resumes and isinstance(line, Rule):
                 yield replace(block, name="", comment="")
             block, resumes = line if isinstance(line, Block) else block, resumes and not isinstance(line, Rule | Block)
             yield line
+    yield from lexicons
+
+
+def with_headings(lines: Sequence[Statement]) -> Iterator[Statement]:
+    """With the `lexicon` line again wherever a new or included block has come between entries."""
+    in_lexicon = False
+    for line in lines:
+        if isinstance(line, Entry) and not in_lexicon:
+            yield Lexicon(gap=True)
+        if isinstance(line, Lexicon | Entry | Block):
+            in_lexicon = not isinstance(line, Block)
+        yield line
 
 
 def _with_declarations(lines: list[Statement], declarations: Sequence[Statement]) -> list[Statement]:

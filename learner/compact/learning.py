@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Cells, Comment, Entry, Grammar, Lexicon, Statement
-from wugsmith.learner.compact.given import Given
+from wugsmith.learner.compact.given import Given, with_headings
 from wugsmith.learner.compact.lexicon import exact, notes, words_of
 from wugsmith.learner.compact.options import Options
 from wugsmith.learner.compact.rows import Lexeme, cells_of, lexemes_of
@@ -43,7 +43,7 @@ def learn(corpus: Corpus, options: Options, progress: Progress) -> Learned:
         lines.insert(next(below, len(lines)), Cells(tuple(map(str, cells)), gap=True))
     ends = [n + 1 for n, line in enumerate(lines) if isinstance(line, Entry | Lexicon)]
     at = ends[-1] if ends else len(lines)
-    grammar = Grammar((*lines[:at], *_lexicon(new, heading=not ends), *lines[at:]))
+    grammar = Grammar(tuple(with_headings([*lines[:at], *_lexicon(new, heading=not ends), *lines[at:]])))
     return Learned(grammar, tuple(notes(deriver, entries, lexemes, corpus.disputed)))
 
 

@@ -1,5 +1,6 @@
 """The user's comments, carried over to a grammar that is written afresh."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,6 +16,12 @@ from wugsmith.engine.grammar import (
 )
 
 _ONE_OF_A_KIND = (InventoryDeclaration, Scorer, Lexicon)
+_TALLY = re.compile(r"(^|; )takes (no word$|\d+ of \d+.*)")  # what an earlier run said, after any remark by hand
+
+
+def remark(rule: Rule) -> str:
+    """The part of a rule's comment that the user wrote."""
+    return _TALLY.sub("", rule.comment.strip())
 
 
 def with_comments(lines: Sequence[Statement], grammars: Sequence[Grammar]) -> list[Statement]:
@@ -29,12 +36,11 @@ def with_comments(lines: Sequence[Statement], grammars: Sequence[Grammar]) -> li
             if isinstance(old, Comment):
                 waiting.append(old)
                 continue
-            if old.comment and number is not None and not lines[number].comment:
-                lines[number] = replace(lines[number], comment=old.comment)
-            elif old.comment and (
-                number is None or not (isinstance(old, Rule) or lines[number].comment == old.comment)
-            ):
-                waiting.append(Comment(old.comment))
+            comment = remark(old) if isinstance(old, Rule) else old.comment
+            if comment and number is not None and not lines[number].comment:
+                lines[number] = replace(lines[number], comment=comment)
+            elif comment and (number is None or comment not in lines[number].comment):
+                waiting.append(Comment(comment))
             if waiting and number is not None:
                 lines[number] = replace(lines[number], gap=old.gap)
                 above[number] += waiting

@@ -1,6 +1,5 @@
 """The learner's most likely grammar, written for a person to read."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from wugsmith.engine.grammar import Entry, Grammar, Lexicon, Mark, Rule, Scorer, Statement
 from wugsmith.learner.corpus import Pair
 from wugsmith.learner.dunbar.beliefs import Belief
-from wugsmith.learner.dunbar.comments import with_comments
+from wugsmith.learner.dunbar.comments import remark, with_comments
 from wugsmith.learner.dunbar.components import Hypothesis
 from wugsmith.learner.dunbar.lexicon import Lexeme
 from wugsmith.learner.dunbar.mind import Mind
@@ -17,7 +16,6 @@ from wugsmith.learner.dunbar.options import ML
 
 Marking: TypeAlias = dict[tuple[Hypothesis, bool], float]  # the belief in each inclusion (True) and exception
 EXAMPLES = 3
-_TALLY = re.compile(r"(^|; )takes (no word$|\d+ of \d+.*)")  # what an earlier run said, after any remark by hand
 
 
 class Route(NamedTuple):
@@ -90,7 +88,7 @@ def _rule(hypothesis: Hypothesis, values: dict[Belief, float], tally: str, share
         mark=shared.get(hypothesis, rule.name) if morpholexical > 0.5 else None,
         morpholexical=_uncertain(morpholexical),
         exists=_uncertain(values[hypothesis.exists]),
-        comment="; ".join(filter(None, [_TALLY.sub("", rule.comment.strip()), tally])),
+        comment="; ".join(filter(None, [remark(rule), tally])),
     )
 
 

@@ -1,5 +1,7 @@
 """`--from` keeps the user's entries, and names each conflict with the data and each broken test."""
 
+from pathlib import Path
+
 import pytest
 
 import wugsmith
@@ -136,3 +138,32 @@ def test_a_given_phonology_keeps_its_entries_and_comments():
     grammar = wugsmith.learn([DREAM, *REGULAR], "dunbar-el", phonology=phonology, tell=notes.append)
     assert entries(grammar, "dream") == phonology.entries
     assert "% final" in wugsmith.write(grammar) and "the data has drimd" in notes[0]
+
+
+@pytest.mark.parametrize("learner", ["compact", "dunbar-ml"])
+@pytest.mark.parametrize(
+    "mine",
+    [
+        'include "words.rules" % kept\n-d\ninclude "sounds.rules"',
+        '-d\nlexicon\nbe /bi/\ninclude "sounds.rules" % kept\ngo /go/ =/wɛnt/',
+    ],
+)
+def test_included_files_are_written_out(cli, learner, mine):
+    files = {
+        "words.rules": "lexicon\ngo /go/ =/wɛnt/",
+        "sounds.rules": "d -> t / p + _",
+        "mine.rules": mine,
+        "verbs.tsv": "stem\tform\nhop\thopt\nhum\thumd",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+    run = cli("learn", "verbs.tsv", "--from", "mine.rules", "--learner", learner)
+    assert "% kept" in run.out
+    assert wugsmith.apply(wugsmith.read(run.out), ["go", "tap", "ban"]) == ["wɛnt", "tapt", "band"]
+
+
+def test_a_child_that_is_part_way_goes_on_hearing_its_words():
+    mine = RULES + "dream /drim/ [+lax=0.9, -regular, +t=0.3]"
+    grammar, notes = learn([DREAM | {"form": "drɛmt"}, *REGULAR], mine, "dunbar-ml")
+    assert "conflict" not in notes
+    assert wugsmith.apply(grammar, "drim") == "drɛmt"
