@@ -21,7 +21,7 @@ from wugsmith.cli.output import (
 from wugsmith.deriving import apply_table, engine_for, paradigms_of, trace_of
 from wugsmith.dsl.files import name_of
 from wugsmith.dsl.sources import source_files
-from wugsmith.engine.cells import check_cell, check_no_cell
+from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import WORD, Engine, Outputs
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
@@ -75,7 +75,7 @@ def command(
         check_cell(engine.grammar, cell)
     if words and lemma and _are_more_lemmas(engine, words, lemma):
         words, lemma = [], [*lemma, *words]
-    request = word_request(engine, words or [], lemma, cell, every_cell=paradigm, new_lemmas=new_lemmas)
+    request = word_request(engine, words or [], lemma, cell, new_lemmas=new_lemmas)
     if engine.grammar.cells and not (cell or input or paradigm) and sys.stderr.isatty():
         say(f"With no --cell, only the rules for every cell apply. Cells: {', '.join(engine.grammar.cells[:8])}")
     sources = [*source_files(engine.grammar), input]
@@ -101,7 +101,7 @@ def command(
             batches = stream_table(({"lemma": named} if named else {}) | ({"stem": texts} if any(texts) else {}))
         first, line = next(batches, ""), 0
         if isinstance(first, str):
-            _check_list(engine, first, cell, name_of(input or "-"))
+            _check_list(engine, first, name_of(input or "-"))
             texts_in = map(str, chain([first], batches))
             for outputs in engine.stream(
                 (text, None, [cell] * text.count("\n") if cell else None) for text in texts_in
@@ -119,13 +119,11 @@ def _are_more_lemmas(engine: Engine, words: list[str], lemmas: list[str]) -> boo
     return len(lemmas) == 1 and lemmas[0] not in words and len(named) == len(words)
 
 
-def _check_list(engine: Engine, text: str, cell: str | None, file: str) -> None:
-    """Refuse a word list by its first lines, if it is a list of lemmas or needs a cell."""
+def _check_list(engine: Engine, text: str, file: str) -> None:
+    """Refuse a word list by its first lines, if it is a list of lemmas."""
     lines = text.split("\n", LONG_LIST + 1)[:-1]
     for row, fault in lemmas_as_words(engine.lexicon, lines).items():
         raise fault.placed(Place(file, row + 1, 1, lines[row]))
-    if not cell:
-        check_no_cell(engine.grammar, lines)
 
 
 def _laid_out(engine: Engine, table: "Table", cell: str | None, trace: bool, new_lemmas: bool) -> Any:

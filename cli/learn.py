@@ -10,7 +10,8 @@ from typing import Annotated, Any, Optional, get_args, get_type_hints
 import typer
 
 from wugsmith.cli.output import ColumnsOption, EncodingOption, progress_bar, say
-from wugsmith.dsl.files import check_writable, write_whole
+from wugsmith.dsl.files import check_output, write_whole
+from wugsmith.dsl.kinds import Kind
 from wugsmith.dsl.printer import print_grammar
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError
@@ -100,10 +101,7 @@ def command(
 
 def _check(output: Path | None, inputs: list[str | None], force: bool) -> None:
     if output:
-        check_writable(output, inputs)
-        if output.is_file() and output.stat().st_size and not force:
-            hint = "It may hold edits of yours. Choose another name, or replace it with --force."
-            raise WugsmithError(f"{output} already exists", hint=hint)
+        check_output(output, inputs, Kind.GRAMMAR, force=force)
 
 
 def _counted(count: int, noun: str) -> str:

@@ -104,9 +104,9 @@ class Checker:
             if isinstance(element, Repeat | Capture):
                 hint = "For variation, use @optional. A digit is a count: to move segments, write `C=1 C=2 -> $2 $1`."
                 raise fault(rule, "a change can't have optional, repeated or numbered parts", "", hint)
-            if isinstance(element, Boundary) and element is not Boundary.MORPHEME and element not in rule.target:
+            if element is Boundary.WORD and element not in rule.target:
                 hint = "Comments start with %. Edges belong in the environment, after a /."
-                raise fault(rule, f"a rule can't write {element.value}", f" {element.value}", hint)
+                raise fault(rule, "a rule can't write #", " #", hint)
             stated: dict[str, int] = {}
             for term in element.terms if isinstance(element, Matrix) else ():
                 if isinstance(term, Value):

@@ -6,14 +6,15 @@ from difflib import get_close_matches
 
 from wugsmith.dsl.mistakes import mistake
 from wugsmith.dsl.quoting import unquoted
-from wugsmith.engine import chart
 from wugsmith.engine.features import BUNDLES, TONES, long_name
+from wugsmith.engine.letters import letters
 from wugsmith.engine.patterns import MINUS, PLUS, Matrix, Value, Variable, unspecified
 
 VARIABLES = dict(zip("abcdefghijklm", "αβγδεζηθικλμν", strict=True))  # `a:voice` is `αvoice`
 _GREEK = "".join(VARIABLES.values())
+_LONGEST_TERM = 2000  # characters, as in a long set
 _START = rf"[-+−–0{_GREEK}]|[a-m]:"
-_TERM = re.compile(rf"""(?:'(?:[^']|'')+'|"[^"]+"|[^\s,;]|(?<=[-+−–=:])\s+|\s+(?![\s,;]|$|{_START}))+""")
+_TERM = re.compile(rf"""(?:'(?:[^']|'')+'|"[^"]+"|\{{[^{{}}]*\}}|[^\s,;]|(?<=[-+−–=:])\s+|\s+(?![\s,;]|$|{_START}))+""")
 _PARTS = re.compile(
     rf"(?P<sign>[-+−–]|0(?=[^\W\d]))?\s*(?:(?P<greek>[{_GREEK}])\s*(?=\w)|(?P<latin>[a-m]):\s*(?=\w))?"
     r"(?P<name>'.+'|\".+\"|[^=]+?)(?:\s*=\s*(?P<low>-?\w+)(?:\s*\.\.\s*(?P<high>-?\w+))?)?"
@@ -24,7 +25,7 @@ def terms(text: str, column: int) -> Iterator[tuple[Value | Variable, int, bool]
     """Each term as a feature, whatever it names; its column; and whether its name is quoted."""
     for found in _TERM.finditer(text[1:-1]):
         term, at = found[0].strip(), column + 1 + found.end() - len(found[0].lstrip())
-        parts = _PARTS.fullmatch(term) if len(term) < 200 else None
+        parts = _PARTS.fullmatch(term) if len(term) < _LONGEST_TERM else None
         if not parts or (parts["low"] and (parts["sign"] or parts["greek"] or parts["latin"])):
             raise mistake(f"{term} is not a feature value", at, "Write +nasal, -voice, αplace or height=2.")
         quoted, minus = parts["name"][0] in "'\"", parts["sign"] in ("-", "−", "–")
@@ -43,7 +44,7 @@ def terms(text: str, column: int) -> Iterator[tuple[Value | Variable, int, bool]
 
 def segment_features(text: str, column: int, phonetic: bool) -> Matrix:
     """The matrix of a `segment` line. A new feature is welcome, unless it looks like a slip for one of the IPA's."""
-    known = [*chart.letters()["t"], *chart.letters()["i"]]
+    known = [*letters()["t"], *letters()["i"]]
     stated = []
     for term, at, _ in terms(text, column):
         if not isinstance(term, Value) or term.low < term.high:

@@ -63,7 +63,7 @@ def explained(error: UnexpectedInput, line: str, start: str, keywords: Iterable[
             else f"this {code[opened - 1]} closes nothing"
         )
         quote = 'A stress mark is ˈ (U+02C8); a literal apostrophe is "\'".' if code[opened - 1] == "'" else ""
-        quote = unknown("σ", "ipa", False).hint if "σ" in code else quote
+        quote = unknown("σ", "ipa").hint if "σ" in code else quote
         return mistake(cause, opened, quote or "Brackets come in pairs, and a matrix holds no brackets.")
     cause = "the line ends too soon" if ended else f"{_found(line[column - 1 :])} doesn't belong here"
     first = code.split()[0] if code.split() else ""

@@ -46,6 +46,7 @@ class Run(NamedTuple):
     column: int
     quoted: bool
     postfixes: tuple[Token, ...] = ()
+    is_word: bool = False  # an affix, which is no slip for a class however like one it looks
 
 
 class Brackets(NamedTuple):
@@ -54,6 +55,14 @@ class Brackets(NamedTuple):
     text: str
     column: int
     copy: int | None = None
+
+
+class Marked(NamedTuple):
+    """A set, a matrix or a copy with stress before it or diacritics after it."""
+
+    element: Any
+    marks: Run
+    before: bool
 
 
 class Draft(NamedTuple):
@@ -114,6 +123,12 @@ class _Drafter(Transformer[Token, Any]):
             return element._replace(postfixes=(*element.postfixes, postfix))
         grouped = isinstance(element, _Group) and postfix[0] != "="
         return postfixed(element if grouped else _ungrouped(element), postfix, grouped)
+
+    def marked(self, element: Any, marks: Token) -> Marked:
+        return Marked(_ungrouped(element), self.run(marks), before=False)
+
+    def stressed(self, stress: Token, element: Any) -> Marked:
+        return Marked(_ungrouped(element), self.run(stress), before=True)
 
     def pattern(self, *elements: Any) -> tuple[Any, ...]:
         return () if elements == (Null.NULL,) else tuple(map(_ungrouped, elements))

@@ -10,7 +10,8 @@ from functools import cache
 from itertools import groupby
 
 from wugsmith.dsl.quoting import label, quoted
-from wugsmith.dsl.runs import class_finder
+from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
+from wugsmith.engine import chart
 from wugsmith.engine import grammar as model
 from wugsmith.engine.features import BUNDLES, LONG_NAMES, TONES, long_name
 from wugsmith.engine.grammar import Environment, Grammar, Mark, Rule, Scope, Statement
@@ -32,6 +33,7 @@ from wugsmith.engine.patterns import (
     Variable,
     unspecified,
 )
+from wugsmith.engine.suprasegmentals import WORD_ACCENTS
 
 _SYNTAX = re.compile(r"""[\s{}()\[\],;:|/_#+.…*$=@%'"‘“∅Ø→⟶>\-−–0-9₀-₉]|[A-Z][a-z][A-Za-z]""")
 _TONE_NAMES = {pitch: name for name, pitch in TONES.items()}
@@ -146,14 +148,36 @@ class Printer:
                 continue
             texts = [element.text for element in elements if isinstance(element, Segment)]
             cuts = [index for index in range(1, len(texts)) if self.inventory.fuses(texts[index - 1], texts[index])]
-            parts += (self._literal("".join(texts[a:b])) for a, b in zip([0, *cuts], [*cuts, len(texts)], strict=True))
+            parts += (
+                self._literal(self._joined(texts[a:b])) for a, b in zip([0, *cuts], [*cuts, len(texts)], strict=True)
+            )
         return " ".join(parts) or "∅"
 
+    def _joined(self, segments: list[str]) -> str:
+        """Tone letters go after a coda: `tan³`."""
+        inventory = self.inventory
+        last = max((index for index, segment in enumerate(segments) if inventory.is_vowel(segment)), default=0)
+        letters = inventory.phone(segments[last]).tone_letters
+        coda = segments[last + 1 :]
+        if not letters or any(inventory.phone(one).tone or inventory.is_sign(one) for one in coda):
+            return "".join(segments)
+        return "".join([*segments[:last], segments[last].removesuffix(letters), *coda, letters])
+
     def _literal(self, text: str) -> str:
-        plain = not (
-            _SYNTAX.search(text) or self.classes.search(unicodedata.normalize("NFD", text)) or _is_mark(text[0])
-        )
-        return text if plain else quoted(text, '"' if "'" in text else "'")
+        if _SYNTAX.search(text) or self._looks_named(text) or self._looks_stray(text):
+            return quoted(text, '"' if "'" in text else "'")
+        return text
+
+    def _looks_named(self, text: str) -> bool:
+        """Whether the letters would be taken for a class, or for a slip for one."""
+        if self.classes.search(unicodedata.normalize("NFD", text)) or slipped_name(text, self.inventory.classes):
+            return True
+        return self.inventory.phonetic and feature_word(text) is not None
+
+    def _looks_stray(self, text: str) -> bool:
+        if _is_mark(text[0]):
+            return True
+        return self.inventory.name != "letters" and (text[0] in WORD_ACCENTS or chart.is_stray(text))
 
     def _element(self, element: Element) -> str:
         match element:

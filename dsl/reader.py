@@ -14,7 +14,7 @@ from wugsmith.dsl.files import FilePath, name_of, read_text
 from wugsmith.dsl.matrices import segment_features
 from wugsmith.dsl.parser import Draft, Run, parse_line
 from wugsmith.dsl.references import broken_references
-from wugsmith.dsl.resolver import Resolver, undecorated
+from wugsmith.dsl.resolver import Resolver
 from wugsmith.engine import grammar as model
 from wugsmith.engine import limits
 from wugsmith.engine.derivation import Engine
@@ -172,7 +172,23 @@ class _Reading:
             ] or given:
                 line.statement, line.failed = None, True
             return self._resolve_with(declarations, classes)
-        self.resolver, self.checker = Resolver(engine, names), Checker(engine.inventory)
+        self.resolver, self.checker = Resolver(engine, names, self._is_attested), Checker(engine.inventory)
+
+    def _is_attested(self, run: str) -> bool:
+        """Whether the letters are in one of the grammar's own words or affixes."""
+        return run in self.words
+
+    @cached_property
+    def words(self) -> str:
+        entries, rules = ([line.draft.fields for line in self.of(kind)] for kind in (model.Entry, model.Rule))
+        stems = [form for entry in entries for form in (entry["stem"], *(one.form for one in entry["listed"]))]
+        tests = [
+            form
+            for line in self.of(model.Test)
+            for form in (line.draft.fields.get("word", ""), *line.draft.fields["forms"])
+        ]
+        affixes = [raw.text for rule in rules if "affix" in rule for raw in rule["change"] if isinstance(raw, Run)]
+        return "\n".join([*stems, *tests, *affixes]).replace(" ", "")
 
     def _inventory(self, line: _Line) -> Statement:
         fields, first = line.draft.fields, self.first_inventory
@@ -224,8 +240,8 @@ class _Reading:
 
     def _rule(self, line: _Line, block: model.Block) -> Statement:
         fields, pattern = line.draft.fields, self.resolver.pattern
-        target, change = pattern(fields["target"]), pattern(fields["change"], change=True)
-        resolved: dict[str, Any] = {"target": target, "change": undecorated(target, change)}
+        target, change = self.resolver.rewrite(fields["target"], fields["change"], "affix" in fields)
+        resolved: dict[str, Any] = {"target": target, "change": change}
         for part in ("environments", "exceptions"):
             resolved[part] = tuple(model.Environment(pattern(left), pattern(right)) for left, right in fields[part])
         if "tier" in fields:

@@ -1,11 +1,49 @@
 """How class names are found among letters that have no spaces between them, as in `#CCC_` or `VːN`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from wugsmith.engine.diacritics import DIACRITICS
+from wugsmith.engine.features import PLACES
+from wugsmith.engine.suprasegmentals import TONE_LETTERS
+
+_MARKS = f":ʰ-ˇˍ-ˤ\u0300-\u036f{''.join(DIACRITICS)}{TONE_LETTERS}"
+_SHORTEST_SLIPPED = 4  # letters in a name, below which too many real sequences are one slip from it
+_NATURAL_CLASSES = {*PLACES, *"vowel consonant obstruent sonorant plosive affricate fricative sibilant liquid".split()}
+_NATURAL_CLASSES |= {*"nasal lateral labial coronal dorsal rhotic voiced voiceless stressed unstressed".split()}
 
 
 def class_finder(names: Iterable[str]) -> re.Pattern[str]:
     """A name that starts with a capital is found anywhere, and any other only on its own. Diacritics may follow it."""
     longest_first = sorted(names, key=len, reverse=True)
-    choices = "|".join(name if name[0].isupper() else rf"(?<![^ˈˌ]){name}(?!\w)" for name in longest_first)
-    return re.compile(rf"(?P<stress>[ˈˌ]?)(?P<name>{choices})(?P<marks>[:ʰ-ˇˍ-ˤ\u0300-\u036f]*)")
+    alone = rf"(?<![^ˈˌ]){{}}(?=[{_MARKS}]*$)"
+    choices = "|".join(name if name[0].isupper() else alone.format(name) for name in longest_first)
+    return re.compile(rf"(?P<stress>[ˈˌ]?)(?P<name>{choices})(?P<marks>[{_MARKS}]*)")
+
+
+def slipped_name(run: str, names: Collection[str]) -> str | None:
+    """The name that a run of letters misses by its case, or by one letter added, dropped, changed or swapped."""
+    letters = re.sub(f"^[ˈˌ]|[{_MARKS}]+$", "", run)
+    return None if letters in names else next((name for name in names if _is_slip(letters, name)), None)
+
+
+def feature_word(run: str) -> str | None:
+    """The name of a natural class that a run of letters spells, as `nasals` does."""
+    return next((word for word in (run, run.removesuffix("s")) if word in _NATURAL_CLASSES), None)
+
+
+def _is_slip(run: str, name: str) -> bool:
+    if len(name) < _SHORTEST_SLIPPED - 1:
+        return False
+    if name[0].isupper() and name in run:  # a class and then segments, unless it is the class in the plural
+        return run == name + "s"
+    run, name = run.casefold(), name.casefold()
+    if run in (name, name + "s", name + "es"):
+        return True
+    if len(name) < _SHORTEST_SLIPPED or abs(len(run) - len(name)) > 1:
+        return False
+    at = next((index for index, (one, other) in enumerate(zip(run, name, strict=False)) if one != other), None)
+    if at is None:
+        return True
+    run, name = run[at:], name[at:]
+    return name in (run[1:], run[1::-1] + run[2:]) or name[1:] in (run, run[1:])

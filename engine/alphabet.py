@@ -3,7 +3,7 @@
 A code is a symbol's number, shifted left to make room for flags about the gap before it.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache
 from hashlib import blake2b
 from typing import Any
@@ -13,10 +13,12 @@ import numpy as np
 from wugsmith.engine.arrays import Ints, marked, tabulate, where
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.inventory import Inventory
-from wugsmith.engine.patterns import Element
+from wugsmith.engine.patterns import Element, Segment
 
 SHIFT = 4
-MORPHEME, SYLLABLE, STRESS_HERE, TONE_HERE = 1, 2, 4, 8  # the last two: where a mark was typed, away from its vowel
+MORPHEME, SYLLABLE = 1, 2
+FIXED = 4  # a template leaves the gap as it is, whether a syllable edge or not
+TONE_HERE = 8  # where the tone letters of the syllable before were typed
 FLAGS = (1 << SHIFT) - 1
 NOTHING, EDGE = 0, 1 << SHIFT  # a hole that hands its flags on to the next symbol; the edge between two words
 
@@ -24,8 +26,16 @@ NOTHING, EDGE = 0, 1 << SHIFT  # a hole that hands its flags on to the next symb
 class Table:
     """A property of segments, as an array that grows with the alphabet."""
 
-    def __init__(self, alphabet: "Alphabet", of: Callable[[str], Any], other: Any = False, dtype: Any = bool) -> None:
-        self.alphabet, self.of, self.other, self.dtype = alphabet, of, other, dtype
+    def __init__(
+        self,
+        alphabet: "Alphabet",
+        of: Callable[[str], Any],
+        other: Any = False,
+        dtype: Any = bool,
+        keys: list[str] | None = None,
+    ) -> None:
+        """With `keys`, only the spellings of those segments can have the property."""
+        self.alphabet, self.of, self.other, self.dtype, self.keys = alphabet, of, other, dtype, keys
         self.array = np.zeros(0, dtype)
         self.holders: list[int] = []  # the symbols that have the property
 
@@ -44,11 +54,18 @@ class Table:
         return bool(self.holders)
 
     def _catch_up(self) -> None:
-        if len(self.array) >> SHIFT < len(self.alphabet.segments):
-            new = self.alphabet.segments[len(self.array) >> SHIFT :]
-            values = np.array([self.other if segment is None else self.of(segment) for segment in new], self.dtype)
-            self.holders += (values.nonzero()[0] + (len(self.array) >> SHIFT)).tolist()
-            self.array = np.concatenate([self.array, values.repeat(1 << SHIFT)])
+        segments, known = self.alphabet.segments, len(self.array) >> SHIFT
+        if known == len(segments):
+            return
+        new: Iterable[int] = range(known, len(segments))
+        if self.keys is not None:
+            new = (symbol for key in self.keys for symbol in self.alphabet.spellings.get(key, ()) if symbol >= known)
+        values = np.full(len(segments) - known, self.other, self.dtype)
+        for symbol in new:
+            if (segment := segments[symbol]) is not None:
+                values[symbol - known] = self.of(segment)
+        self.holders += (values.nonzero()[0] + known).tolist()
+        self.array = np.concatenate([self.array, values.repeat(1 << SHIFT)])
 
 
 class Alphabet:
@@ -62,6 +79,7 @@ class Alphabet:
         self.segments: list[str | None] = [None, None]
         self.texts = ["", "\n"]
         self.faults: dict[int, WugsmithError] = {}
+        self.spellings: dict[str, list[int]] = {}  # the symbols of each segment, by its key
         self._codes: dict[Hashable, int] = {}
         self.members = cache(self._members)
         self.vowel = Table(self, inventory.is_vowel)
@@ -69,6 +87,8 @@ class Alphabet:
         self.restressed = self.mapping(self._restressed)
         self.toned = Table(self, lambda segment: bool(inventory.phone(segment).tone))
         self.retoned = self.mapping(self._retoned)
+        self.lettered = Table(self, lambda segment: bool(inventory.phone(segment).tone_letters))
+        self.sign = Table(self, inventory.is_sign)
         self.hashes = Table(self, lambda segment: _hash(inventory.identity(segment)), 1, np.uint64)
         self.unstressed_hashes = Table(
             self, lambda s: _hash((inventory.identity(s)[0], "", inventory.identity(s)[2])), 1, np.uint64
@@ -84,7 +104,8 @@ class Alphabet:
         if segment not in self._codes:
             try:
                 self.inventory.features(segment)
-                self._add(segment, segment, segment)
+                symbol = self._add(segment, segment, segment) >> SHIFT
+                self.spellings.setdefault(self.inventory.identity(segment)[0], []).append(symbol)
             except WugsmithError as error:
                 self._codes[segment] = self.fault(error, segment)
         return self._codes[segment]
@@ -112,15 +133,18 @@ class Alphabet:
         return lambda codes, *numbers: tabulate(one, codes >> SHIFT, *numbers)
 
     def _retoned(self, vowel: str, donor: int) -> str:
-        phone = self.inventory.phone
-        return str(phone(vowel)._replace(tone=phone(self.segments[donor] or "").tone))
+        phone, tone = self.inventory.phone(vowel), self.inventory.phone(self.segments[donor] or "").tone
+        return vowel if phone.tone == tone else str(phone._replace(tone=tone))
 
     def _restressed(self, segment: str, like: int) -> str:
-        model = self.segments[like]
-        return str(self.inventory.phone(segment)._replace(stress=self.inventory.phone(model).stress if model else ""))
+        phone, stress = self.inventory.phone(segment), self.inventory.phone(self.segments[like] or "").stress
+        return segment if phone.stress == stress else str(phone._replace(stress=stress))
 
     def _members(self, element: Element) -> Table:
-        return Table(self, lambda segment: self.inventory.matches(element, segment))
+        members = [member[0] for member in self.inventory.listed(element) or [(element,)] if member]
+        keys = [self.inventory.identity(member.text)[0] for member in members if isinstance(member, Segment)]
+        is_literal = len(keys) == len(members)
+        return Table(self, lambda segment: self.inventory.matches(element, segment), keys=keys if is_literal else None)
 
     def _add(self, key: Hashable, segment: str | None, text: str) -> int:
         if key not in self._codes:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +13,12 @@ from wugsmith.engine.arrays import Ints, Mask, firsts, leftmost_longest, marked,
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.matching import Matcher
-from wugsmith.engine.patterns import Boundary, Pattern, walk
+from wugsmith.engine.patterns import Boundary, Pattern
 from wugsmith.engine.rewriting import Rewriter
 from wugsmith.engine.sites import Finder
 from wugsmith.engine.threads import Threads, TooManyThreads
-from wugsmith.engine.tiers import Projection
-from wugsmith.engine.words import Edits, Words
+from wugsmith.engine.views import View, Viewer
+from wugsmith.engine.words import AFTER, BEFORE, CLOSES, OPENS, WITHIN, Edits, Words
 
 PLUS, EDGE = (Boundary.MORPHEME,), (Boundary.WORD,)
 
@@ -40,26 +39,16 @@ class Outcome:
         return self._applied()
 
 
-class View(NamedTuple):
-    """What a rule sees of a batch, and the way back from there."""
-
-    whole: Words
-    seen: Words
-    restore: Callable[[Edits], Edits]
-
-    def edited(self, edits: Edits) -> Words:
-        return self.whole.edited(self.restore(edits))
-
-
 class Application:
     def __init__(self, matcher: Matcher, rule: Rule, syllabify: Callable[[Words], Words] | None) -> None:
         self.rule, self.alphabet = rule, matcher.alphabet
         self.branches = [
-            (Finder(matcher, rule, target, environments), Rewriter(matcher, rule, target, change))
+            (Finder(matcher, rule, target, environments), Rewriter(matcher, rule, target, change, environments))
             for whole, written, environments in rewrites(rule)
             for target, change in branches(matcher.inventory, whole, written)
         ]
-        self.syllabify = syllabify if any(Boundary.SYLLABLE in walk(one) for one in rule.patterns()) else None
+        self._view = Viewer(matcher.alphabet, rule, syllabify)
+        self._moves_dots = any(rewriter.dots & ~(OPENS | CLOSES) for _, rewriter in self.branches)
         self.backwards = rule.sites in ("rightmost", "rtl")
 
     def apply(
@@ -95,14 +84,6 @@ class Application:
         edits = self._edits(view.seen, matches)
         source = view.seen.rows(edits.start)
         return self._copies(view, source, edits, np.arange(len(source))), source
-
-    def _view(self, words: Words) -> View:
-        words = self.syllabify(words) if self.syllabify else words
-        if self.rule.tier is None:
-            return View(words, words, lambda edits: edits)
-        tier = Projection(words, self.alphabet.members(self.rule.tier))
-        left = self.rule.affix == "prefix" or (not self.rule.affix and any(one.left for one in self.rule.environments))
-        return View(words, tier.words, lambda edits: tier.restore(edits, left))
 
     def _matches(self, words: Words, rows: Mask | None) -> Threads:
         found = [finder.find(words, rows) for finder, _ in self.branches]
@@ -213,7 +194,8 @@ class Application:
         for passes in count(1):
             rows = outcome.applied.copy()
             alike = where(rows & (words.sizes == outcome.words.sizes))
-            rows[alike] = words.take(alike).fingerprints() != outcome.words.take(alike).fingerprints()
+            before, after = (one.take(alike).fingerprints(dots=self._moves_dots) for one in (words, outcome.words))
+            rows[alike] = before != after
             hopeless = rows & ((outcome.words.sizes > limits.WORD_LENGTH + 1) | (passes > allowed))
             hint = "It feeds itself: narrow it, or use @ltr or @rtl."
             words, rows = self._failing(outcome.words, hopeless, "never settles", hint), rows & ~hopeless
@@ -272,4 +254,6 @@ def _effective(words: Words, edits: Edits) -> Mask:
     same_length = edits.lengths == edits.end - edits.start
     old = words.codes.take(ranges(edits.start, edits.lengths), mode="clip")
     differs = np.arange(len(same_length)).repeat(edits.lengths)[old >> SHIFT != edits.codes >> SHIFT]
-    return ~same_length | (edits.erase > 0) | marked(len(same_length), differs)  # type: ignore[no-any-return]
+    erases = (edits.erase | edits.dots) & (BEFORE | WITHIN | AFTER) > 0
+    effective: Mask = ~same_length | erases | marked(len(same_length), differs)
+    return effective

@@ -46,6 +46,18 @@ def marked(size: int, indices: Ints) -> Mask:
     return mask
 
 
+def following(mask: Mask, at: Ints) -> Ints:
+    """The first true position after each of these. There must be one."""
+    true = where(mask)
+    return true.take(true.searchsorted(at, "right"))
+
+
+def preceding(mask: Mask, at: Ints) -> Ints:
+    """The last true position before each of these. There must be one."""
+    true = where(mask)
+    return true.take(true.searchsorted(at) - 1)
+
+
 def tabulate(function: Callable[..., int], *columns: Ints) -> Ints:
     """Map a function over columns of small natural numbers, calling it once for each distinct row."""
     rows: list[tuple[int, ...]] = [()]

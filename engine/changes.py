@@ -1,43 +1,17 @@
 """What a segment becomes when a rule changes its features or writes another in its place."""
 
-from collections.abc import Mapping
-from itertools import combinations
-from math import fsum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from wugsmith.engine import chart
+from wugsmith.engine.closest import closest
+from wugsmith.engine.diacritics import LONG, MARKS, NASALS, VOICING, mark_of
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.features import GROUPS, PLACES, Features, long_name, values
+from wugsmith.engine.features import PLACES, Stated, long_name
 from wugsmith.engine.inventory import Inventory
+from wugsmith.engine.letters import LIGATURES, TIE
 from wugsmith.engine.patterns import Value, unspecified
+from wugsmith.engine.places import ARTICULATION, Articulation
 from wugsmith.engine.suprasegmentals import PRIMARY, SECONDARY, Phone
-
-Stated: TypeAlias = Mapping[str, int | None]  # None makes a feature unspecified
-
-# In the IPA, a stated value, on a segment like this, brings these along unless the rule says otherwise.
-_IMPLIED = [
-    tuple(map(values, row))
-    for row in (
-        ("+back", "", "-front -central"),
-        ("-back", "", "+front -central"),
-        ("+front", "", "-back -central"),
-        ("+central", "", "-front +back"),
-        ("+high", "", "-low"),
-        ("+low", "", "-high"),
-        ("+labial", "+consonantal -labial", "-coronal -dorsal"),
-        ("+coronal", "+consonantal -coronal", "-labial -dorsal +anterior -distributed"),
-        ("+dorsal", "+consonantal -dorsal", "-labial -coronal +high -low -front +back"),
-        ("+round", "", "+labial"),
-        ("-round", "-consonantal", "-labial"),
-        ("-continuant", "-sonorant +continuant", "-delayed-release"),
-        ("+nasal", "-continuant", "+sonorant +voice"),
-        ("-nasal", "-continuant +nasal", "-sonorant -delayed-release"),
-        ("+lateral", "+sonorant", "+approximant +continuant -nasal"),
-    )
-]
-# Features that count for other than 1 between IPA segments, so that `a` fronts to `æ` and `e` backs to `a`.
-_WEIGHTS = {"click": 2, "low": 0.6, "tense": 0.25, "diphthong": 0.5, "central": 0.375, "reduced": 0.25, "rhotic": 0.25}
-_WEIGHTS["front-glide"] = 0.125
 
 
 class Kept(NamedTuple):
@@ -55,13 +29,21 @@ def stated_values(inventory: Inventory, term: Value) -> Stated:
         return {name: None}
     if term.low != term.high or (bundle and len(bundle) > 1 and not term.low):
         raise WugsmithError(f"a change must say which value {name} takes", hint="Give features, each with one value.")
-    if name == "tone" and not set(str(term.low)) <= set("12345") and term.low:
-        raise WugsmithError(f"there is no tone {term.low}", hint="Use H, M, L, HL, LH or Chao's digits, 1 to 5.")
+    if name == "tone" and term.low and not set(str(term.low)) <= set("123456789"):
+        raise WugsmithError(f"there is no tone {term.low}", hint="Use H, M, L, HL, LH or Chao's digits, such as 35.")
+    if letters := tone_letters(name):
+        return {"tone": Phone("", tone=letters).pitch * term.low, name: term.low}
     if bundle is None:
         return {name: term.low}
     if name in PLACES and inventory.phonetic:
-        return {feature: chart.letters()[PLACES[name][1]].get(feature) for feature in GROUPS["place"]}
+        return {ARTICULATION: Articulation[name.upper()]}
     return {feature: value if term.low else int(not value) for feature, value in bundle.items()}
+
+
+def tone_letters(name: str) -> str:
+    """Those that a name such as `◌⁵¹` stands for, if any."""
+    mark = mark_of(name)
+    return mark if mark and mark not in MARKS else ""
 
 
 def replaced(inventory: Inventory, old: str, new: str, kept: Kept) -> str:
@@ -71,95 +53,103 @@ def replaced(inventory: Inventory, old: str, new: str, kept: Kept) -> str:
         phone = phone._replace(stress=source.stress)
     if kept.tone and source.tone and _bears_tone(inventory, old, new):
         phone = phone._replace(tone=source.tone)
-    long = source.base.endswith("ː") and "ː" not in phone.base and inventory.name != "letters"
+    long = source.base.endswith(LONG) and LONG not in phone.base and inventory.name != "letters"
     if kept.length and long and vowel == inventory.is_vowel(old):
-        phone = phone._replace(base=phone.base + "ː")
+        phone = phone._replace(base=phone.base + LONG)
     return old if inventory.identity(str(phone)) == inventory.identity(old) else str(phone)
 
 
 def _bears_tone(inventory: Inventory, old: str, new: str) -> bool:
-    """A vowel takes over a tone, and so does a sonorant from a consonant, as when `ń` assimilates."""
-    return inventory.is_vowel(new) or (not inventory.is_vowel(old) and bool(inventory.value(new, "sonorant")))
+    """A vowel takes over a tone, and so does a consonant from a consonant, as when `ń` assimilates."""
+    if inventory.is_vowel(new) or inventory.is_vowel(old):
+        return inventory.is_vowel(new)
+    return bool(inventory.value(new, "sonorant") or inventory.phone(old).tone_letters)
 
 
 def changed(inventory: Inventory, segment: str | None, stated: Stated) -> str:
     """The segment with the stated values; with no segment to start from, the only one that has them."""
     old = inventory.phone(segment) if segment else Phone("")
-    stated = dict(stated)
-    riding = {name: stated.pop(name) for name in inventory.suprasegmentals if name in stated}
+    riding = {name: v for name, v in stated.items() if name in inventory.suprasegmentals or tone_letters(name)}
+    marks = {mark: value for name, value in stated.items() if (mark := mark_of(name)) and mark in MARKS}
+    features = {name: value for name, value in stated.items() if name not in riding and not mark_of(name)}
+    key = start = inventory.key(old.base)
+    for mark in (mark for mark, value in marks.items() if not value):
+        key = _unmarked(inventory, key, mark)
+    if not segment or any(inventory.value(key, name) != value for name, value in features.items()):
+        key = closest(inventory, key, features)
+    for mark in (mark for mark, value in marks.items() if value):
+        key = _marked(inventory, key, mark)
     phone = old
-    if not segment or any(inventory.value(segment, name) != value for name, value in stated.items()):
-        base = _spelt_like(inventory, _choose(inventory, inventory.key(old.base), stated), old.base)
-        phone = old._replace(base=inventory.normalized(base)) if inventory.is_vowel(base) else Phone(base)
-        if segment and old.tone and _bears_tone(inventory, segment, base):
-            phone = phone._replace(base=inventory.normalized(base), tone=old.tone)
-    if riding.get("stress") == 0:
-        phone = phone._replace(stress="")
-    elif riding.keys() & {"stress", "primary"} and inventory.is_vowel(phone.base):
-        marks = {None: phone.stress or PRIMARY, 0: SECONDARY, 1: PRIMARY}
-        phone = phone._replace(stress=marks.get(riding.get("primary"), PRIMARY))
-    if "tone" in riding and (phone.tone or inventory.is_vowel(phone.base) or inventory.value(phone.base, "sonorant")):
-        phone = phone.pitched(riding["tone"] or 0)
+    if key != start:
+        base = inventory.normalized(_spelt_like(inventory, key, old.base))
+        keeps_tone = segment and _bears_tone(inventory, segment, base)
+        phone = Phone(base, old.stress if inventory.is_vowel(base) else "", old.tone if keeps_tone else "")
+    phone = _with_suprasegmentals(inventory, phone, riding)
     return segment if segment and phone == old else str(phone)
 
 
+def _with_suprasegmentals(inventory: Inventory, phone: Phone, stated: Stated) -> Phone:
+    vowel = inventory.is_vowel(phone.base)
+    if stated.get("stress") == 0:
+        phone = phone._replace(stress="")
+    elif stated.keys() & {"stress", "primary"} and vowel:
+        marks = {None: phone.stress or PRIMARY, 0: SECONDARY, 1: PRIMARY}
+        phone = phone._replace(stress=marks.get(stated.get("primary"), PRIMARY))
+    if "tone" in stated and (phone.tone or vowel or inventory.value(phone.base, "sonorant")):
+        typed = [tone_letters(name) for name, value in stated.items() if value and tone_letters(name)]
+        if typed:
+            return phone._replace(tone=typed[0])
+        if stated["tone"] != phone.pitch or not stated["tone"]:
+            return phone.pitched(stated["tone"] or 0)
+    return phone
+
+
+def _unmarked(inventory: Inventory, key: str, mark: str) -> str:
+    """A symbol of the user's own has no diacritic to drop, so it loses the diacritic's features."""
+    bare = inventory.anatomy.without(key, mark)
+    if bare != key and inventory.base_features(bare) is not None:
+        return bare
+    if not inventory.anatomy.has(key, mark) or (bare == key and chart.composed(key)):
+        return key
+    adds = MARKS[mark].adds.items()
+    return closest(inventory, key, {name: 0 for name, value in adds if value and name in inventory.names})
+
+
+def _marked(inventory: Inventory, key: str, mark: str) -> str:
+    """The segment with a diacritic, in place of any that contradicts it. One that would add nothing is left off."""
+    anatomy = inventory.anatomy
+    features, spelling = anatomy.features(key), anatomy.spelling(key)
+    adds = MARKS[mark].on(features)
+    if anatomy.has(key, mark) or adds.items() <= features.items():
+        return key
+    rivals = [own for own in spelling.marks if any(adds.get(name, v) != v for name, v in MARKS[own].adds.items())]
+    marked = spelling.less(rivals).plus([mark]).key
+    readable = inventory.base_features(marked) is not None
+    if marked in inventory.table or (readable and inventory.phonetic and mark not in VOICING):
+        return marked
+    stated = {name: value for name, value in adds.items() if name in inventory.names}
+    if not stated:
+        raise WugsmithError(
+            f"the inventory has no {inventory.spelling(marked)}", hint="Give it a row or a `segment` line."
+        )
+    return closest(inventory, key, stated)
+
+
 def _spelt_like(inventory: Inventory, key: str, model: str) -> str:
-    """An affricate is written as the one that it comes from: tied, untied or as a ligature."""
+    """A segment is written like the one that it comes from: tied, untied or as a ligature, and ɫ with its bar."""
+    if inventory.phonetic and key not in inventory.spellings:
+        key = inventory.declared_as(key) or _homorganic(inventory, chart.with_letter_of(key, inventory.key(model)))
     spelling = inventory.spelling(key)
-    if model[:1] in chart.LIGATURES:
-        for ligature, letters in chart.LIGATURES.items():
-            spelling = spelling.replace(chart.TIE.join(letters), ligature)
-    elif len(chart.parts(model)) > 1 and chart.TIE not in model and inventory.key(model) not in inventory.spellings:
-        spelling = spelling.replace(chart.TIE, "")
+    if model[:1] in LIGATURES:
+        for ligature, letters in LIGATURES.items():
+            spelling = spelling.replace(TIE.join(letters), ligature)
+    elif len(chart.parts(model)) > 1 and TIE not in model and inventory.key(model) not in inventory.spellings:
+        spelling = spelling.replace(TIE, "")
     return spelling
 
 
-def _choose(inventory: Inventory, key: str, stated: Stated) -> str:
-    """The exact segment, else this one with diacritics, else the one closest segment with the stated values."""
-    source = (inventory.base_features(key) or {}) if key else {}
-    implied: dict[str, int] = {}
-    for cause, host, effect in _IMPLIED if inventory.phonetic else ():
-        if cause.items() <= stated.items() and host.items() <= source.items():
-            implied |= effect
-    weights = dict.fromkeys(implied, 2.0) | _WEIGHTS if inventory.phonetic else {}
-    wanted = {**source, **implied, **stated}
-    core, own = chart.peel(key) if inventory.name != "letters" else (key, "")
-    cues = ({**stated, "back": 0} if stated.get("front") else stated).items()
-    productive = chart.DIACRITICS if inventory.phonetic else "ː"  # a user's table is a closed set
-    added = [mark for mark in productive if chart.DIACRITICS[mark].cue and chart.DIACRITICS[mark].cue.items() <= cues]
-
-    def value(features: Mapping[str, int | None], name: str) -> int | None:
-        return features.get(name, 0 if name in inventory.privative or name == "long" else None)
-
-    def distance(features: Features) -> float:
-        names = {*wanted, *features} - {"stress"} if key else ()
-        differ = [name for name in names if value(wanted, name) != value(features, name)]
-        return fsum(weights.get(name, 1) for name in differ)
-
-    def ranked(cores: list[str], marks: list[str]) -> dict[str, tuple[float, int, float]]:
-        found = {}
-        for one in cores:
-            plain = inventory.base_features(one) or {}
-            fit = [mark for mark in marks if mark in own or chart.DIACRITICS[mark].host.items() <= plain.items()]
-            for chosen in ("".join(some) for count in range(len(fit) + 1) for some in combinations(fit, count)):
-                features = inventory.table.get(one + chosen) or chart.decorated(plain, chosen)
-                if all(value(features, name) == wish for name, wish in stated.items()):
-                    found[inventory.key(one + chosen)] = (distance(features), len(chosen), distance(plain))
-        return found
-
-    marks = list(dict.fromkeys([*own, *added] if inventory.name != "letters" else ()))
-    found = {one: rank for one, rank in ranked(inventory.phonemes, list(own)).items() if rank[0] == 0}
-    found = found or ranked([core] if key else [], marks) or ranked(inventory.phonemes, marks)
-    best = [one for one, rank in found.items() if rank == min(found.values())]
-    if len(best) == 1:
-        return best[0]
-    matrix = ", ".join(_term(inventory, name, wish) for name, wish in stated.items() if wish is not None)
-    what = f"making {inventory.spelling(key)} [{matrix}]" if key else f"[{matrix}]"
-    if not best:
-        raise WugsmithError(f"{what} gives no segment", hint="Declare the segment, or narrow the rule's target.")
-    hint = "State another feature, or list the language's segments on a `phonemes` line."
-    raise WugsmithError(f"{what} could give {' or '.join(map(inventory.spelling, best[:8]))}", hint=hint)
-
-
-def _term(inventory: Inventory, name: str, value: int) -> str:
-    return f"{name}={value}" if name in inventory.scalar else "-+"[value] + name
+def _homorganic(inventory: Inventory, key: str) -> str:
+    """A raised nasal has the place of its consonant."""
+    if key[0] not in NASALS or not inventory.value(key, "prenasal"):
+        return key
+    return inventory.anatomy.place(key).superscript() + key[1:]

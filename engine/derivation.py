@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wugsmith.engine import chart
+from wugsmith.engine import chart, styles
 from wugsmith.engine.alphabet import EDGE, SHIFT, Alphabet
 from wugsmith.engine.application import Application, Crowded
 from wugsmith.engine.arrays import Ints, Mask, firsts, where
@@ -20,7 +20,7 @@ from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Grammar, Mark, Rule, SegmentDeclaration, Syllables
 from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.lemmas import stray_faults
-from wugsmith.engine.lexicon import Lexicon, Readings, check_mark, typed_word
+from wugsmith.engine.lexicon import Lexicon, Readings, bare, check_mark, typed_word
 from wugsmith.engine.matching import Matcher
 from wugsmith.engine.patterns import Element
 from wugsmith.engine.pipeline import pipelined
@@ -29,11 +29,12 @@ from wugsmith.engine.syllables import Syllabifier
 from wugsmith.engine.symbols import SPACES, column_of
 from wugsmith.engine.trace import Derivation
 from wugsmith.engine.tracing import Tracer
-from wugsmith.engine.words import DOTTED, Words
+from wugsmith.engine.words import Words
 from wugsmith.engine.writing import Writer
 
 Word: TypeAlias = tuple[str, ...]
 Labels: TypeAlias = Sequence[str | None] | None  # a lemma or a cell for each word
+VARIANT, _COMMA = " ~ ", " , "  # between the variants of a word; spaced dictionaries also use the comma
 BATCH = 60_000  # words at a time
 LARGE = 200_000  # characters in a batch that is worth handing to another thread
 WORD = "<word>"  # the file in the place of a fault in a word, whose line is the word's position
@@ -56,7 +57,7 @@ class Outputs:
     def forms(self) -> list[tuple[str, ...]]:
         lines = self.lines
         forms: list[tuple[str, ...]] = (
-            [tuple(line.split(" ~ ")) for line in lines] if " ~ " in self.text else list(zip(lines))
+            [tuple(line.split(VARIANT)) for line in lines] if VARIANT in self.text else list(zip(lines))
         )
         for row in self.faults:
             forms[row] = ()
@@ -148,12 +149,14 @@ class Engine:
             lines = [lines[row] for row in where(firsts(word)).tolist()]
             variants |= {row: {} for row in faults}
             for row, forms in variants.items():
-                lines[row] = " ~ ".join(forms)
+                lines[row] = VARIANT.join(forms)
             written = _lines(lines)
         return Outputs(written, faults, int(word[-1]) + 1 if len(word) else 0)
 
     def readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, dict[int, WugsmithError]]:
         """Each word as each of its entries, and the words with a slip in a mark, a cell or a lemma."""
+        if self.inventory.name != "letters" and (VARIANT in text or _COMMA in text):
+            return self._variant_readings(text, lemmas, cells)
         marks: dict[int, tuple[Mark, ...]] = {}
         faults: dict[int, WugsmithError] = {}
         padded = self.inventory.name == "letters" and any(
@@ -177,6 +180,15 @@ class Engine:
             faults |= {row: refused[cell] for row, cell in enumerate(cells) if cell in refused}
         return self.lexicon.readings(words, lemmas, cells, marks), faults
 
+    def _variant_readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, dict[int, WugsmithError]]:
+        """A line may have several variants of its word, as an output does."""
+        lines = [bare(line.strip()).replace(_COMMA, VARIANT).split(VARIANT) for line in text.split("\n")[:-1]]
+        line_of = [row for row, variants in enumerate(lines) for _ in variants]
+        lemmas, cells = (labels and [labels[row] for row in line_of] for labels in (lemmas, cells))
+        readings, faults = self.readings(_lines([word.strip() for line in lines for word in line]), lemmas, cells)
+        readings.word = np.array(line_of).take(readings.word)
+        return readings, {line_of[row]: fault for row, fault in faults.items()}
+
     def _surface_forms(self, lemmas: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Each lemma with each of its forms, in every cell."""
         for cell in [None, *self.grammar.cells]:
@@ -187,7 +199,7 @@ class Engine:
     def run(self, readings: Readings, cells: Labels, watch: Callable[[Turn], None] | None = None) -> tuple[Words, Ints]:
         """The surface forms, and the reading that each belongs to."""
         words, reading = run_blocks(self.licence(self.grammar, readings), self.compiled, cells, watch)
-        return self.syllabify(words) if self.syllabify and (words.style & DOTTED).any() else words, reading
+        return self.syllabify(words) if self.syllabify and words.styled(styles.SHOWS_SYLLABLES) else words, reading
 
     def trace(self, texts: Sequence[str], lemmas: Labels = None, cells: Labels = None) -> list[Derivation]:
         """A derivation for each entry of each word, with a step for each rule that serves its cell."""
@@ -226,7 +238,7 @@ class Engine:
         if all(isinstance(word, str) for word in words):
             return self.reader.read(_lines(words))  # type: ignore[arg-type]
         codes = [EDGE, *(code for word in words for code in (*map(self.alphabet.code, word), EDGE))]
-        return Words(self.alphabet, np.array(codes, self.alphabet.dtype), np.zeros(len(words), np.uint8))
+        return Words(self.alphabet, np.array(codes, self.alphabet.dtype), np.zeros(len(words), styles.STYLE))
 
     def spell(self, words: Words, boundaries: bool = False) -> list[str]:
         return self.writer.write(words, boundaries).split("\n")[:-1]

@@ -5,6 +5,8 @@ from functools import cache
 from typing import TypeAlias
 
 Features: TypeAlias = Mapping[str, int]  # 1 is +, 0 is -, and an unspecified feature is absent
+Stated: TypeAlias = Mapping[str, int | None]  # what a change asks for; None makes a feature unspecified
+Setting: TypeAlias = tuple[int | None, ...]  # the values that a variable stands for
 
 
 def values(text: str) -> dict[str, int]:
@@ -17,10 +19,11 @@ _SHORT_NAMES = {
     "approximant": "approx appr",
     "back": "bk",
     "consonantal": "cons cns",
-    "constricted-glottis": "constricted-gl constr-gl constricted constr cg c-g glottalized glottalised",
+    "constricted-glottis": "constrictedglottis constricted-gl constr-gl constricted constr cg c-g "
+    "glottalized glottalised",
     "continuant": "cont cnt",
     "coronal": "cor",
-    "delayed-release": "del-rel delrel dr",
+    "delayed-release": "delayedrelease del-rel delrel dr",
     "diphthong": "diph",
     "distributed": "distr dist",
     "dorsal": "dor dors",
@@ -35,13 +38,13 @@ _SHORT_NAMES = {
     "obstruent": "obs obstr",
     "round": "rounded rnd rd",
     "sonorant": "son",
-    "spread-glottis": "spread-gl spread sg s-g aspirated asp",
+    "spread-glottis": "spreadglottis spread-gl spread sg s-g aspirated asp",
     "stress": "stressed",
     "strident": "strid str",
     "syllabic": "syl syll",
     "tap": "flap",
     "tense": "tns",
-    "voice": "voiced voi vc vce vd vcd",
+    "voice": "voiced voi vc vce vd vcd periodicglottalsource",
 }
 LONG_NAMES = {short: name for name, shorts in _SHORT_NAMES.items() for short in shorts.split()}
 
@@ -54,21 +57,21 @@ def long_name(name: str) -> str:
 
 TONES = {"H": 4, "M": 3, "L": 2, "HL": 42, "LH": 24}
 
-# A place's name, with the values that pick it out and a segment that has it and nothing more.
+# What a place's name stands for in a user's table. In the IPA it is the primary place: see `places.py`.
 PLACES = {
-    "bilabial": (values("+labial -labiodental -coronal -syllabic"), "p"),
-    "dental": (values("+coronal +anterior +distributed"), "θ"),
-    "alveolar": (values("+coronal +anterior -distributed"), "t"),
-    "postalveolar": (values("+coronal -anterior +distributed -dorsal"), "ʃ"),
-    "retroflex": (values("+coronal -anterior -distributed"), "ʈ"),
-    "palatal": (values("+dorsal +high +front -syllabic"), "c"),
-    "velar": (values("+dorsal +high +back -coronal -syllabic"), "k"),
-    "uvular": (values("+dorsal -high -low -syllabic +consonantal"), "q"),
-    "pharyngeal": (values("+dorsal +low -syllabic +consonantal"), "ħ"),
-    "glottal": (values("-labial -coronal -dorsal -syllabic"), "h"),
+    "bilabial": values("+labial -labiodental -coronal -syllabic"),
+    "dental": values("+coronal +anterior +distributed"),
+    "alveolar": values("+coronal +anterior -distributed"),
+    "postalveolar": values("+coronal -anterior +distributed -dorsal"),
+    "retroflex": values("+coronal -anterior -distributed"),
+    "palatal": values("+dorsal +high +front -syllabic"),
+    "velar": values("+dorsal +high +back -coronal -syllabic"),
+    "uvular": values("+dorsal -high -low -syllabic +consonantal"),
+    "pharyngeal": values("+dorsal +low -syllabic +consonantal"),
+    "glottal": values("-labial -coronal -dorsal -syllabic"),
 }
 BUNDLES: dict[str, Features] = {
-    **{name: place for name, (place, _) in PLACES.items()},
+    **PLACES,
     "vowel": values("+syllabic -consonantal"),
     "consonant": values("-syllabic"),
     "obstruent": values("-sonorant"),

@@ -1,12 +1,17 @@
 """A grammar's segments, their features, and the classes that they fall into."""
 
+import re
 import unicodedata
+from collections.abc import Container, Iterator, Mapping
 from functools import cache, cached_property
 
 from wugsmith.engine import chart
+from wugsmith.engine.anatomy import Anatomy
+from wugsmith.engine.diacritics import DIACRITICS, MARKS, PREFIXES, decorated, mark_of
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.features import BUNDLES, GROUPS, LONG_NAMES, Features, long_name
+from wugsmith.engine.features import BUNDLES, GROUPS, LONG_NAMES, PLACES, Features, Setting, Stated, long_name
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Phonemes, SegmentDeclaration
+from wugsmith.engine.letters import ENGLISH, ENGLISH_ALSO, TIES, letters
 from wugsmith.engine.patterns import (
     MINUS,
     PLUS,
@@ -22,8 +27,9 @@ from wugsmith.engine.patterns import (
     unspecified,
     walk,
 )
-from wugsmith.engine.suprasegmentals import PRIMARY, STRESSES, TONE_LETTERS, TONE_MARKS, Phone
-from wugsmith.engine.symbols import unknown
+from wugsmith.engine.places import ARTICULATION, Articulation
+from wugsmith.engine.suprasegmentals import PRIMARY, SIGNS, STRESSES, TONE_LETTERS, TONE_MARKS, WORD_ACCENTS, Phone
+from wugsmith.engine.symbols import not_one_segment, unknown
 
 INVENTORIES = ("ipa", "english", "letters", "custom")
 _VOWEL_LETTERS = "aeiouyæøœıəɛɔɨʉɪʊɑɒɐʌɯɤɜʏаеиоуыэюяіїєәөүұαεηιουω"
@@ -38,6 +44,10 @@ class Inventory:
         self.name = line.name if line.table is None else "custom"
         self.spellings: dict[str, str] = {}  # of the declared segments
         self.table: dict[str, Features] = {}
+        self.aliases: dict[str, str] = {}  # declared segments that are others under a new symbol
+        self.redefined: set[str] = set()  # declared segments whose features are the user's and not the chart's
+        self._tabled = {"long"}  # the features that the table has
+        self.anatomy = Anatomy(self)
         self.classes: dict[str, Element] = {
             "C": Matrix((Value("syllabic", MINUS, MINUS),)),
             "V": Matrix((Value("syllabic", PLUS, PLUS),)),
@@ -45,9 +55,9 @@ class Inventory:
         self.phone, self.features, self.identity = cache(self._phone), cache(self._features), cache(self._identity)
         self.is_vowel, self.fuses, self.canonical = cache(self._is_vowel), cache(self._fuses), cache(self._canonical)
         if self.name == "ipa":
-            self.table |= chart.letters()
+            self.table |= letters()
         elif self.name == "english":
-            for symbol in f"{chart.ENGLISH} {chart.ENGLISH_ALSO}".split():
+            for symbol in f"{ENGLISH} {ENGLISH_ALSO}".split():
                 self.spellings[self.key(symbol)] = symbol
                 self.table[self.key(symbol)] = chart.composed(self.key(symbol)) or {}
         for declaration in (*(line.table or ()), *grammar.every(SegmentDeclaration)):
@@ -55,6 +65,7 @@ class Inventory:
                 self._declare(declaration)
             except WugsmithError as error:
                 raise error.placed(declaration.place) from None
+        self.base_features = cache(self.base_features)  # type: ignore[method-assign]
         if self.name == "custom" and not any("syllabic" in features for features in self.table.values()):
             self.table = {key: {**features, "syllabic": _looks_syllabic(key)} for key, features in self.table.items()}
         own = {line.name: line.element for line in grammar.every(ClassDeclaration)}
@@ -65,8 +76,9 @@ class Inventory:
         for listing in grammar.every(Phonemes):
             for symbol in listing.symbols:
                 if self.base_features(self.key(symbol)) is None:
-                    raise unknown(symbol, self.name, several=False).placed(listing.place)
-        spare = chart.ENGLISH_ALSO.split() if self.name == "english" else []
+                    raise unknown(symbol, self.name).placed(listing.place)
+        spare = ENGLISH_ALSO.split() if self.name == "english" else []
+        self.has_phonemes = bool(chosen)
         self.phonemes = list(map(self.key, chosen)) or [key for key in self.table if key not in spare]
 
     @property
@@ -110,6 +122,8 @@ class Inventory:
         """Whether two segments, written together, might be read as something else."""
         if len(self.normalized(first + second)) < len(first + second):
             return True
+        if self.name != "letters" and self._passes_mark(first, second):
+            return True
         toneless = dict.fromkeys(map(ord, TONE_MARKS))
         one, other = (self.normalized(segment).translate(toneless) for segment in (first, second))
         symbols = (symbol.translate(toneless) for symbol in self.declared)
@@ -118,6 +132,14 @@ class Inventory:
             for symbol in symbols
             for cut in range(1, len(symbol))
         )
+
+    def _passes_mark(self, first: str, second: str) -> bool:
+        """Whether a diacritic at the joint would be read with the other segment."""
+        if second[0] in PREFIXES and second[0] not in self.spellings:
+            return not chart.leads(second[0], self.is_vowel(first), self.is_vowel(second))
+        if first[-1] in PREFIXES and first[-1] not in self.spellings and self.key(first) not in self.spellings:
+            return chart.leads(first[-1], self.is_vowel(first), self.is_vowel(second))
+        return second in WORD_ACCENTS
 
     def key(self, base: str) -> str:
         return unicodedata.normalize("NFC", base) if self.name == "letters" else chart.identity(base)
@@ -134,12 +156,60 @@ class Inventory:
         return str(phone._replace(base=unicodedata.normalize("NFD", self.spelling(self.key(phone.base)))))
 
     def value(self, segment: str, feature: str) -> int | None:
+        if mark := mark_of(feature):
+            key, _, pitch = self.identity(segment)
+            return int(self.anatomy.has(key, mark) if mark in MARKS else pitch == Phone("", tone=mark).pitch)
         return self.features(segment).get(feature, MINUS if feature in self.privative else None)
+
+    def setting(self, segment: str, feature: str) -> Setting:
+        """What a variable on a feature, or on a group of them, stands for. A consonant's place is its primary one."""
+        group, key = self.group(feature), self.identity(segment)[0]
+        if not self._is_place(feature):
+            return tuple(self.value(segment, name) for name in group)
+        features = self.anatomy.primary(key)
+        if self.phonetic and features.get("consonantal"):
+            return (self.anatomy.place(key),)
+        return tuple(features.get(name) for name in group)
+
+    def stated(self, feature: str, setting: Setting) -> Stated:
+        """What a variable with this setting asks of a changed segment."""
+        group = self.group(feature)
+        return dict(zip(group if len(group) == len(setting) else [ARTICULATION], setting, strict=True))
+
+    def _is_place(self, feature: str) -> bool:
+        return long_name(feature) == "place" and "place" not in self.names
+
+    def exactly(self, features: Mapping[str, int | None]) -> list[str]:
+        """The keys of the language's segments that have just these values."""
+        return self._by_features.get(self._distinctive(features), [])
+
+    def declared_as(self, key: str) -> str | None:
+        """The symbol that a `segment` line gives this segment, if it gives it just one."""
+        symbols = [alias for alias, like in self.aliases.items() if like == key]
+        return symbols[0] if len(symbols) == 1 else None
+
+    @cached_property
+    def _by_features(self) -> dict[frozenset[tuple[str, int]], list[str]]:
+        found: dict[frozenset[tuple[str, int]], list[str]] = {}
+        for key in dict.fromkeys(self.phonemes):
+            found.setdefault(self._distinctive(self.anatomy.features(key)), []).append(key)
+        return found
+
+    def _distinctive(self, features: Mapping[str, int | None]) -> frozenset[tuple[str, int]]:
+        """The values that don't go without saying."""
+        usual = {*self.privative, *self.suprasegmentals, "long"}
+        return frozenset((name, v) for name, v in features.items() if v or (v == 0 and name not in usual))
+
+    def is_sign(self, segment: str) -> bool:
+        """Whether this is no sound, but a sign such as ꜜ that rules look past."""
+        if self.name == "letters" or segment in self.spellings:
+            return False
+        return segment[0] in SIGNS or segment in WORD_ACCENTS or chart.is_stray(segment)
 
     def bundle(self, name: str) -> Features | None:
         """The values that a name such as `velar` stands for; None for a plain feature."""
         name = long_name(name)
-        if name in self.names:
+        if name in self.names or self._is_mark(name):
             return None
         if name in BUNDLES and all(feature in self.names for feature in BUNDLES[name]):
             return BUNDLES[name]
@@ -147,6 +217,11 @@ class Inventory:
         known = [*self.names, *(BUNDLES if self.phonetic else ()), *spare]
         hint = did_you_mean(name, known, f"The features are {', '.join(sorted({*self.names} - self.privative))}.")
         raise WugsmithError(f"unknown feature {name}", hint=hint)
+
+    def _is_mark(self, name: str) -> bool:
+        """Whether the name is that of a diacritic, or of tone letters, as in `[C, +◌ʰ]`."""
+        mark = mark_of(name)
+        return bool(mark and self.name != "letters" and (mark in MARKS or mark[0] in TONE_LETTERS))
 
     def group(self, name: str) -> tuple[str, ...]:
         """The features that a variable on `name` ranges over."""
@@ -176,6 +251,13 @@ class Inventory:
             return None
         return [one for m in element.members for one in (len(m) == 1 and self.listed(m[0])) or [m]]
 
+    def expanded(self, pattern: Pattern, but: Container[str] = ()) -> Iterator[Element]:
+        """Every element of a pattern, and of the classes that it names."""
+        for element in walk(pattern):
+            yield element
+            if isinstance(element, Class) and element.name not in but:
+                yield from self.expanded((self.classes[element.name],), but)
+
     def matches(self, element: Element, segment: str) -> bool:
         """Whether a one-segment element matches, its variables aside."""
         match element:
@@ -187,14 +269,32 @@ class Inventory:
             case Set(members):
                 return any(len(member) == 1 and self.matches(member[0], segment) for member in members)
             case Matrix(terms):
-                return all(self._holds(term, segment) for term in terms)
+                return all(self._holds(term, segment) or self._holds_bare(term, segment, element) for term in terms)
         return False
+
+    def _holds_bare(self, term: Value | Variable | Member, segment: str, matrix: Matrix) -> bool:
+        """The class of `[Stop, +◌ʰ]` or `[V, +long]` needn't list its members with the diacritic that is asked for."""
+        if not isinstance(term, Member) or term.negated:
+            return False
+        phone = self.phone(segment)
+        spelling = self.anatomy.spelling(self.key(phone.base))
+        if not spelling.marks:
+            return False
+        asked = {long_name(one.feature): one.low for one in matrix.terms if isinstance(one, Value)}
+        named = [mark for name, value in asked.items() if value and (mark := mark_of(name)) and mark in MARKS]
+        key = spelling.less(mark for mark in spelling.marks if MARKS[mark].adds.items() <= asked.items()).key
+        for mark in named:
+            key = self.anatomy.without(key, mark)
+        bare = str(phone._replace(base=key))
+        return key != spelling.key and self.base_features(key) is not None and self.matches(term.of, bare)
 
     def _holds(self, term: Value | Variable | Member, segment: str) -> bool:
         if isinstance(term, Member):
             return self.matches(term.of, segment) != term.negated
         if isinstance(term, Variable):
             group = self.group(term.feature)
+            if self._is_place(term.feature):  # a glottal has none
+                return not self.anatomy.is_glottal(self.identity(segment)[0])
             return len(group) > 1 or self.value(segment, group[0]) is not None
         name = long_name(term.feature)
         value = self.value(segment, name)
@@ -203,16 +303,24 @@ class Inventory:
         if value is not None:
             return bool(value) if term == (term.feature, 1, 1) and name == "tone" else term.low <= value <= term.high
         bundle = self.bundle(name)
-        return bundle is not None and all(self.value(segment, one) == v for one, v in bundle.items()) == bool(term.low)
+        return bundle is not None and self._has_bundle(segment, name, bundle) == bool(term.low)
+
+    def _has_bundle(self, segment: str, name: str, bundle: Features) -> bool:
+        if name not in PLACES:
+            return all(self.value(segment, feature) == value for feature, value in bundle.items())
+        key = self.identity(segment)[0]
+        if self.phonetic:
+            return Articulation[name.upper()] in self.anatomy.place(key)
+        return bundle.items() <= self.anatomy.primary(key).items()
 
     def _is_vowel(self, segment: str) -> bool:
         return self.matches(Class("V"), segment)
 
     def _phone(self, segment: str) -> Phone:
         phone = Phone.of(segment)
-        if self.name == "letters" or self.key(segment) in self.spellings:
+        if self.name == "letters" or self.key(segment) in self.spellings or (segment and self.is_sign(segment)):
             return Phone(segment)
-        if phone.tone and phone.tone[0] not in TONE_LETTERS and self.key(segment[len(phone.stress) :]) in self.table:
+        if phone.tone and not phone.tone_letters and self.key(segment[len(phone.stress) :]) in self.table:
             return Phone(segment[len(phone.stress) :], phone.stress)
         return phone
 
@@ -222,16 +330,29 @@ class Inventory:
 
     def _features(self, segment: str) -> Features:
         key, stress, pitch = self.identity(segment)
+        if segment and self.is_sign(segment):
+            return {}
         features = self.base_features(key)
-        if features is None or (pitch and self.phonetic and not (features.get("sonorant") or features["syllabic"])):
-            pieces = chart.parts(key)
-            strange = [piece for piece in pieces if self.base_features(piece) is None]
-            several = len(pieces) > 1 and not strange
-            raise unknown(strange[0] if len(pieces) > 1 and strange else segment, self.name, several)
+        if features is None and self.name == "ipa" and any(tie in segment for tie in TIES):
+            features = chart.tied_pair(key)
+        if features is None:
+            raise self._unknown(segment, key)
+        sings = features.get("sonorant") or features.get("syllabic") or self.phone(segment).tone_letters
+        if pitch and self.phonetic and not sings:  # ś and č are other alphabets' letters
+            raise unknown(segment, self.name)
         if self.name == "letters":
             return features
         stressed = {"stress": PLUS, "primary": int(stress == PRIMARY)} if stress else {}
         return {**self._unmarked, **features, **stressed, **({"tone": pitch} if pitch else {})}
+
+    def _unknown(self, segment: str, key: str) -> WugsmithError:
+        """The error names the letter that is at fault, with all its diacritics."""
+        pieces = re.findall(r".[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff]*", chart.spelling_of(key).core)
+        strange = [piece for piece in pieces if self.base_features(piece) is None]
+        if len(pieces) > 1 and not strange:
+            return not_one_segment(segment)
+        symbol = strange[0] if len(pieces) > 1 else self.phone(segment).base
+        return unknown(symbol, self.name, like=symbol[0] if self.base_features(symbol[:1]) is not None else "")
 
     @cached_property
     def _unmarked(self) -> Features:
@@ -246,9 +367,9 @@ class Inventory:
             return None
         if self.name == "letters":
             return {"syllabic": _looks_syllabic(key)} if key[0].isalpha() else {}
-        core, marks = chart.peel(key)
-        if core in self.table and all(mark in self.diacritics for mark in marks):
-            return chart.decorated(self.table[core], marks)
+        for core, marks in (chart.peel(key), chart.spelling_of(key)):
+            if core in self.table and all(self._means_something(mark) for mark in marks):
+                return decorated(self.table[core], marks)
         pieces = chart.parts(key)
         if self.name == "ipa" or (self.name == "english" and len(pieces) > 1 and all(map(self.base_features, pieces))):
             return chart.composed(key)
@@ -257,8 +378,10 @@ class Inventory:
     @cached_property
     def diacritics(self) -> str:
         """The diacritics that mean something here: with a user's table, those whose features it has."""
-        known = {"long", *(name for features in self.table.values() for name in features)}
-        return "".join(mark for mark, one in chart.DIACRITICS.items() if self.phonetic or known >= set(one.adds))
+        return "".join(filter(self._means_something, DIACRITICS))
+
+    def _means_something(self, mark: str) -> bool:
+        return self.phonetic or MARKS[mark].adds.keys() <= self._tabled
 
     def _declare(self, line: SegmentDeclaration) -> None:
         stated: dict[str, int | None] = {}
@@ -273,12 +396,18 @@ class Inventory:
             if self.name == "custom" and not line.like and key not in self.table:
                 features = {}
             if features is None and (line.like or not line.features):
-                error = unknown(line.like or symbol, self.name, several=False)
+                error = unknown(line.like or symbol, self.name)
                 hint = f"Give its features, as in `segment {symbol} [+syllabic]` or `segment {symbol} = a [+long]`."
                 raise WugsmithError(error.cause, hint=hint)
             self.table[key] = {name: v for name, v in {**(features or {}), **stated}.items() if v is not None}
             self.spellings[key] = unicodedata.normalize("NFC", symbol)
-        vars(self).pop("diacritics", None)
+            self._tabled |= self.table[key].keys()
+            self.aliases.pop(key, None)
+            like = self.key(line.like or symbol)
+            if like != key and not stated and like not in self.aliases:
+                self.aliases[key] = like
+            elif like != key or stated or not self.phonetic:
+                self.redefined.add(key)
 
 
 def _looks_syllabic(symbol: str) -> int:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from wugsmith.engine import styles
 from wugsmith.engine.arrays import Ints, Mask, marked, offsets, ranges, where
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Entry, Grammar, Mark
@@ -235,4 +236,6 @@ def _replaced(words: Words, source: Ints, rows: Ints, others: Words, chosen: Int
     picks = source.copy()
     picks[rows] = len(words) + np.arange(len(rows))
     mixed = Words.concatenate([words, others.take(chosen)]).take(picks)
-    return Words(words.alphabet, mixed.codes, words.style.take(source))
+    style = words.style.take(source)
+    style[rows] |= mixed.style.take(rows) & (styles.ONSET_STRESS | styles.TONE_STYLES)
+    return Words(words.alphabet, mixed.codes, style)

@@ -10,6 +10,7 @@ import numpy as np
 from wugsmith.engine import limits
 from wugsmith.engine.alphabet import MORPHEME, SYLLABLE, Alphabet, Table, is_edge
 from wugsmith.engine.arrays import Ints, marked, ranges
+from wugsmith.engine.features import Setting
 from wugsmith.engine.patterns import (
     Boundary,
     Capture,
@@ -27,7 +28,6 @@ from wugsmith.engine.patterns import (
 from wugsmith.engine.threads import UNBOUND, Threads, TooManyThreads
 
 Step: TypeAlias = Callable[[Ints, Threads], Threads]
-Setting: TypeAlias = tuple[int | None, ...]  # the values that a variable stands for
 _STOP = "stop"
 
 
@@ -105,7 +105,7 @@ class Matcher:
         return [segment, *(self._variable(term, forward) for term in terms if isinstance(term, Variable))]
 
     def _variable(self, variable: Variable, forward: bool) -> Step:
-        table = self._setting(self.inventory.group(variable.feature), variable.opposite)
+        table = self._setting(variable.feature, variable.opposite)
 
         def bind(codes: Ints, threads: Threads) -> Threads:
             here = table(codes.take(threads.plus("at", -1 if forward else 0)))
@@ -116,9 +116,9 @@ class Matcher:
 
         return bind
 
-    def _setting_table(self, features: tuple[str, ...], opposite: bool) -> Table:
+    def _setting_table(self, feature: str, opposite: bool) -> Table:
         def number(segment: str) -> int:
-            setting = tuple(self.inventory.value(segment, feature) for feature in features)
+            setting = self.inventory.setting(segment, feature)
             setting = opposed(setting) if opposite else setting
             if setting not in self.settings:
                 self.settings.append(setting)
@@ -153,6 +153,7 @@ class Matcher:
         """The threads whose captured span has the same segments as this one, stress and tone aside."""
         fits = end - start == threads[number, "end"] - threads[number, "start"]
         length = (end - start) * fits
+        check_copied(length, codes)
         hashes = self.alphabet.base_hashes
         one, other = (hashes(codes.take(ranges(at, length), mode="clip")) for at in (start, threads[number, "start"]))
         return threads.keep(fits & ~marked(len(fits), np.arange(len(fits)).repeat(length)[one != other]))
@@ -176,6 +177,11 @@ def _boundary(boundary: Boundary, forward: bool) -> Step:
 
 def _check_count(threads: int, codes: Ints) -> None:
     if threads > limits.THREADS + 2 * len(codes):
+        raise TooManyThreads
+
+
+def check_copied(lengths: Ints, codes: Ints) -> None:
+    if lengths.sum() > limits.COPIED + 2 * len(codes):
         raise TooManyThreads
 
 

@@ -44,9 +44,9 @@ class Variable(NamedTuple):
 
 
 class Member(NamedTuple):
-    """A class or a segment inside a matrix: the `V` of `[V, +stress]`, or the `-Dental` of `[C, -Dental]`."""
+    """A class, set or segment inside a matrix: the `V` of `[V, +stress]`, or the `-Dental` of `[C, -Dental]`."""
 
-    of: Segment | Class
+    of: "Segment | Class | Set"
     negated: bool = False
 
 
@@ -131,4 +131,18 @@ def walk(pattern: Pattern) -> Iterator[Element]:
             case Copy(_, Matrix() as change):
                 yield from walk((change,))
             case Matrix(terms):
-                yield from (term.of for term in terms if isinstance(term, Member))
+                yield from walk(tuple(term.of for term in terms if isinstance(term, Member)))
+
+
+def head(element: Element) -> Element:
+    """The class, set or segment that a matrix names, as V in `[V, +long]`; any other element itself."""
+    terms = element.terms if isinstance(element, Matrix) else ()
+    return next((term.of for term in terms if isinstance(term, Member) and not term.negated), element)
+
+
+def with_head(element: Element, member: Element) -> Element:
+    """The element, narrowed to one member of its head."""
+    if not isinstance(element, Matrix):
+        return member
+    rest = tuple(term for term in element.terms if term != Member(head(element)))  # type: ignore[arg-type]
+    return Matrix((Member(member if isinstance(member, Segment | Class) else Set(((member,),))), *rest))

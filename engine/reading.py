@@ -2,33 +2,33 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
-from wugsmith.engine import chart, limits
+from wugsmith.engine import chart, limits, styles
 from wugsmith.engine.alphabet import (
     EDGE,
-    FLAGS,
     MORPHEME,
     NOTHING,
-    SHIFT,
-    STRESS_HERE,
     SYLLABLE,
-    TONE_HERE,
     Alphabet,
-    is_edge,
 )
-from wugsmith.engine.arrays import Ints, Mask, firsts, leftmost_longest, marked, ranges, tabulate, where
+from wugsmith.engine.arrays import Ints, Mask, leftmost_longest, marked, ranges, tabulate, where
+from wugsmith.engine.diacritics import DIACRITICS, HOLDER, PREFIXES, TWINS
+from wugsmith.engine.docking import Docker
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
+from wugsmith.engine.letters import TIES
 from wugsmith.engine.patterns import Pattern, segments, walk
-from wugsmith.engine.suprasegmentals import STRESSES, TONE_LETTERS, TONE_MARKS
-from wugsmith.engine.symbols import INVISIBLE, READ_AS, SPACES, named
-from wugsmith.engine.words import DOTTED, SPACED, Words, closed
+from wugsmith.engine.spacing import Respacer
+from wugsmith.engine.suprasegmentals import SIGNS, STRESSES, TONE_LETTERS, TONE_MARKS
+from wugsmith.engine.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, named
+from wugsmith.engine.words import Words, closed
 
 # What a character does to its neighbours.
 _TRAILS, _LEADS, _APART, _TONE_LETTER, _TONE_MARK = 1, 2, 4, 8, 16
+_MAY_LEAD, _VOWEL = 32, 64  # a raised letter trails or leads, as the letters around it decide
 _LONGEST_SEGMENT = 32  # characters
 TOO_LONG = WugsmithError(f"the word has over {limits.WORD_LENGTH:,} segments", hint="Give one word a line.")
 
@@ -42,38 +42,73 @@ class Reader:
         declared = self.inventory.declared
         self.declared = {symbol for symbol in declared if len(symbol) == 1}
         self.multigraphs = [symbol for symbol in declared if len(symbol) > 1]
-        self.respelt = dict.fromkeys(SPACES, " ") | dict.fromkeys(INVISIBLE, "")
+        self.invisible = INVISIBLE if self.spelling else INVISIBLE + GLYPH_CHOICES
+        self.respelt = dict.fromkeys(SPACES, " ") | dict.fromkeys(self.invisible, "")
         if self.inventory.phonetic:
             self.respelt |= {typed: meant for typed, meant in READ_AS.items() if typed not in "".join(declared)}
         self._node_of = np.zeros(0x110000, np.intp)  # by code point; 0 is a character not met yet
         self._runs = [""]
         self._node = cache(self._new_node)
         self._kinds, self._codes = np.zeros(1, np.uint8), np.zeros(1, np.intp)
-        self._stress, self._tone = alphabet.mapping(self._stressed), alphabet.mapping(self._toned)
+        self._dock = Docker(alphabet)
+
+    @cached_property
+    def _respaced(self) -> Respacer:
+        return Respacer(self.declared)
 
     def read(self, text: str) -> Words:
         """`text` has a word on each line, the last line ended too."""
-        nodes = self._nodes("\n" + self.inventory.normalized(text))
+        text = self.inventory.normalized(text)
+        if self.inventory.phonetic and " " in text:
+            text = self._respaced(text)
+        nodes = self._nodes("\n" + text)
         kinds = self._kinds.take(nodes)
         lines = where(nodes == self._node("\n"))
-        style = np.zeros(len(lines) - 1, np.uint8)
+        style = np.zeros(len(lines) - 1, styles.STYLE)
+        apart = kinds & _APART > 0
+        joinable = ~(apart[1:] | apart[:-1])
         joins = kinds & _TRAILS > 0
         joins[1:] |= kinds[:-1] & _LEADS > 0
-        apart = kinds & _APART > 0
+        joins[1:] &= joinable
+        if self._has(text, TONE_LETTERS + HOLDER):
+            self._join_tones(nodes, kinds, joins)
+        leading, ends = self._leading(nodes, kinds) if self._has(text, "".join(PREFIXES)) else (lines[:0], lines[:0])
+        joins[leading] = False
+        self._join_multigraphs(nodes, kinds, joins)
+        free = ~joins.take(leading)  # of a declared segment before it
+        joins[ranges(leading[free] + 1, (ends - leading)[free])] = True
         if self._has(text, " " + SPACES):
             spaced = self._spaced(nodes, lines)
-            style[spaced] = SPACED
-            joins[1:] |= spaced.repeat(np.diff(lines))
-        joins[1:] &= ~(apart[1:] | apart[:-1])
-        joins[1:] |= kinds[1:] & kinds[:-1] & _TONE_LETTER > 0
-        self._join_multigraphs(nodes, kinds, joins)
-        codes = self._run_codes(nodes, joins)
+            style[spaced] = styles.SPACED
+            joins[1:] |= spaced.repeat(np.diff(lines)) & joinable
+            tones = where((kinds[1:] & _TONE_LETTER > 0) & (nodes[:-1] == self._node(" ")))
+            style[lines.searchsorted(tones) - 1] |= styles.SPACED_TONE
+        words = Words(self.alphabet, self._run_codes(nodes, joins), style)
         if self._has(text, ".") and not self.spelling:
-            style[Words(self.alphabet, codes, style).rows(where(codes == SYLLABLE))] |= DOTTED
+            style[words.rows(where(words.codes == SYLLABLE))] |= styles.DOTTED
         if self._has(text, STRESSES + TONE_LETTERS):
-            codes = self._dock(closed(codes).astype(np.int32)).astype(self.alphabet.dtype)
-        words = Words(self.alphabet, closed(codes) if codes.min() < EDGE else codes, style)
+            words = self._dock(words)
+        elif words.codes.min() < EDGE:
+            words = words.with_codes(closed(words.codes))
         return words.failing(words.sizes > limits.WORD_LENGTH + 1, TOO_LONG)
+
+    def _join_tones(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
+        """Tone letters are one run with any diacritics among them, as in ˧ˀ˥. So is ◌ with its own."""
+        at = where(kinds & (_TONE_LETTER | _TRAILS) > 0)
+        host = _past_diacritics(kinds, at, -1)
+        joins[at[(kinds.take(host) & _TONE_LETTER > 0) | (nodes.take(host) == self._node(HOLDER))]] = True
+
+    def _leading(self, nodes: Ints, kinds: Ints) -> tuple[Ints, Ints]:
+        """The raised letters that belong to the next letter, and where that is."""
+        at = where(kinds & _MAY_LEAD > 0)
+        ahead = _past_diacritics(kinds, at, 1)
+        before, after = kinds.take(_past_diacritics(kinds, at, -1)), kinds.take(ahead)
+        between = tabulate(self._leads, nodes.take(at), before & _VOWEL, after & _VOWEL) > 0
+        leads = (after & _APART == 0) & (between | (before & (_APART | _TONE_LETTER) == _APART))
+        return at[leads], ahead[leads]
+
+    def _leads(self, mark: int, after_vowel: int, before_vowel: int) -> bool:
+        return chart.leads(self._runs[mark], bool(after_vowel), bool(before_vowel))
 
     def _nodes(self, text: str) -> Ints:
         points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
@@ -83,7 +118,7 @@ class Reader:
                 self._node_of[point] = self._node(self.respelt.get(chr(point), chr(point)) or "\u200b")
             self._catch_up()
             nodes = self._node_of.take(points)
-        return nodes[nodes != self._node("\u200b")] if self._has(text, INVISIBLE) else nodes
+        return nodes[nodes != self._node("\u200b")] if self._has(text, self.invisible) else nodes
 
     def _has(self, text: str, letters: str) -> bool:
         """A letter that has never been met needs no search."""
@@ -101,7 +136,7 @@ class Reader:
 
     def _kind(self, letter: str) -> int:
         if letter in self.declared:
-            return 0
+            return self._vocalic(letter)
         if letter in "\n+":
             return _APART
         if self.spelling and letter == "\u200d":
@@ -113,17 +148,21 @@ class Reader:
                 or "\U0001f3fb" <= letter <= "\U0001f3ff"
             )
             return _TRAILS if joiner or unicodedata.category(letter)[0] == "M" else 0
-        if letter in " ." + STRESSES + TONE_LETTERS:
+        if letter in " ." + STRESSES + TONE_LETTERS + SIGNS:
             return _APART | (_TONE_LETTER if letter in TONE_LETTERS else 0)
-        if letter in "\u0361\u035c":
+        if letter in TIES:
             return _TRAILS | _LEADS
-        if letter in chart.PRENASALS:
-            return _LEADS
-        trails = unicodedata.category(letter)[0] == "M" or letter in chart.DIACRITICS or letter == "ˁ"
-        return (_TRAILS if trails else 0) | (_TONE_MARK if letter in TONE_MARKS else 0)
+        if letter in PREFIXES:
+            return _TRAILS | _MAY_LEAD
+        if unicodedata.category(letter)[0] == "M" or letter in DIACRITICS or letter in TWINS:
+            return _TRAILS | (_TONE_MARK if letter in TONE_MARKS else 0)
+        return self._vocalic(letter)
+
+    def _vocalic(self, letter: str) -> int:
+        return _VOWEL if self.inventory.anatomy.is_vowel(self.inventory.key(letter)) else 0
 
     def _code(self, run: str) -> int:
-        if self._kind(run[0]) & _APART and run not in self.multigraphs:
+        if self._kind(run[0]) & _APART and run[0] not in SIGNS and run not in self.multigraphs:
             signs = {"\n": EDGE, "+": MORPHEME, ".": SYLLABLE, " ": NOTHING}
             return signs[run] if run in signs else self.alphabet.mark(run)
         segment = unicodedata.normalize("NFC", run)
@@ -190,34 +229,14 @@ class Reader:
     def _extended(self, run: int, letter: int) -> int:
         return self._node(self._runs[run] + self._runs[letter])
 
-    def _dock(self, codes: Ints) -> Ints:
-        """Put each stress mark on the next vowel, and each run of tone letters on the one before."""
-        alphabet = self.alphabet
-        unread = bool(alphabet.faults) and np.isin(codes >> SHIFT, list(alphabet.faults))  # these may be vowels
-        for marks, dock, flag, step in (
-            (STRESSES, self._stress, STRESS_HERE, 1),
-            (TONE_LETTERS, self._tone, TONE_HERE, -1),
-        ):
-            texts = zip(alphabet.texts, alphabet.segments, strict=True)
-            loose = [not segment and bool(text) and text[0] in marks for text, segment in texts]
-            at = where(np.array(loose).take(codes >> SHIFT))
-            hosts = where(alphabet.vowel(codes) | is_edge(codes) | unread)
-            host = hosts.take(hosts.searchsorted(at) - (step < 0))
-            docks = firsts(host) & ~is_edge(codes.take(host))
-            stray, at, host = at[~docks], at[docks], host[docks]
-            codes[host] = codes.take(host) & FLAGS | dock(codes.take(host), codes.take(at) >> SHIFT)
-            codes[at] = codes.take(at) & FLAGS | np.where(host == at + step, NOTHING, flag)
-            if len(stray):
-                kind, side = ("stress", "before") if step > 0 else ("tone", "after")
-                hint = f"Type each {kind} mark {side} a vowel of its own, or {side} that vowel's syllable."
-                codes[stray] = alphabet.fault(WugsmithError(f"a {kind} mark has no vowel", hint=hint))
-        return codes
 
-    def _stressed(self, vowel: str, mark: int) -> str:
-        return self.alphabet.texts[mark] + vowel
-
-    def _toned(self, vowel: str, mark: int) -> str:
-        return vowel + self.alphabet.texts[mark]
+def _past_diacritics(kinds: Ints, at: Ints, step: int) -> Ints:
+    """The nearest character to each, in one direction, that is no diacritic."""
+    at = at + step
+    going = np.arange(len(at))
+    while len(going := going[kinds.take(at.take(going)) & _TRAILS > 0]):
+        at[going] += step
+    return at
 
 
 def _holds(pattern: Pattern, sequence: Pattern) -> bool:

@@ -6,16 +6,18 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.alignment import sources, uncaptured
-from wugsmith.engine.alphabet import FLAGS, MORPHEME, SHIFT
+from wugsmith.engine.alignment import is_mark, members, sources, uncaptured
+from wugsmith.engine.alphabet import FIXED, FLAGS, MORPHEME, SHIFT, SYLLABLE
 from wugsmith.engine.arrays import Ints, offsets, ranges, tabulate
 from wugsmith.engine.changes import Kept, changed, replaced, stated_values
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.features import long_name
-from wugsmith.engine.grammar import Rule
-from wugsmith.engine.matching import Matcher, opposed
+from wugsmith.engine.grammar import Environment, Rule
+from wugsmith.engine.matching import Matcher, check_copied, opposed
+from wugsmith.engine.mentions import writes
 from wugsmith.engine.patterns import (
     Boundary,
+    Capture,
     Class,
     Copy,
     Element,
@@ -27,27 +29,37 @@ from wugsmith.engine.patterns import (
     Set,
     Value,
     Variable,
+    head,
     walk,
 )
-from wugsmith.engine.stress import conserved, merged_tones
+from wugsmith.engine.stress import conserved, in_their_syllables, merged_tones
 from wugsmith.engine.threads import Threads
-from wugsmith.engine.words import AFTER, BEFORE, WITHIN, Edits
+from wugsmith.engine.words import AFTER, BEFORE, CLOSES, DIVIDES, JOINS, OPENS, WITHIN, Edits
 
 # What one element of the change writes at each match: codes, and how many of them if that isn't always one.
 Piece: TypeAlias = Callable[[Ints, Threads], tuple[Ints, Ints | None]]
 
 
 class Rewriter:
-    def __init__(self, matcher: Matcher, rule: Rule, target: Pattern, change: Pattern) -> None:
+    def __init__(
+        self, matcher: Matcher, rule: Rule, target: Pattern, change: Pattern, environments: tuple[Environment, ...] = ()
+    ) -> None:
         self.matcher, self.alphabet, self.inventory, self.rule = matcher, matcher.alphabet, matcher.inventory, rule
         self.sources = sources(self.inventory, target, change)
-        self.keeps_stress = not self._mentions(target, change, "stress", "primary")
-        self.keeps_tone = not self._mentions(target, change, "tone")
-        self.merges = self.keeps_tone and len(target) > 1
+        self.keeps_stress = not writes(self.inventory, target, change, "stress")
+        self.keeps_tone = not writes(self.inventory, target, change, "tone")
+        self.spans = len(target) > 1
+        self.dots = _dots(target, change, environments)
+        unwritten = (Null.NULL, Boundary.WORD, *([] if self.dots else [Boundary.SYLLABLE]))
         self.pieces = [
-            self._piece(element, self.sources.get(j), target, len(target) == len(change))
+            self._piece(
+                element,
+                self.sources.get(j),
+                target,
+                len(_undotted(target)) == len(_undotted(change)) or len(target) == len(change),
+            )
             for j, element in enumerate(change)
-            if element not in (Null.NULL, Boundary.WORD, Boundary.SYLLABLE)
+            if element not in unwritten
         ]
         plus = [element is Boundary.MORPHEME for element in target]
         if plus:
@@ -67,22 +79,19 @@ class Rewriter:
                 new[at if counts is None else ranges(at, counts)] = part
                 at += 1 if counts is None else counts
         none = np.zeros(len(matches), np.int32)
-        edits = Edits(matches["start"], matches["end"], lengths, new, none + self.erase, none)
-        if self.merges and self.alphabet.toned.ever():
-            edits = merged_tones(self.alphabet, codes, edits)
-        return conserved(self.alphabet, codes, edits) if self.keeps_stress and self.alphabet.stressed.ever() else edits
-
-    def _mentions(self, target: Pattern, change: Pattern, *features: str) -> bool:
-        """Whether the rule writes this suprasegmental out, on a literal segment or in the change's features."""
-        phones = [self.inventory.phone(one.text) for one in walk(target + change) if isinstance(one, Segment)]
-        terms = [term for one in walk(change) if isinstance(one, Matrix) for term in one.terms]
-        stated = [name for term in terms if isinstance(term, Value) for name in stated_values(self.inventory, term)]
-        stated += [long_name(term.feature) for term in terms if isinstance(term, Variable)]
-        return any(name in features for name in stated) or any(getattr(phone, features[0]) for phone in phones)
+        edits = Edits(matches["start"], matches["end"], lengths, new, none + self.erase, none, none + self.dots)
+        alphabet = self.alphabet
+        if self.keeps_tone and self.spans and alphabet.toned.ever():
+            edits = merged_tones(alphabet, codes, in_their_syllables(alphabet, codes, edits, alphabet.retoned))
+        if self.keeps_stress and alphabet.stressed.ever():
+            edits = in_their_syllables(alphabet, codes, edits, alphabet.restressed) if self.spans else edits
+            edits = conserved(alphabet, codes, edits)
+        return edits
 
     def _piece(self, element: Element, slot: int | None, target: Pattern, one_for_one: bool) -> Piece:
-        if element is Boundary.MORPHEME:
-            return lambda codes, matches: (np.full(len(matches), MORPHEME), None)
+        if isinstance(element, Boundary):
+            flags = MORPHEME if element is Boundary.MORPHEME else SYLLABLE | FIXED
+            return lambda codes, matches: (np.full(len(matches), flags), None)
         if isinstance(element, Copy):
             return self._copy(element)
         old = None if slot is None else uncaptured(target[slot])
@@ -100,6 +109,7 @@ class Rewriter:
         def piece(codes: Ints, matches: Threads) -> tuple[Ints, Ints]:
             start = matches[copy.number, "start"]
             counts = matches[copy.number, "end"] - start
+            check_copied(counts, codes)
             source = codes.take(ranges(start, counts))
             return write(source, matches, counts) if write else source & ~FLAGS, counts
 
@@ -136,18 +146,22 @@ class Rewriter:
         if isinstance(new, Segment):
             if source is None or old is None:
                 return new.text
-            members = (member[0] for member in inventory.listed(old) or [(old,)])
-            matched = next(member for member in members if inventory.matches(member, source))
+            choices = (member[0] for member in members(inventory, old) or [(old,)])
+            matched = next(member for member in choices if inventory.matches(member, source))
             length = one_for_one and not any(_names_length(one) for one in walk((matched,)))
             return replaced(inventory, source, new.text, Kept(self.keeps_stress, self.keeps_tone, length))
-        if isinstance(new, Set | Class) and source and old:
-            pairs = zip(inventory.listed(old) or (), inventory.listed(new) or (), strict=False)
-            matched, image = next(((a[0], b[0]) for a, b in pairs if inventory.matches(a[0], source)), (old, old))
-            return source if new == old else self._segment(image, matched, source, bound, one_for_one)
+        if source and old and self._maps(old, new):
+            pairs = zip(members(inventory, old) or (), members(inventory, new) or (), strict=True)
+            matched, image = next((a[0], b[0]) for a, b in pairs if inventory.matches(a[0], source))
+            return self._segment(image, matched, source, bound, one_for_one)
+        if isinstance(new, Set | Class) and source:
+            return source
         assert isinstance(new, Matrix)
         stated: dict[str, int | None] = {}
         classes = [term.of for term in new.terms if isinstance(term, Member) and isinstance(term.of, Class)]
-        joined = [one for one in classes if not (source and inventory.matches(one, source))]
+        joined = [
+            one for one in classes if not (source and (inventory.matches(one, source) or old and head(old) == one))
+        ]
         definitions = (inventory.classes[one.name] for one in joined)
         for term in (*(term for one in definitions if isinstance(one, Matrix) for term in one.terms), *new.terms):
             if isinstance(term, Value):
@@ -156,14 +170,52 @@ class Rewriter:
                 source = self._segment(term.of, old, source, bound, one_for_one)
             elif isinstance(term, Variable) and term.name in bound:
                 setting = self.matcher.settings[bound[term.name]]
-                stated |= zip(
-                    inventory.group(term.feature), opposed(setting) if term.opposite else setting, strict=True
-                )
+                stated |= inventory.stated(term.feature, opposed(setting) if term.opposite else setting)
         segment = changed(inventory, source, stated)
-        if missed := [one.name for one in joined if not inventory.matches(one, segment)]:
-            hint = "Give the features that the class has, or map a set onto a set."
-            raise WugsmithError(f"the change gives {segment}, which is not in the class {missed[0]}", hint=hint)
+        marks = tuple(term for term in new.terms if isinstance(term, Value) and is_mark(term))
+        for one in joined:
+            if not inventory.matches(one, segment) and not inventory.matches(Matrix((Member(one), *marks)), segment):
+                hint = "Give the features that the class has, or map a set onto a set."
+                raise WugsmithError(f"the change gives {segment}, which is not in the class {one.name}", hint=hint)
         return segment
+
+    def _maps(self, old: Element, new: Element) -> bool:
+        """Whether the change pairs the members of one set or class with those of another."""
+        these, those = members(self.inventory, old), members(self.inventory, new)
+        return these is not None and those is not None and len(these) == len(those) and head(old) != head(new)
+
+
+def _dots(target: Pattern, change: Pattern, environments: tuple[Environment, ...]) -> int:
+    """What a rewrite does to syllable edges. One that only frames its target, as in `d . -> t`, stays."""
+    (old, old_size), (new, new_size) = _dot_positions(target), _dot_positions(change)
+    if not target:
+        opens = any(left[-1:] == (Boundary.SYLLABLE,) for left, _ in environments)
+        closes = any(right[:1] == (Boundary.SYLLABLE,) for _, right in environments)
+        return DIVIDES if new else OPENS if opens else CLOSES if closes else 0
+    if old == new or [old_size - at for at in old] == [new_size - at for at in new]:
+        return 0
+    meant = bool(new) or _undotted(target) == _undotted(change)
+    dots = WITHIN if any(0 < at < old_size for at in old) else 0
+    if meant or not old_size:
+        dots |= (BEFORE if 0 in old else 0) | (AFTER if old_size in old else 0)
+    return dots | (JOINS if meant else 0) | (DIVIDES if len(new) > len(old) else 0)
+
+
+def _dot_positions(pattern: Pattern) -> tuple[list[int], int]:
+    """How many sounds stand before each dot, and how many there are."""
+    positions, sounds = [], 0
+    for element in pattern:
+        if element is Boundary.SYLLABLE:
+            positions.append(sounds)
+        elif not isinstance(element, Boundary | Null):
+            sounds += 1
+    return positions, sounds
+
+
+def _undotted(pattern: Pattern) -> list[object]:
+    """The pattern's sounds, with each numbered one under its number, as is its copy."""
+    sounds = (one for one in pattern if one not in (Boundary.SYLLABLE, Null.NULL))
+    return [Copy(one.number) if isinstance(one, Capture) else one for one in sounds]
 
 
 def _names_length(element: Element) -> bool:

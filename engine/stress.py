@@ -1,13 +1,29 @@
-"""A rule that doesn't mention stress neither doubles it nor, while a vowel is at hand, loses it.
+"""A rule that doesn't mention stress neither moves it, nor doubles it, nor, while a vowel is at hand, loses it.
 
-Tone likewise survives when vowels merge.
+Tone likewise stays in its syllable, and survives when vowels merge.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
 from wugsmith.engine.alphabet import SHIFT, Alphabet
 from wugsmith.engine.arrays import Ints, firsts, offsets, ranges, where
 from wugsmith.engine.words import Edits
+
+
+def in_their_syllables(alphabet: Alphabet, codes: Ints, edits: Edits, given: Callable[..., Ints]) -> Edits:
+    """Where an edit writes as many vowels as it replaces, each is `given` what the one in its syllable had."""
+    start, end, lengths, written, *_ = edits
+    each = np.arange(len(start))
+    old = codes.take(ranges(start, end - start))
+    was, now = where(alphabet.vowel(old)), where(alphabet.vowel(written))
+    old_edit, new_edit = each.repeat(end - start).take(was), each.repeat(lengths).take(now)
+    as_many = np.bincount(old_edit, minlength=len(each)) == np.bincount(new_edit, minlength=len(each))
+    was, now = was[as_many.take(old_edit)], now[as_many.take(new_edit)]
+    written = written.copy()
+    written[now] = given(written.take(now), old.take(was) >> SHIFT)
+    return edits._replace(codes=written)
 
 
 def conserved(alphabet: Alphabet, codes: Ints, edits: Edits) -> Edits:

@@ -1,4 +1,4 @@
-"""Stress and tone, which ride on a segment and outlive changes to it."""
+"""Stress and tone, which ride on a segment and outlive changes to it, and the signs that stand between segments."""
 
 import re
 import unicodedata
@@ -8,11 +8,20 @@ PRIMARY, SECONDARY = "ˈ", "ˌ"
 STRESSES = PRIMARY + SECONDARY
 TONE_MARKS = {"\u030b": 5, "\u0301": 4, "\u0304": 3, "\u0300": 2, "\u030f": 1, "\u0302": 42, "\u030c": 24}
 TONE_MARKS |= {"\u1dc4": 34, "\u1dc5": 23, "\u1dc6": 32, "\u1dc7": 43, "\u1dc8": 242, "\u1dc9": 424}
-TONE_BARS, TONE_DIGITS = "˩˨˧˦˥", "¹²³⁴⁵"
-TONE_LETTERS = TONE_BARS + TONE_DIGITS
+TONE_BARS, TONE_DIGITS = "˩˨˧˦˥", "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LEVELS = {letter: level for scale in (TONE_BARS, "꜖꜕꜔꜓꜒") for level, letter in enumerate(scale, 1)}
+_LEVELS |= {digit: level for level, digit in enumerate(TONE_DIGITS)}
+TONE_LETTERS = "".join(_LEVELS)
+_LONGEST_CONTOUR = 9  # levels
 
-_TONE = re.compile(f"[{''.join(TONE_MARKS)}]|[{TONE_LETTERS}]+$")
-_FIRST_LETTER = re.compile("^.[\u0300-\u035b]*")
+# Rules look past these unless they name them: downstep, upstep, linking, intonation, and the stand-in for a letter.
+SIGNS = "ꜜꜛ↓↑‿↗↘◌"
+WORD_ACCENTS = ("¹", "²")  # signs too, in a word that starts with one
+
+_LETTERS = re.compile(f"[{TONE_LETTERS}].*")  # with any phonation among them, as in ˧ˀ˥
+_MARKS = re.compile(f"[{''.join(TONE_MARKS)}]")
+_FIRST_LETTER = re.compile("[\u02b0-\u02ff\u1d2c-\u1d6a\u1d9b-\u1dbfⁿ]*.[\u0300-\u035b]*")
+_MARK_OF = {pitch: mark for mark, pitch in TONE_MARKS.items()}
 
 
 class Phone(NamedTuple):
@@ -26,29 +35,40 @@ class Phone(NamedTuple):
     def of(cls, text: str) -> "Phone":
         text = unicodedata.normalize("NFD", text)
         stress = text[0] if len(text) > 1 and text[0] in STRESSES else ""
-        tone = _TONE.search(text, len(stress) + 1)
-        if not tone:
-            return cls(text[len(stress) :], stress)
-        return cls(text[len(stress) : tone.start()] + text[tone.end() :], stress, tone[0])
+        found = _LETTERS.search(text, len(stress) + 1)
+        letters = found[0] if found else ""
+        first, rest = text[len(stress) : len(stress) + 1], text[len(stress) + 1 : len(text) - len(letters)]
+        return cls(first + _MARKS.sub("", rest), stress, "".join(_MARKS.findall(rest)) + letters)
+
+    @property
+    def tone_letters(self) -> str:
+        """The tone, if it is written after the segment and not over it."""
+        return self.tone.lstrip("".join(TONE_MARKS))
 
     @property
     def pitch(self) -> int:
         """The tone in Chao's numbers, such as 51 for a high fall; 0 for none."""
-        if self.tone in TONE_MARKS:
-            return TONE_MARKS[self.tone]
-        return int("".join(str(TONE_LETTERS.index(letter) % 5 + 1) for letter in self.tone[:9]) or 0)
+        levels = [_LEVELS[letter] for letter in self.tone if letter in _LEVELS]
+        levels = levels or [TONE_MARKS[mark] for mark in self.tone]
+        return int("".join(map(str, levels))[:_LONGEST_CONTOUR] or 0)
 
-    def pitched(self, pitch: int) -> "Phone":
-        """With another tone, written the way that its own is."""
-        marks = {value: mark for mark, value in TONE_MARKS.items()}
-        if not pitch or (pitch in marks and self.tone in ("", *TONE_MARKS)):
-            return self._replace(tone=marks.get(pitch, ""))
-        scale = TONE_DIGITS if self.tone and self.tone[0] in TONE_DIGITS else TONE_BARS
-        return self._replace(tone="".join(scale[int(digit) - 1] for digit in str(pitch)))
+    @property
+    def phonation(self) -> str:
+        """The diacritics among its tone letters."""
+        return "".join(letter for letter in self.tone_letters if letter not in _LEVELS)
+
+    def pitched(self, pitch: int, like: str = "") -> "Phone":
+        """With another tone, written the way that its own is, or else the way that the tone `like` is."""
+        model = self.tone_letters or like
+        if not pitch or (pitch in _MARK_OF and not model):
+            return self._replace(tone=_MARK_OF.get(pitch, ""))
+        levels = [int(digit) for digit in str(pitch)]
+        if (model and model[0] in TONE_DIGITS) or not set(levels) <= {1, 2, 3, 4, 5}:
+            return self._replace(tone="".join(TONE_DIGITS[level] for level in levels))
+        return self._replace(tone="".join(TONE_BARS[level - 1] for level in levels))
 
     def __str__(self) -> str:
-        if self.tone in TONE_MARKS:
-            text = _FIRST_LETTER.sub(lambda letter: letter[0] + self.tone, self.base)
-        else:
-            text = self.base + self.tone
-        return unicodedata.normalize("NFC", self.stress + text)
+        letters = self.tone_letters
+        marks = self.tone.removesuffix(letters)
+        text = _FIRST_LETTER.sub(lambda letter: letter[0] + marks, self.base, count=1) if marks else self.base
+        return unicodedata.normalize("NFC", self.stress + text + letters)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from wugsmith.engine.alignment import consonant
-from wugsmith.engine.alphabet import SYLLABLE
-from wugsmith.engine.arrays import leftmost_longest
+from wugsmith.engine.alphabet import FIXED, SYLLABLE
+from wugsmith.engine.arrays import Ints, leftmost_longest, where
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.inventory import Inventory
@@ -12,6 +12,7 @@ from wugsmith.engine.matching import Matcher, run
 from wugsmith.engine.patterns import Element, Pattern, Repeat
 from wugsmith.engine.sites import Finder
 from wugsmith.engine.threads import Threads
+from wugsmith.engine.tiers import Projection
 from wugsmith.engine.words import Words
 
 
@@ -37,15 +38,30 @@ class Syllabifier:
         self.nuclei = Finder(matcher, Rule(nucleus, ()), nucleus, ())
 
     def __call__(self, words: Words) -> Words:
+        if words.alphabet.sign.ever():
+            sounds = Projection(words, words.alphabet.sign(words.codes))
+            edges = sounds.positions.take(self._edges(sounds.words) - 1) + 1  # before any sign
+        else:
+            edges = self._edges(words)
+        codes = words.codes & ~SYLLABLE
+        codes[edges] |= SYLLABLE
+        if np.bitwise_or.reduce(codes) & FIXED:
+            codes = np.where(codes & FIXED, words.codes, codes)
+        return words.in_place(codes)
+
+    def _edges(self, words: Words) -> Ints:
+        """An edge between each two nuclei, unless a rule or a typed tone has settled what stands between them."""
         nuclei = self.nuclei.find(words, None).in_order()
         nuclei = nuclei.take(leftmost_longest(nuclei["start"], nuclei["end"]))
         start, end = nuclei["start"], nuclei["end"]
         rows = words.rows(start)
         later = rows[1:] == rows[:-1]
-        edges, floors = start[1:][later], end[:-1][later]
+        edges: Ints = start[1:][later]
+        floors = end[:-1][later]
+        if len(fixed := where(words.codes & FIXED > 0)):
+            unsettled = fixed.searchsorted(floors) == fixed.searchsorted(edges, "right")
+            edges, floors = edges[unsettled], floors[unsettled]
         onsets = run(self.onset, words.codes, Threads({"at": (edges.copy(), 0), "nucleus": (np.arange(len(edges)), 0)}))
         onsets = onsets.keep(onsets["at"] >= floors.take(onsets["nucleus"]))
         np.minimum.at(edges, onsets["nucleus"], onsets["at"])
-        codes = words.codes & ~SYLLABLE
-        codes[edges] |= SYLLABLE
-        return words.in_place(codes)
+        return edges

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from wugsmith.engine.diacritics import DIACRITICS, TWINS
 from wugsmith.engine.errors import WugsmithError
 
 # In a transcription, these can mean only one thing.
@@ -10,6 +11,7 @@ READ_AS = {":": "ː", "꞉": "ː", "ε": "ɛ", "ǝ": "ə", "ә": "ə", "γ": "ɣ
 READ_AS |= dict(zip("аеорсух", "aeopcyx", strict=True)) | {"ο": "o"}  # Cyrillic and Greek twins of Latin letters
 SPACES = "\t\u00a0\u2002\u2003\u2007\u2009\u200a\u202f"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+GLYPH_CHOICES = "\u200c\u200d\ufe00\ufe0e\ufe0f"  # invisible too, but in spelling they matter
 
 _PROBABLY = {
     **dict.fromkeys("'’‘`´′", "ˈ (stress) or ʼ (ejective)"),
@@ -19,12 +21,17 @@ _PROBABLY = {
     **{"Λ": "ʌ", "^": "ʌ", "@": "ə", "Ø": "ø", "∅": "ø", "υ": "ʊ or ʋ", "∂": "ð", "þ": "θ", "~": "a tilde, as in ã"},
     **dict(zip("AEINOSTUZD", "ɑɛɪŋɔʃθʊʒð", strict=True)),
 }
+_SYNTAX = ",=%@/[]'\"‘“"  # on a `segment` line
+_STRAY = "A diacritic follows a segment or a class. To add or drop one by rule, write V -> Vː or Cʰ -> C."
 _ADVICE = {
-    **dict.fromkeys("1245", "For a tone, raise the digits, as in ma⁵¹. For spelling, use `inventory letters`."),
+    **dict.fromkeys("012456789", "For a tone, raise the digits, as in ma⁵¹. For spelling, use `inventory letters`."),
     **dict.fromkeys("ᵢⱼ", "To name a segment, number it: `C=1 -> ∅ / _ $1`."),
     **dict.fromkeys("[]", "Marks have signs, and follow the word: stɪŋ[+backing]."),
     "3": "Did you mean ɜ or ʒ? For a tone, raise the digits, as in ma³⁵.",
-    **dict.fromkeys("ːʰʲʷʼ", "It follows a segment or a class. In a rule, state its feature instead: V -> [-long]."),
+    **dict.fromkeys("‖_", "Rules see one word at a time: give each word on a line of its own."),
+    **dict.fromkeys("()", "For a sound that may be left out, give the word twice: with it and without."),
+    "*": "Leave out the asterisk.",
+    "/": "Give one form at a time, or put ~ between spaces to divide variants.",
     "#": "Type a word without its edges, and one word at a time.",
     "σ": "A syllable edge is a dot, and a `syllables (C)V(C)` line finds the syllables.",
 }
@@ -43,12 +50,16 @@ def column_of(error: WugsmithError, text: str) -> int:
     return max(unicodedata.normalize("NFC", text).find(chr(int(point[1], 16))), 0) + 1 if point else 1
 
 
-def unknown(symbol: str, inventory: str, several: bool) -> WugsmithError:
+def not_one_segment(token: str) -> WugsmithError:
+    hint = "In spaced text each token is one segment: space out every segment, or none."
+    return WugsmithError(f"{named(unicodedata.normalize('NFC', token))} is not one segment", hint=hint)
+
+
+def unknown(symbol: str, inventory: str, like: str = "") -> WugsmithError:
+    """`like` is the symbol's letter, if only a diacritic is unknown."""
     symbol = unicodedata.normalize("NFC", symbol)
-    if several:
-        hint = "In spaced text each token is one segment: space out every segment, or none."
-        return WugsmithError(f"{named(symbol)} is not one segment", hint=hint)
-    hint = f"Declare it, as in `segment {symbol} [+syllabic]`, or use `inventory letters` for spelling."
+    declaration = f"segment {symbol} = {like}" if like else f"segment {_quoted(symbol)} [+syllabic]"
+    hint = f"Declare it, as in `{declaration}`, or use `inventory letters` for spelling."
     if not symbol.isprintable():
         hint = "It is invisible: retype the word."
     elif inventory == "letters":
@@ -57,6 +68,12 @@ def unknown(symbol: str, inventory: str, several: bool) -> WugsmithError:
         hint = f"Did you mean {_AMERICANIST[symbol]}? Declare it, as in `segment {symbol} = {_AMERICANIST[symbol]}`."
     elif symbol in _ADVICE:
         hint = _ADVICE[symbol]
+    elif symbol[0] in DIACRITICS or symbol[0] in TWINS or unicodedata.category(symbol[0]) == "Mn":
+        hint = _STRAY
     elif symbol in _PROBABLY:
         hint = f"Did you mean {_PROBABLY[symbol]}? {hint if symbol.isalpha() else ''}".strip()
     return WugsmithError(f"unknown symbol {named(symbol)}", hint=hint)
+
+
+def _quoted(symbol: str) -> str:
+    return '"' + symbol.replace('"', '""') + '"' if symbol[0] in _SYNTAX else symbol

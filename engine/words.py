@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.alphabet import EDGE, FLAGS, MORPHEME, NOTHING, SHIFT, Alphabet, is_edge, positions
+from wugsmith.engine.alphabet import EDGE, FLAGS, MORPHEME, NOTHING, SHIFT, SYLLABLE, Alphabet, is_edge, positions
 from wugsmith.engine.arrays import Ints, Mask, firsts, marked, offsets, ranges, where
 from wugsmith.engine.errors import WugsmithError
 
-SPACED, DOTTED = 1, 2  # how a word was typed, and so how it is written back
-BEFORE, WITHIN, AFTER = 1, 2, 4  # where an edit erases morpheme boundaries
+BEFORE, WITHIN, AFTER = 1, 2, 4  # where an edit erases boundaries
+# What else an edit does to syllable edges: erases them for good; writes a new one; inserts after one, or before.
+JOINS, DIVIDES, OPENS, CLOSES = 8, 16, 32, 64
 
 
 class Edits(NamedTuple):
@@ -21,20 +22,25 @@ class Edits(NamedTuple):
     end: Ints
     lengths: Ints
     codes: Ints  # all that is written, end to end
-    erase: Ints
+    erase: Ints  # morpheme boundaries
     orphan: Ints  # a stressed symbol whose stress has no vowel to go to in what is written, or 0
+    dots: Ints  # the syllable edges that it erases, and its other effects on them
 
     def take(self, chosen: Ints) -> "Edits":
         lengths = self.lengths.take(chosen)
         codes = self.codes.take(ranges(offsets(self.lengths).take(chosen), lengths))
-        return Edits(
-            self.start.take(chosen), self.end.take(chosen), lengths, codes, self.erase[chosen], self.orphan[chosen]
-        )
+        start, end, erase, orphan, dots = (one.take(chosen) for one in (self.start, self.end, *self[4:]))
+        return Edits(start, end, lengths, codes, erase, orphan, dots)
+
+    def gaps(self, where: Ints) -> Ints:
+        """The gaps before, within or after each span, as `where` says for each."""
+        inner = ranges(self.start + 1, np.maximum(self.end - self.start - 1, 0) * (where & WITHIN > 0))
+        return np.concatenate([self.start[where & BEFORE > 0], inner, self.end[where & AFTER > 0]])
 
 
 class Words:
     def __init__(self, alphabet: Alphabet, codes: Ints, style: Ints) -> None:
-        self.alphabet, self.codes, self.style = alphabet, codes, style
+        self.alphabet, self.codes, self.style = alphabet, codes, style  # see `styles.py`
 
     def __len__(self) -> int:
         return len(self.style)
@@ -58,6 +64,14 @@ class Words:
     def _row_after(self) -> Ints:
         return np.arange(len(self)).repeat(self.sizes)
 
+    def styled(self, style: int) -> bool:
+        """Whether any word was typed in one of these ways."""
+        return bool(np.bitwise_or.reduce(self.style) & style)
+
+    def in_style(self, style: int) -> Mask:
+        """For each code, whether its word was typed in one of these ways."""
+        return np.append(False, (self.style & style > 0).repeat(self.sizes))
+
     def gaps(self, rows: Ints) -> Ints:
         before = self.edges.take(rows)
         return ranges(before + 1, self.edges.take(rows + 1) - before)
@@ -75,13 +89,17 @@ class Words:
         codes = np.concatenate([batches[0].codes[:1], *(batch.codes[1:] for batch in batches)])
         return Words(batches[0].alphabet, codes, np.concatenate([batch.style for batch in batches]))
 
-    def fingerprints(self, boundaries: bool = True, stress: bool = True) -> Ints:
+    def fingerprints(self, boundaries: bool = True, stress: bool = True, dots: bool = False) -> Ints:
         """A 64-bit hash of each word, the same for every spelling of it."""
         if not len(self):
             return np.zeros(0, np.uint64)
         hashes = (self.alphabet.hashes if stress else self.alphabet.unstressed_hashes)(self.codes)
         if boundaries:
             hashes += (self.codes & MORPHEME).astype(np.uint64)
+        if dots:
+            inner = self.codes & SYLLABLE
+            inner[self.edges] = inner[self.edges[:-1] + 1] = 0
+            hashes += inner.astype(np.uint64)
         powers, inverses = _powers(1 << len(hashes).bit_length())
         starts = self.edges[:-1] + 1
         return np.multiply(np.add.reduceat(hashes * powers[: len(hashes)], starts), inverses.take(starts))
@@ -102,20 +120,19 @@ class Words:
         if not rows.any():
             return self
         start, end = self.edges[:-1][rows] + 1, self.edges[1:][rows]
-        ones = np.ones_like(start)
-        return self.edited(Edits(start, end, ones, ones * self.alphabet.fault(error), ones * 0, ones * 0))
+        ones, none = np.ones_like(start), np.zeros_like(start)
+        return self.edited(Edits(start, end, ones, ones * self.alphabet.fault(error), none, none, none))
 
     def edited(self, edits: Edits) -> "Words":
         """Flags stay where they are, or pass to the next symbol when theirs is deleted."""
-        start, end, lengths, written, erase, orphan = edits
+        start, end, lengths, written, erase, orphan, _ = edits
         if not len(start):
             return self
         codes = self.codes.astype(self.alphabet.dtype)
         if orphan.any():
             codes = self._adopt(codes, edits)
         if erase.any():
-            inner = ranges(start + 1, np.maximum(end - start - 1, 0) * (erase & WITHIN > 0))
-            codes[np.concatenate([start[erase & BEFORE > 0], inner, end[erase & AFTER > 0]])] &= ~MORPHEME
+            codes[edits.gaps(erase)] &= ~MORPHEME
         growth = lengths - (end - start)
         grows, shrinks = growth.max() > 0, growth.min() < 0
         if grows:

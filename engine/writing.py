@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from wugsmith.engine.alphabet import FLAGS, MORPHEME, SHIFT, STRESS_HERE, SYLLABLE, TONE_HERE, Alphabet, is_edge
-from wugsmith.engine.arrays import Ints, firsts, tabulate, where
-from wugsmith.engine.suprasegmentals import TONE_LETTERS
-from wugsmith.engine.words import DOTTED, SPACED, Words
+from wugsmith.engine import styles
+from wugsmith.engine.alphabet import FLAGS, MORPHEME, SHIFT, SYLLABLE, TONE_HERE, Alphabet, is_edge
+from wugsmith.engine.arrays import Ints, Mask, following, preceding, tabulate, where
+from wugsmith.engine.words import Words
 
-_SPACE = 4  # once the marks have been moved, their flag says that a space goes before
+_SPACE = 4  # once the marks have been moved, this flag says that a space goes before
 
 
 class Writer:
@@ -18,7 +18,7 @@ class Writer:
     def write(self, words: Words, boundaries: bool = False) -> str:
         """A word a line. Morpheme boundaries are left out unless asked for."""
         codes = words.codes
-        if words.style.any() or np.bitwise_or.reduce(codes) & FLAGS:
+        if words.style.any() or np.bitwise_or.reduce(codes) & FLAGS or self.alphabet.lettered.ever():
             codes = self._laid_out(words, boundaries)
         # Each code's text is padded to one width, so that a single look-up writes the batch.
         variants = 1 << SHIFT if codes is not words.codes else 1
@@ -37,39 +37,69 @@ class Writer:
         return " ".join(["", *signs, text]) if code & _SPACE else signs + text
 
     def _laid_out(self, words: Words, boundaries: bool) -> Ints:
-        """The codes, with only the flags that are to be written, and with marks where they were typed."""
-        shown: Ints = np.where(words.style & DOTTED, SYLLABLE, 0) | np.where(words.style & SPACED, _SPACE, 0)
+        """The codes, with only the flags that are to be written, and with marks where the word's style has them."""
+        shown: Ints = np.where(words.style & styles.DOTTED, SYLLABLE, 0)
+        shown |= np.where(words.style & styles.SPACED, _SPACE, 0)
         shown = np.append(0, (shown | boundaries * MORPHEME).repeat(words.sizes))
         shown[words.edges[:-1] + 1] &= MORPHEME
         shown[words.edges] &= MORPHEME
-        codes = words.codes & ~FLAGS | (words.codes | _SPACE) & shown
-        moved = [self._move(words.codes, codes, flag) for flag in (TONE_HERE, STRESS_HERE)]
+        codes: Ints = words.codes & ~FLAGS | (words.codes | _SPACE) & shown
+        moved = [self._tones(words, codes)] if self.alphabet.lettered.ever() else []
+        moved += [self._stress(words, codes)] if words.styled(styles.ONSET_STRESS) else []
+        if not moved:
+            return codes
         at, marks = map(np.concatenate, zip(*moved, strict=True))
-        return np.insert(codes, at, marks) if len(at) else codes
+        return np.insert(codes, at, marks)
 
-    def _move(self, typed: Ints, codes: Ints, flag: int) -> tuple[Ints, Ints]:
-        """Take off their vowels the marks that were typed away from them, and say where they go."""
-        alphabet, stress = self.alphabet, flag == STRESS_HERE
-        at = where(typed & flag > 0)
-        if not len(at):
-            return at, at
-
-        def split(symbol: int, wanted: str) -> int:
-            segment = alphabet.segments[symbol]
-            phone = alphabet.inventory.phone(segment) if segment else None
-            mark = phone and (phone.stress if stress else phone.tone)
-            if not phone or not mark or not (stress or mark[0] in TONE_LETTERS):
-                return 0
-            bare = phone._replace(stress="") if stress else phone._replace(tone="")
-            return alphabet.mark(mark) if wanted == "mark" else alphabet.code(str(bare))
-
-        hosts = where(alphabet.vowel(typed) | is_edge(typed))
-        host = hosts.take(hosts.searchsorted(at) - (not stress))
-        marks = tabulate(lambda symbol: split(symbol, "mark"), codes.take(host) >> SHIFT)
-        moves = (marks > 0) & firsts(host)
-        at, host, marks = at[moves], host[moves], marks[moves]
-        codes[host] = codes.take(host) & FLAGS | tabulate(lambda s: split(s, "vowel"), codes.take(host) >> SHIFT)
-        if stress:  # the mark comes after any space or boundary
-            marks |= codes.take(at) & FLAGS
-            codes[at] &= ~FLAGS
+    def _stress(self, words: Words, codes: Ints) -> tuple[Ints, Ints]:
+        """Take each stress mark off its vowel if it is known where the onset starts, and say where it goes."""
+        typed = words.codes
+        host = where(self.alphabet.stressed(typed) & words.in_style(styles.ONSET_STRESS))
+        starts = typed & SYLLABLE > 0
+        starts[words.edges[:-1] + 1] = True
+        at, behind = preceding(starts, host + 1), preceding(self.alphabet.vowel(typed) | is_edge(typed), host)
+        at = np.where((at <= behind) & (behind == host - 2), host - 1, at)  # a lone consonant is an onset
+        moves = at > behind
+        at, host = at[moves], host[moves]
+        marks = self._taken_off(codes, host, "stress") | codes.take(at) & FLAGS  # it follows any space or boundary
+        codes[at] &= ~FLAGS
+        marks[words.style.take(words.rows(at)) & styles.DOTTED_STRESS == 0] &= ~SYLLABLE
         return at, marks
+
+    def _tones(self, words: Words, codes: Ints) -> tuple[Ints, Ints]:
+        """Take tone letters off their vowels, and put them where they were typed, or else where their syllables end."""
+        typed = words.codes
+        host = self.alphabet.lettered.positions(typed)
+        style = words.style.take(words.rows(host))
+        ahead = following(self.alphabet.vowel(typed) | self.alphabet.toned(typed) | is_edge(typed), host)
+        by_syllable = style & styles.VOWEL_TONE == 0
+
+        def first(flag: int) -> tuple[Mask, Ints]:
+            gap = following((typed & flag > 0) | is_edge(typed), host)
+            return (gap <= ahead) & (typed.take(gap) & flag > 0), gap
+
+        choices = [
+            first(TONE_HERE),
+            (~by_syllable, host + 1),
+            (is_edge(typed.take(ahead)), ahead),
+            first(SYLLABLE),
+            first(MORPHEME),
+            (style & styles.SYLLABLE_TONE > 0, np.maximum(ahead - 1, host + 1)),  # one consonant is the next onset
+        ]
+        at = np.select([holds for holds, _ in choices], [gap for _, gap in choices], host + 1)
+        return at, self._taken_off(codes, host, "tone") | np.where(style & styles.SPACED_TONE, _SPACE, 0)
+
+    def _taken_off(self, codes: Ints, host: Ints, part: str) -> Ints:
+        """Strip these segments of their stress or their tone letters, and give those as marks."""
+        alphabet = self.alphabet
+
+        def split(symbol: int) -> tuple[int, int]:
+            phone = alphabet.inventory.phone(alphabet.segments[symbol] or "")
+            if part == "stress":
+                return alphabet.mark(phone.stress), alphabet.code(str(phone._replace(stress="")))
+            rest = phone._replace(tone=phone.tone.removesuffix(phone.tone_letters))
+            return alphabet.mark(phone.tone_letters), alphabet.code(str(rest))
+
+        symbols = codes.take(host) >> SHIFT
+        codes[host] = codes.take(host) & FLAGS | tabulate(lambda symbol: split(symbol)[1], symbols)
+        return tabulate(lambda symbol: split(symbol)[0], symbols)

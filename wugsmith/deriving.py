@@ -97,7 +97,7 @@ def trace_of(engine: Engine, request: Request) -> "Trace":
 def paradigms(grammar: GrammarLike, words: Names = (), *, lemma: Names = None, cells: Names = None) -> "Results":
     """A row for each word or lemma, or else for the whole lexicon, and a column for each cell."""
     engine = Engine.of(load(grammar))
-    return paradigms_of(engine, word_request(engine, _texts(words) or [], lemma, every_cell=True), cells)
+    return paradigms_of(engine, word_request(engine, _texts(words) or [], lemma), cells)
 
 
 def paradigms_of(engine: Engine, request: Request, cells: Names) -> "Results":

@@ -31,10 +31,9 @@ def word_request(
     lemma: Names,
     cell: Names = None,
     *,
-    every_cell: bool = False,
     new_lemmas: bool = False,
 ) -> Request:
-    """The first slip is an error. With `every_cell`, the caller goes through the paradigm, so none need be named."""
+    """The first slip is an error."""
     lemmas = [unicodedata.normalize("NFC", name) for name in ([lemma] if isinstance(lemma, str) else lemma or ())]
     if not lemmas:
         for fault in lemmas_as_words(engine.lexicon, words).values():
@@ -54,8 +53,6 @@ def word_request(
         except WugsmithError as error:
             row = cells.index(name)
             raise located(error, words[row], row) from None
-    if words and not (cells and all(cells)) and not every_cell:
-        check_no_cell(engine.grammar, words)
     return Request(words, lemmas or None, cells or None)
 
 
@@ -92,6 +89,10 @@ def table_request(
         check_cell(engine.grammar, cell)
     if not every_cell:
         slips |= _cell_slips(engine, table, texts, cells)
+    gaps = table.gaps(word_column(table))
+    texts = ["" if row in gaps else text for row, text in enumerate(texts)]
+    lemmas = [None if row in gaps else lemma for row, lemma in enumerate(lemmas)]
+    slips = {row: slip for row, slip in slips.items() if row not in gaps}
     return Request(texts, lemmas if "lemma" in table else None, cells), slips
 
 
@@ -129,11 +130,9 @@ def _cell_slips(
     engine: Engine, table: "Table", texts: Sequence[str], cells: Sequence[str | None]
 ) -> dict[int, WugsmithError]:
     refused = cell_faults(engine.grammar, cells)
-    if None in cells:
+    if None in cells and any(cells):  # a row whose cell was left blank
         try:
             check_no_cell(engine.grammar, texts)
         except WugsmithError as error:
-            if "cell" not in table:
-                raise
             refused[None] = error
     return {row: refused[cell].placed(table.place(row, "cell")) for row, cell in enumerate(cells) if cell in refused}

@@ -138,10 +138,8 @@ def _agree(engine: Engine, expected: Collection[str], got: Collection[str]) -> b
         return True
     dotted = any("." in form for form in expected)
 
-    def identity(form: str) -> tuple[tuple[str, ...], ...]:
-        return tuple(engine.segments(engine.read(form.split(".") if dotted else [form])))
-
-    return set(map(identity, expected)) == set(map(identity, got))
+    one, other = (engine.read(list(forms)).fingerprints(boundaries=False, dots=dotted) for forms in (expected, got))
+    return set(one.tolist()) == set(other.tolist())
 
 
 def _wanted(grammar: Grammar, old: Sequence[Row], words: Sequence[str]) -> list[Row]:

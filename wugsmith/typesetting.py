@@ -80,7 +80,7 @@ def _rule(grammar: Grammar, name: str) -> Rule:
 def _given(grammar: Grammar, texts: Sequence[str], lemmas: Sequence[str], cell: str | None) -> list[Case]:
     if not cell and len(grammar.cells) > _MOST_CELLS:
         raise WugsmithError("the grammar has many cells, and none was chosen", hint="Name one with --cell.")
-    stems, named, _ = word_request(Engine.of(grammar), texts, lemmas, every_cell=True)
+    stems, named, _ = word_request(Engine.of(grammar), texts, lemmas)
     cells: Sequence[str | None] = [cell] if cell or not grammar.cells else grammar.cells
     return [Case(stem, named[at] if named else None, one) for at, stem in enumerate(stems) for one in cells]
 

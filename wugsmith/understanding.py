@@ -13,7 +13,7 @@ from wugsmith.engine.analysis.ordering import Ordering
 from wugsmith.engine.analysis.ordering import orderings as find_orderings
 from wugsmith.engine.analysis.parsing import Bound, Parser
 from wugsmith.engine.analysis.usage import usage
-from wugsmith.engine.cells import check_cell
+from wugsmith.engine.cells import cell_faults, check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
@@ -154,12 +154,13 @@ def read_cases(grammars: Sequence[Grammar], words: Any) -> list[Case]:
 
 def _faults(grammar: Grammar, cases: Sequence[Case]) -> dict[int, WugsmithError]:
     faults = Engine.of(grammar).read([case.stem for case in cases]).faults()
+    refused = cell_faults(grammar, (case.cell for case in cases))
     for (cell, marks), row in {case[2:]: row for row, case in reversed(list(enumerate(cases)))}.items():
         try:
             for mark in marks or ():
                 check_mark(grammar, mark.name)
-            if cell:
-                check_cell(grammar, cell)
+            if cell in refused:
+                raise refused[cell]
         except WugsmithError as error:
             faults.setdefault(row, error)
     return faults

@@ -140,9 +140,15 @@ class Change:
         leaves = {one for shape in self.shapes for one in shape}
         sets = [self.patterns.reachable(one.pattern if isinstance(one, Star) else (one,)) for one in leaves]
         return {
-            one: one if one in self.individual else (self.symbols.stress(one), *(one in some for some in sets))
+            one: one if one in self.individual else (*self._riding(one), *(one in some for some in sets))
             for one in self.patterns.visible
         }
+
+    def _riding(self, segment: str) -> tuple[object, ...]:
+        """What the engine may hand on from a segment that it doesn't otherwise use."""
+        inventory = self.symbols.inventory
+        phone = inventory.phone(segment)
+        return phone.stress, phone.tone, self.rewriter.spans and inventory.is_vowel(segment)
 
     def _groups(self, element: Element | Star) -> list[Group | Star]:
         if isinstance(element, Star):

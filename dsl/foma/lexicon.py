@@ -39,7 +39,8 @@ class Readings:
 
     def licence(self, block: Block, rule: Rule) -> str | None:
         """The words that a rule may apply to; None if there are none."""
-        cells = [tag for cell, tag in self.cells.items() if serves(block.scope, cell) and serves(rule.scope, cell)]
+        cut, scopes = self.grammar.has_cut_tags, (block.scope, rule.scope)
+        cells = [tag for cell, tag in self.cells.items() if all(serves(scope, cell, cut) for scope in scopes)]
         marks = [
             tag
             for held, tag in self.markings.items()

@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 from wugsmith.dsl.foma.regex import Unexportable, sequence, union
 from wugsmith.dsl.foma.symbols import Symbols
+from wugsmith.engine.features import Setting
 from wugsmith.engine.grammar import Rule
-from wugsmith.engine.matching import Setting, opposed
+from wugsmith.engine.matching import opposed
 from wugsmith.engine.patterns import (
     Boundary,
     Capture,
@@ -103,7 +104,7 @@ class Patterns:
         return [one for one in found if all(self.setting(term, one) == binding[term.name] for term in bound)]
 
     def setting(self, variable: Variable, segment: str) -> Setting:
-        setting = tuple(self.inventory.value(segment, name) for name in self.inventory.group(variable.feature))
+        setting = self.inventory.setting(segment, variable.feature)
         return opposed(setting) if variable.opposite else setting
 
     def bindings(self, wanted: Iterable[Name], given: Binding) -> Iterator[Binding]:

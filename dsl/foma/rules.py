@@ -10,6 +10,7 @@ from wugsmith.engine.alignment import branches
 from wugsmith.engine.application import rewrites
 from wugsmith.engine.grammar import Block, Environment, Rule
 from wugsmith.engine.patterns import Boundary, Pattern, walk
+from wugsmith.engine.words import DIVIDES, JOINS
 
 
 class RuleNetwork:
@@ -28,6 +29,8 @@ class RuleNetwork:
             raise Unexportable("is @repeat", "In general that has no finite-state form. Try @ltr or @rtl.")
         if self.optional and block.mode == "first-match":
             raise Unexportable("is @optional in a @first-match block", "Move it to a block of its own.")
+        if self.syllabic and not symbols.engine.syllabify:
+            raise Unexportable("has a syllable edge, and the network takes no dots", "Add a `syllables (C)V(C)` line.")
         if self.syllabic and directional:
             raise Unexportable("is directional and mentions syllable edges", "Write the edge as consonants and vowels.")
 
@@ -35,6 +38,8 @@ class RuleNetwork:
         for whole, written, environments in rewrites(rule):
             for target, new in branches(symbols.inventory, whole, written):
                 change = Change(self.patterns, rule, target, new)
+                if change.rewriter.dots & (JOINS | DIVIDES):
+                    raise Unexportable("writes or deletes a syllable edge", "Let the `syllables` line place them.")
                 self.cases += self._cases(change, new, environments or (Environment(),))
                 self.lengths |= change.lengths
                 self.passes_stress |= change.passes_stress

@@ -29,6 +29,11 @@ class Symbols:
         every = dict.fromkeys([*self.segments, *segments])
         if len(every) == len(self.segments):
             return
+        for segment in every:
+            if inventory.is_sign(segment):
+                raise Unexportable(f"has the sign {segment}, which rules look past", "Leave it out.")
+            if inventory.phone(segment).tone_letters:
+                raise Unexportable("has tone letters, which belong to syllables", "Write tones as accents: á, à, â.")
         vowels = [inventory.phone(one) for one in every if inventory.is_vowel(one)]
         tones = dict.fromkeys(["", *(vowel.tone for vowel in vowels)])
         stresses = [mark for mark in ("", *STRESSES) if not mark or self._is_stress(mark)]

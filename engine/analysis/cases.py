@@ -5,7 +5,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from wugsmith.engine.cells import serves, tags
+from wugsmith.engine.cells import serves, split_tags, tags
 from wugsmith.engine.grammar import Block, Cells, Entry, Grammar, Mark, Rule, Scope
 from wugsmith.engine.lexicon import marking, typed_word
 
@@ -47,11 +47,12 @@ class Paradigm:
         for grammar in grammars:
             scoped: list[Block | Rule] = [] if grammar.every(Cells) else [*grammar.every(Block), *grammar.rules]
             conditions = dict.fromkeys(condition for one in scoped for condition in one.scope.tags)
-            least = [";".join(tag for tag in one.split(";") if not tag.strip().startswith("!")) for one in conditions]
+            least = [";".join(tag for tag in split_tags(one) if not tag.startswith("!")) for one in conditions]
             names += [*([] if conditions or grammar.every(Cells) else [None]), *grammar.cells, *least]
             self.guessed |= bool(conditions)
         self.cells = [name or None for name in {tags(name or ""): name for name in reversed(names)}.values()][::-1]
-        self._served = cache(lambda scope: {cell for cell in self.cells if serves(scope, cell)})
+        cut = any(grammar.has_cut_tags for grammar in grammars)
+        self._served = cache(lambda scope: {cell for cell in self.cells if serves(scope, cell, cut)})
 
     def served(self, block: Block, rule: Rule) -> list[str | None]:
         both = self._served(block.scope) & self._served(rule.scope)

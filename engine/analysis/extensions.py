@@ -11,10 +11,13 @@ from typing import NamedTuple
 
 from wugsmith.engine import chart
 from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.changes import tone_letters
+from wugsmith.engine.diacritics import DIACRITICS, MARKS, PREFIXES, mark_of
 from wugsmith.engine.features import long_name
 from wugsmith.engine.inventory import Inventory
+from wugsmith.engine.letters import TIE
 from wugsmith.engine.patterns import Class, Element, Matrix, Pattern, Segment, Value, Variable, walk
-from wugsmith.engine.suprasegmentals import STRESSES
+from wugsmith.engine.suprasegmentals import STRESSES, Phone
 
 VOWEL = Class("V")
 STRESS_FEATURES = frozenset({"stress", "primary"})
@@ -47,6 +50,8 @@ def features_of(inventory: Inventory, pattern: Pattern) -> set[str]:
         for term in element.terms if isinstance(element, Matrix) else ():
             if isinstance(term, Variable):
                 names.update(inventory.group(term.feature))
+            elif isinstance(term, Value) and (mark := mark_of(term.feature)):
+                names.update([term.feature, *(MARKS[mark].adds if mark in MARKS else ["tone"])])
             elif isinstance(term, Value):
                 names.update(inventory.bundle(term.feature) or [long_name(term.feature)])
     return names
@@ -106,7 +111,7 @@ class Extensions:
         hosts = {tuple(map(row.get, _COMBINING)): key for key, row in inventory.table.items()}
         effects: dict[str, set[str]] = {}
         for mark in inventory.diacritics if inventory.name != "letters" else "":
-            effects[mark] = set(chart.DIACRITICS[mark].adds)
+            effects[mark] = set(DIACRITICS[mark].adds)
             for key in hosts.values():
                 if marked := inventory.base_features(inventory.key(key + mark)):
                     effects[mark].update(name for name, _ in marked.items() ^ inventory.table[key].items())
@@ -160,10 +165,12 @@ class _Kinds:
             yield _Built(base, base if inventory.key(base) in self.named else None)
         if inventory.phonetic:
             letters = [one.text for one in self.kept.values() if len(chart.parts(inventory.key(one.text))) == 1]
-            ties = (first + chart.TIE + second for first, second in product(letters, repeat=2))
+            ties = (first + TIE + second for first, second in product(letters, repeat=2))
             yield from (_Built(text) for text in ties if readable(text) and self._pronounceable(text))
-            prenasalised = [chart.PRENASALS[0] + one.text for one in self.kept.values()]
-            yield from (_Built(text) for text in prenasalised if readable(text))
+            for prefix, diacritic in PREFIXES.items():
+                if diacritic.adds.keys() & self.features or diacritic.cue.get("prenasal"):
+                    prefixed = [prefix + one.text for one in self.kept.values()]
+                    yield from (_Built(text) for text in prefixed if readable(text))
         for mark in self._marks():
             for host in list(self.kept.values()):
                 yield from (host._replace(text=text) for text in self._marked(host.text, mark) if readable(text))
@@ -178,8 +185,8 @@ class _Kinds:
     def _marked(self, text: str, mark: str) -> list[str]:
         """The segment with the diacritic: at its end, or on the first of its tied letters."""
         spellings = [text + mark]
-        if chart.TIE in text:
-            spellings.append(text.replace(chart.TIE, mark + chart.TIE, 1))
+        if TIE in text:
+            spellings.append(text.replace(TIE, mark + TIE, 1))
             return [one for one in spellings if self.extensions.readable(one) and self._pronounceable(one)]
         return spellings
 
@@ -207,10 +214,12 @@ class _Kinds:
             return [0]
         bounds = [(pitch, pitch) for text in self.literals if (pitch := self.inventory.identity(text)[2])]
         for term in self.terms:
-            if isinstance(term, Value) and (bundle := self.inventory.bundle(term.feature)) and "tone" in bundle:
+            if isinstance(term, Value) and tone_letters(term.feature):
+                bounds.append((pitch := Phone("", tone=tone_letters(term.feature)).pitch, pitch))
+            elif isinstance(term, Value) and (bundle := self.inventory.bundle(term.feature)) and "tone" in bundle:
                 bounds.append((bundle["tone"], bundle["tone"]))
             elif isinstance(term, Value) and long_name(term.feature) == "tone":
                 bounds.append((term.low, term.high))
-        named = [pitch for pair in bounds for pitch in pair if set(str(pitch)) <= set("12345")]
+        named = [pitch for pair in bounds for pitch in pair if set(str(pitch)) <= set("123456789")]
         kinds = {tuple(low <= pitch <= high for low, high in bounds): pitch for pitch in (*_PITCHES[::-1], *named)}
         return [0, *kinds.values()]

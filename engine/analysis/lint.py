@@ -10,12 +10,12 @@ from wugsmith.engine.analysis.extensions import Extensions, spelt_out
 from wugsmith.engine.analysis.runs import Placed, running
 from wugsmith.engine.analysis.shadows import Shadows, environments
 from wugsmith.engine.analysis.sounds import Sounds
-from wugsmith.engine.cells import check_cell, serves
+from wugsmith.engine.cells import meant, serves, tags
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Statement, Syllables
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
-from wugsmith.engine.words import DOTTED
+from wugsmith.engine.styles import DOTTED
 
 
 class Finding(WugsmithError):
@@ -73,6 +73,7 @@ class _Rules:
         self.effects, self.inventory = Effects(self.extensions), self.extensions.inventory
         self.shadows = Shadows(self.effects, {mark.name for mark in marks if not mark.plus})
         self.cells = {*grammar.cells, *(case.cell for case in known)} if grammar.every(Cells) else set()
+        self.cut = grammar.has_cut_tags
         self.possible = cache(self._possible)
 
     def findings(self, rules: list[Placed]) -> Iterator[Finding]:
@@ -91,7 +92,9 @@ class _Rules:
     def _impossible(self, placed: Placed) -> str:
         block, rule, _ = placed
         cells = self.cells or block.scope.cells or rule.scope.cells
-        if cells and not any(serves(block.scope, cell) and serves(rule.scope, cell) for cell in cells):
+        if cells and not any(
+            serves(block.scope, cell, self.cut) and serves(rule.scope, cell, self.cut) for cell in cells
+        ):
             return "no cell is served by both it and its block" if any(block.scope) else "it serves no cell"
         if rule.exceptions and self.shadows.excludes(rule):
             return "its exceptions cover all its environments"
@@ -185,10 +188,10 @@ def _classes(grammar: Grammar) -> Iterator[Finding]:
 
 def _listed(grammar: Grammar) -> Iterator[Finding]:
     """A form listed under a slip for a cell leaves that cell to the rules."""
-    scoped = Grammar((*grammar.every(Block), *grammar.rules))
+    served = Grammar((*grammar.every(Block), *grammar.rules)).cells
+    known = set(map(tags, served))
     for entry in () if grammar.every(Cells) else grammar.entries:
         for cell in (listed.cell for listed in entry.listed if listed.cell):
-            try:
-                check_cell(scoped, cell)
-            except WugsmithError as error:
-                yield Finding(f"no rule serves the cell {cell}", entry.place, error.hint, "unknown-cell")
+            if tags(cell) not in known and cell.isalpha() and (near := meant(cell, served)):
+                hint = f"Did you mean {near}? A `cells` line declares every cell."
+                yield Finding(f"no rule serves the cell {cell}", entry.place, hint, "unknown-cell")

@@ -181,7 +181,8 @@ class Parser:
                     yield undone, steps[guess] + 1
 
     def _served_by(self, *scopes: Scope) -> int:
-        return sum(all(serves(scope, cell) for scope in scopes) << at for at, cell in enumerate(self.cells))
+        cut = self.grammar.has_cut_tags
+        return sum(all(serves(scope, cell, cut) for scope in scopes) << at for at, cell in enumerate(self.cells))
 
     def _inverse_of(self, number: int) -> Inverse:
         return Inverse(self._sources, self.rules[number].rule)

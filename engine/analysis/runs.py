@@ -14,7 +14,8 @@ from wugsmith.engine.derivation import BATCH, Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Grammar, Rule
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
-from wugsmith.engine.words import DOTTED, Words
+from wugsmith.engine.styles import DOTTED
+from wugsmith.engine.words import Words
 
 T = TypeVar("T")
 

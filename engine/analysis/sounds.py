@@ -7,9 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from wugsmith.engine import chart
 from wugsmith.engine.alphabet import SHIFT
 from wugsmith.engine.derivation import Engine
+from wugsmith.engine.diacritics import DIACRITICS
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.features import TONES, long_name
 from wugsmith.engine.grammar import Phonemes
@@ -69,9 +69,7 @@ class Sounds:
         """Length, and the diacritics that some rule may add."""
         changes = tuple({element for rule in self.grammar.rules for element in rule.change})
         stated = self._stated(changes)
-        cued = (
-            mark for mark in self.inventory.diacritics if (cue := chart.DIACRITICS[mark].cue) and cue.items() <= stated
-        )
+        cued = (mark for mark in self.inventory.diacritics if (cue := DIACRITICS[mark].cue) and cue.items() <= stated)
         return list(dict.fromkeys(["ː", *cued]))
 
     @cached_property

@@ -104,7 +104,7 @@ class _Walk:
 
         @cache
         def served(scope: Scope) -> Mask:
-            return np.array([serves(scope, wug.cell) for wug in wugs])
+            return np.array([serves(scope, wug.cell, self.engine.grammar.has_cut_tags) for wug in wugs])
 
         for block, rules in self.grammar.blocks:
             turns = [(rule, served(block.scope) & served(rule.scope)) for rule in run_order(block, rules)]

@@ -78,7 +78,6 @@ def test_a_learned_grammar_gives_an_unseen_cell_its_form_or_an_error():
         assert wugsmith.apply(grammar, "wag", cell="V;3;FUT") == unseen + "wag"
     except WugsmithError as error:
         assert "can't build the cell V;3;FUT" in error.cause
-    assert "no cell was chosen" in refusal(wugsmith.apply, grammar, "wag").cause
 
 
 def test_eval_counts_a_cell_that_cannot_be_built_as_wrong():
@@ -96,12 +95,13 @@ def test_a_cell_column_is_a_label_only_where_it_cannot_matter():
     assert "no cell V;PST" in refusal(wugsmith.apply, wugsmith.read("-d"), two).cause
 
 
-def test_no_cell_is_an_error_only_if_it_gives_no_form_of_the_paradigm():
+def test_a_cell_left_out_is_an_error_where_the_bare_stem_cannot_be_meant():
     rules = "-o @cell=first\n-re @cell=infinitive\nt -> d / _ + V\n"
     grammar = wugsmith.read("cells first infinitive\n" + rules)
-    assert "--cell" in refusal(wugsmith.apply, grammar, "pat").hint
-    assert "--cell" in refusal(wugsmith.apply, grammar, row(stem="pat")).hint
-    assert wugsmith.apply(grammar, "pat+a") == "pada"
+    table = [{"stem": "pat", "cell": "first"}, {"stem": "kat", "cell": ""}]
+    assert "no cell was chosen" in refusal(wugsmith.apply, grammar, table).cause
+    assert "--cell" in refusal(wugsmith.evaluate, grammar, [("pat", "pado")]).hint
+    assert wugsmith.apply(grammar, ["pat", "pat+a"]) == ["pat", "pada"]
     assert wugsmith.apply(wugsmith.read("cells bare first infinitive\n" + rules), "pat") == "pat"
 
 

@@ -29,7 +29,7 @@ a -> ☃
 'a -> e
 a:i -> e
 # raising
-a -> e / _ n # before nasals
+a -> e / _ n # before m
 a -> e # raising
 {p, t, k} -> {b, d}
 p -> {b, d}
@@ -91,7 +91,7 @@ a -> e / _ C^0 i
 a -> e / _ C² i
 C₁C₂ -> C₂C₁
 Cᵢ -> ∅ / _ Cᵢ
-Cʰ -> C
+C -> Front ¶ class Front = [+front]
 ː -> ∅
 t -> d / _ ˈC0 V
 """.strip().split("\n")
@@ -104,18 +104,18 @@ BAD_WORDS = [
     ("a -> e", "Pa", None),
     ("a -> e", "pat ka", None),
     ("a -> e", "patˈ", None),
-    ("a -> e", "ʰa", None),
+    ("a -> e", "ːa", None),
     ("a -> e", "p\x07a", None),
     ("inventory english", "ʁa", None),
     ("raise: a -> e @marked", "pa[+rase]", None),
     ("-d @cell=past", "pa", "psat"),
     ("cells sg pl", "pa", "du"),
-    ("spirantise: t -> [+continuant]", "ata", None),
+    ("rhotacise: l -> [-lateral]", "ala", None),
     ("V -> [+high, +low]", "pa", None),
-    ("segment A = a\ni -> [-high, +low, +central]", "pi", None),
+    ("segment A B = a\ni -> [-high, +low, +central]", "pi", None),
     ("tʃ -> ʃ", "a tʃ a", None),
     ("{aɪ, o} -> e", "p ˈaɪ", None),
-    ("a -> e", "tⁿa", None),
+    ("a -> e", "ta\u0335", None),
     ("a -> e", "ma55", None),
     ("a -> e", "#pa#", None),
     ("r: a -> e @marked", "pa[r]", None),

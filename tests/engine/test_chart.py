@@ -1,13 +1,13 @@
 import pytest
 
 import wugsmith
-from wugsmith.engine import chart
 from wugsmith.engine.derivation import Engine
+from wugsmith.engine.letters import ENGLISH
 
 IPA = "pbtdʈɖcɟkɡqɢʔmɱnɳɲŋɴʙrʀⱱɾɽɸβfvθðszʃʒʂʐçʝxɣχʁħʕhɦɬɮʋɹɻjɰlɭʎʟʘǀǃǂǁɓɗʄɠʛʍwɥʜʢʡɕʑɺɧiyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝɫ"
 
 
-@pytest.mark.parametrize(("inventory", "segments"), [("ipa", list(IPA)), ("english", chart.ENGLISH.split())])
+@pytest.mark.parametrize(("inventory", "segments"), [("ipa", list(IPA)), ("english", ENGLISH.split())])
 def test_no_two_segments_are_alike(inventory, segments):
     inventory = Engine(wugsmith.read(f"inventory {inventory}")).inventory
     assert len({tuple(inventory.value(one, name) for name in inventory.names) for one in segments}) == len(segments)
@@ -36,3 +36,79 @@ def test_every_obstruent_has_a_partner_in_voicing():
     pairs = dict(zip("ptʈckqɸfθsʃʂçxχħɬɕ", "bdɖɟɡɢβvðzʒʐʝɣʁʕɮʑ", strict=True))
     grammar = wugsmith.read("[-sonorant, αvoice] -> [-αvoice]")
     assert wugsmith.apply(grammar, [*pairs, *pairs.values()]) == [*pairs.values(), *pairs]
+
+
+# The chart's columns, with segments that have another articulation besides.
+COLUMNS = {
+    "bilabial": "p b m ʙ ɸ β ɓ ʘ w ʍ ɥ k͡p pʲ mˠ m̩ β̞",
+    "labiodental": "ɱ ⱱ f v ʋ p̪ fʷ",
+    "dental": "θ ð ǀ t̪ n̪ʲ ðˤ",
+    "alveolar": "t d n r ɾ s z ɬ ɮ ɹ l ɺ ɗ ǃ ǁ ɫ tʲ sˤ nʷ n̩",
+    "postalveolar": "ʃ ʒ t͡ʃ ʃʲ n̠ ɧ",
+    "retroflex": "ʈ ɖ ɳ ɽ ʂ ʐ ɻ ɭ ʈʲ",
+    "palatal": "c ɟ ɲ ç ʝ j ʎ ʄ ǂ ɕ ʑ ɥ cʷ",
+    "velar": "k ɡ ŋ x ɣ ɰ ʟ ɠ w ʍ k͡p ɧ kʷ kʲ xˤ ŋ̩",
+    "uvular": "q ɢ ɴ ʀ χ ʁ ʛ qʷ qʲ",
+    "pharyngeal": "ħ ʕ ʜ ʢ ʡ ħʷ",
+    "glottal": "ʔ h ɦ hʷ ʔʲ",
+}
+ROWS = {
+    "plosive": "p ɡ ʔ ʡ ɓ ǃ ᶢǃ ɡ͡ǃ dⁿ tˡ k̚ ʰt",
+    "+nasal": "m ɴ ᵑǃ ŋ͡ǀ ǃ̃ ᵑ̊ǁ",
+    "fricative": "β ɬ h r̝ ɹ̝ ʎ̝̊ t̞",
+    "+approximant": "ʋ ɹ j l r β̞ ð̞ ɣ̞ ʁ̞",
+}
+
+
+@pytest.mark.parametrize("table", [COLUMNS, ROWS])
+def test_the_chart_is_read_as_it_is_printed(table):
+    segments = list(dict.fromkeys(" ".join(table.values()).split()))
+    for name, members in table.items():
+        outputs = wugsmith.apply(wugsmith.read(f"[C, {name}] -> ∅\n[+consonantal, {name}] -> ∅"), segments)
+        assert {one for one, output in zip(segments, outputs, strict=True) if not output} == set(members.split()), name
+
+
+def test_a_vowel_has_no_place():
+    assert (
+        wugsmith.apply(wugsmith.read("{[velar], [palatal], [bilabial], [uvular], [pharyngeal]} -> ∅"), "iuoaɚ")
+        == "iuoaɚ"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("V -> i", "moʰk > miʰk, m oʰ k > m i ʰk, aⁿda > iⁿdi, aⁿ d a > i ⁿd i, aᵈn > iᵈn"),
+        ("C -> p", "adⁿa > apa, atʰka > appa, ʰma > pa, ˀba > pa, atˢa > apa, amᵊ > ap, a q ˖ > a p"),
+        ("[+prenasal] -> ∅", "aⁿdaᵐbadⁿa > aaadⁿa, aᵑǃa > aᵑǃa"),
+        ("segment tʃ\n[+prenasal] -> ∅", "aⁿtʃa > aa"),
+        ("[+high] -> ∅", "aʲuˤaˠ > aʲaˠ"),
+        ("a -> e", "pa˧ˀ˥ > pe˧ˀ˥, p a ˩̰ > p e ˩̰, p a ² ⁴ > p e ²⁴, ū́a > ū́e, t⁽ʷ⁾a > t⁽ʷ⁾e, ɐ͡ra > ɐ͡re"),
+        ("a -> e", "ȵ a + ts ɿ ³³ > ȵ e ts ɿ ³³, s u/w a > s w e, k’ a > kʼ e, p a : > p aː"),
+        ("a -> e", "pa ~ ta > pe ~ te, pa ~ pe > pe"),
+        ("V -> [+nasal] / _ m", "láꜜmá > lã́ꜜmá"),
+        ("z -> s / _ V", "lez‿ami > les‿ami, l e z ‿ a > l e s ‿ a"),
+        ("l -> r / # _", "²lana > ²rana, ¹ˈlana > ¹ˈrana, ꜜla > ꜜra, ↗la > ↗ra"),
+        ("a -> o / _ #", "láꜜ > lóꜜ"),
+        ("∅ -> e / # _", "²sta > ²esta"),
+        ("-ma", "líꜜ > líꜜma"),
+        ("syllables (C)V(C)\nz -> s / _ .", "lez‿ami > lez‿ami, lez‿mi > les‿mi"),
+        ("á -> ꜜá / á _", "láá > láꜜá"),
+        ("‿ -> ∅", "lez‿a > leza"),
+        ("'²' -> '¹'", "²lana > ¹lana"),
+    ],
+)
+def test_what_dictionaries_print(derives, text, pairs):
+    derives(text, pairs)
+
+
+@pytest.mark.parametrize("word", ["pa☃", "pa%", "pa̵", "p ṅ a", "paš", "paᴓ", "pav̄", 'pa"'])
+def test_the_line_that_a_refusal_offers_works(word):
+    with pytest.raises(wugsmith.WugsmithError) as error:
+        wugsmith.apply(wugsmith.read("p -> b"), word)
+    line = error.value.hint.split("`")[1]
+    assert wugsmith.apply(wugsmith.read(f"{line}\np -> b"), word) == word.replace("p", "b")
+
+
+def test_a_spaced_comma_divides_variants():
+    assert wugsmith.apply(wugsmith.read("a -> e"), "p a , t a") == "p e ~ t e"

@@ -33,6 +33,7 @@ def apply(tmp_path, grammar, words):
         ("vary: a -> e @optional @ltr", "a" * 80, "rule vary gives over 4,096 variants"),
         ("a -> e @optional\ni -> u @optional", "ai" * 12, "over 4,096 variants"),
         ("many: ...=1 ...=2 ...=3 ...=4 -> $4 $3 $2 $1 / a _", LONG, "rule many matches in too many ways"),
+        ("undouble: ...=1 $1 -> $1", "a" * 1000, "rule undouble matches in too many ways"),
         ("a -> e / _ " + "(" * 5000 + "C" + ")" * 5000, "a", "over 8 deep"),
         ("a -> e / _ C" + "*" * 5000, "a", "over 8 deep"),
         ("a -> e / _ ((((C{20}){20}){20}){20})", "a", "over 5,000 elements"),

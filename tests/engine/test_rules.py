@@ -76,7 +76,7 @@ CASES = {
         ("∅ -> [V, +high, -back, -round, +tense] / C _ C", "pt > pit"),
         ("class Glide = [-syll]\ni -> [Glide] / _ V", "pia > pja"),
         ("phonemes i e y ø ɯ a u o\nV -> [αback] / [V, αback] C0 _", "kuler > kular, evlar > evler"),
-        ("[+nasal] -> [αplace] / _ [C, αplace]", "anja > aŋʲja"),
+        ("[+nasal] -> [αplace] / _ [C, αplace]", "anja > aɲja"),
         ("inventory english\nV -> [+tense]", "sɛ > seɪ, sɔ > soʊ, sɪ > si"),
         ("segment p [+anterior]\n[+ant, -cor] -> b", "pat > bat"),
         ("inventory letters\nclass V = {a, w}\nC -> x", "yaw-b > xaw-x"),
@@ -171,7 +171,7 @@ CASES = {
         ("V -> ∅ / _ V\n∅ -> d / _ +", "pˈi+a > pdˈa"),
         ("a -> ∅", "pˈatki > ptki"),
         ("ˈa -> a", "ˈpata > pata"),
-        ("ˈV -> [+long]", "ˌpaˈta > ˌpaːˈtaː, pa > pa"),
+        ("ˈV -> [+long]", "ˌpaˈta > ˌpaˈtaː, pa > pa"),
         ("[+primary] -> [+long]", "ˌpaˈta > ˌpaˈtaː"),
         ("[a, -stress] -> ə", "pˈata > pˈatə"),
         ("s -> ∅ / # _", "ˈstop > ˈtop"),
@@ -190,7 +190,7 @@ CASES = {
         ("[+long] -> e", "paː > pe"),
         ("V -> [αtone] / [V, αtone] C0 _ @ltr", "pátaka > pátáká"),
         ("[tone=H] -> [tone=L] / [high tone] C0 _", "pátá > pátà"),
-        ("[tone=214] -> [tone=35] / _ C0 [tone=214]", "ni˨˩˦hao˨˩˦ > ni˨˩˦hao˨˩˦, ni˨˩˦ma˨˩˦ > ni˧˥ma˨˩˦"),
+        ("[tone=214] -> [tone=35] / _ C0 [tone=214]", "ni˨˩˦hao˨˩˦ > ni˧˥hao˨˩˦, ni˨˩˦ma˨˩˦ > ni˧˥ma˨˩˦"),
         ("[+tone] -> [-tone] / _ #", "pátǎ > páta"),
     ],
     "spellings": [
@@ -238,11 +238,8 @@ CASES = {
     ("text", "pairs"),
     [pytest.param(*case, id=f"{topic}: {case[0]}") for topic, cases in CASES.items() for case in cases],
 )
-def test_derives(text, pairs):
-    grammar = wugsmith.read(text)
-    words, outputs = zip(*(pair.split(" > ") for pair in pairs.split(", ")), strict=True)
-    assert wugsmith.apply(grammar, words) == list(outputs)
-    assert wugsmith.read(wugsmith.write(grammar)) == grammar
+def test_derives(derives, text, pairs):
+    derives(text, pairs)
 
 
 PARADIGM = """

@@ -30,7 +30,7 @@ def test_entries_are_as_typed(style):
     assert [listed.form for entry in grammar.entries for listed in entry.listed] == [rows[2][1]]
 
 
-@pytest.mark.parametrize("style", [style for style in STYLES if style != "tone"])
+@pytest.mark.parametrize("style", STYLES)
 def test_derived_forms_are_as_typed(style):
     rows = STYLES[style]
     assert wugsmith.apply(learn(rows), [stem for stem, _ in rows]) == [form.replace("+", "") for _, form in rows]

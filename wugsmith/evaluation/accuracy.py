@@ -9,6 +9,7 @@ from wugsmith.corpus import read_corpus
 from wugsmith.dsl.files import FilePath
 from wugsmith.dsl.results import Results, Value
 from wugsmith.dsl.tables import Table
+from wugsmith.engine.cells import check_cell, check_no_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
@@ -30,6 +31,11 @@ class Answer(NamedTuple):
 def accuracy(grammars: Mapping[str, Grammar], table: Table, cell: str | None) -> Evaluation:
     lemmas = table.optional("lemma")
     cells = [own or cell for own in table.optional("cell")]
+    for grammar in grammars.values():
+        if cell:
+            check_cell(grammar, cell)
+        elif not any(cells):
+            check_no_cell(grammar, table.words("stem"))
     answers = {name: _answers(grammar, table, lemmas, cells, range(len(table))) for name, grammar in grammars.items()}
     return _evaluation("grammar", table, answers, {}, list(table.notes))
 

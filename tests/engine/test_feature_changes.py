@@ -1,0 +1,122 @@
+"""A feature change gives what a phonologist expects, or an error."""
+
+import random
+
+import pytest
+
+import wugsmith
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.features import PLACES
+from wugsmith.engine.letters import letters
+
+ASSIMILATION = "[C, +nasal] -> [αplace] / _ [C, αplace]"
+CASES = [
+    (ASSIMILATION, "anʔa > anʔa, anha > anha, anɦa > anɦa, anhʷa > anhʷa"),
+    (ASSIMILATION, "ankʷa > aŋkʷa, amtʲa > antʲa, anʲpa > amʲpa, anwa > aŋwa, anja > aɲja, amɹa > anɹa"),
+    (ASSIMILATION, "ank͡pa > aŋ͡mk͡pa, ant͡ɕa > aɲt͡ɕa, anθa > an̪θa, anɫa > anɫa"),
+    ("[glottal] -> [αplace] / _ [C, αplace]", "aʔpa > appa, ahka > axka"),
+    ("∅ -> ə / [αplace] _ [αplace]", "ttʲ > tətʲ, ʔh > ʔh"),
+    ("V -> [αplace] / [V, αplace] ʔ _", "uʔi > uʔu"),
+    ("[C, +round] -> [-round]", "kʷa > ka, pʷa > pa, kʷʰa > kʰa"),
+    ("C -> [-high]", "tʲat > tat"),
+    ("C -> [+back]", "tʲal > tˠaɫ"),
+    ("C -> [+voice]", "kʷa > ɡʷa, ᵐpa > ᵐba, ss a > zː a"),
+    ("C -> [-voice]", "bʱa > pʰa, ᵐba > ᵐpa"),
+    ("C -> [+labial]", "ka > pa, tʲa > pʲa"),
+    ("C -> [+dorsal, +high, -low, -front, +back]", "pat > pˠatˠ"),
+    ("C -> [glottal]", "tas > ʔah"),
+    ("C -> [palatal]", "tasan > caɕaɲ"),
+    ("[velar] -> [bilabial]", "ᵑɡu > ᵐbu, kʲu > pʲu"),
+    ("C -> [+prenasal]", "baɡa > ᵐbaᵑɡa"),
+    ("C -> [+continuant]", "pataka > ɸasaxa, ᵐba > ᵐβa"),
+    ("C -> [-continuant]", "faʃa > pat͡ʃa"),
+    ("C -> [+nasal]", "t͡ʃa > ɲa, ᵐba > ma, ǃa > ǃ̃a"),
+    ("C -> [+tap]", "ata > aɾa, ana > aɾ̃a"),
+    ("k -> [+strident]", "ki > t͡ʃi"),
+    ("j -> [-sonorant]", "ja > ʝa"),
+    ("V -> [+round]", "pa > pɒ"),
+    ("V -> [-back]", "p au > p æu"),
+    ("segment ṭ = ʈ\nt -> [retroflex]", "ta > ṭa"),
+    ("segment S = s [-continuant]\ns -> [-continuant]", "sa > Sa"),
+]
+
+
+@pytest.mark.parametrize(("text", "pairs"), CASES)
+def test_changes(derives, text, pairs):
+    derives(text, pairs)
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("[+nasal] -> [αplace] / _ [C, αplace]", "ãpa"),
+        ("[+nasal] -> [αplace] / _ [C, αplace]", "ãka"),
+        ("V -> [-continuant]", "a"),
+        ("l -> [bilabial]", "la"),
+        ("n -> [glottal]", "na"),
+        ("p -> [-anterior]", "pa"),
+        ("k -> [+tap]", "ka"),
+    ],
+)
+def test_there_is_no_closest_segment_of_another_kind(text, word):
+    with pytest.raises(wugsmith.WugsmithError, match="gives no segment"):
+        wugsmith.apply(wugsmith.read(text), word)
+
+
+def test_the_hint_names_what_else_to_state():
+    with pytest.raises(wugsmith.WugsmithError) as error:
+        wugsmith.apply(wugsmith.read("phonemes d n a\nd -> [+sonorant]"), "da")
+    assert "to allow n, state [+nasal] too" in error.value.hint
+    assert wugsmith.apply(wugsmith.read("phonemes d n a\nd -> [+sonorant, +nasal]"), "da") == "na"
+
+
+SEGMENTS = [*Engine(wugsmith.read("")).inventory.table, *"kʷ tʲ sˤ pʰ bʱ kʼ ᵐb ʰk n̥ t̪ sː ã aː β̞ m̩ ᵑǃ".split()]
+FEATURES = sorted({name for features in letters().values() for name in features} - {"stress"} | {"prenasal"})
+MAJOR = {"syllabic", "consonantal", "sonorant", "approximant"}
+# The features that a change may reach without naming them, because a phonologist takes it for granted.
+GRANTED = {
+    "nasal": {"sonorant"},
+    "sonorant": {"nasal"},
+    "lateral": {"nasal", "consonantal"},
+    "tap": {"sonorant", "consonantal"},
+    "trill": {"sonorant", "consonantal"},
+}
+SECONDARY = {"ʷ": {"round", "labial"}, **dict.fromkeys("ʲˠˤ", {"dorsal", "high", "low", "front", "back"})}
+
+
+@pytest.mark.parametrize("feature", [*FEATURES, *PLACES])
+def test_every_change_of_every_segment_touches_only_what_it_mentions(feature):
+    for sign in ["+"] if feature in PLACES else "+-":
+        engine = Engine(wugsmith.read(f"[] -> [{sign}{feature}]"))
+        inventory, outputs = engine.inventory, engine.apply([engine.inventory.spelling(one) for one in SEGMENTS])
+        reached = {feature, *GRANTED.get(feature, ()), *(MAJOR - {"syllabic"} if feature in MAJOR else ())}
+        for old, new in ((old, forms[0]) for old, forms in zip(SEGMENTS, outputs.forms, strict=True) if forms):
+            case = f"{old} [{sign}{feature}] {new}"
+            if sign == "+":
+                assert inventory.matches(engine.grammar.rules[0].change[0], new), case
+            else:
+                assert not inventory.value(new, feature), case
+            held = {"syllabic", "sonorant", "nasal", "long"} | (
+                {"consonantal"} if inventory.value(old, "sonorant") else set()
+            )
+            for name in held - reached:
+                assert inventory.value(new, name) == inventory.value(old, name), case
+            for mark, names in SECONDARY.items():
+                assert feature in names or (mark in old) == (mark in new) or "ɫ" in old + new, case
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_exact_match_in_a_table_always_wins(seed):
+    rng = random.Random(seed)
+    names = ["syllabic", "sonorant", "nasal", "high", "round", "distributed"]
+    symbols = [letter + marks for letter in ("t", "t̪", "n", "a") for marks in ("", "ʲ", "ʷ", "ʰ", "ː")]
+    rows = dict(zip(symbols, rng.sample(range(1 << len(names)), len(symbols)), strict=True))
+
+    def matrix(row, bits):
+        return "[" + ", ".join("-+"[row >> bit & 1] + names[bit] for bit in bits) + "]"
+
+    table = "".join(f"segment {symbol} {matrix(row, range(len(names)))}\n" for symbol, row in rows.items())
+    for _ in range(20):
+        old, new = rng.sample(symbols, 2)
+        change = matrix(rows[new], [bit for bit in range(len(names)) if (rows[old] ^ rows[new]) >> bit & 1])
+        assert wugsmith.apply(wugsmith.read(f"inventory custom\n{table}[] -> {change}"), old) == new
