@@ -170,7 +170,7 @@ class Resolver:
             return
         if not self.is_attested(text):
             hint = f"Did you mean {meant}?"
-            if text.islower() or self.inventory.name == "letters" or name in text:
+            if text.islower() or self.inventory.name == "letters" or (name or "") in text:
                 hint += " For these segments, put spaces between them."
             raise mistake(f"unknown class {text}", 1, hint)
 

@@ -76,6 +76,8 @@ DIACRITICS = {
     "\u031c": _own("less-rounded"),
     "\u034d": _own("spread-lips"),
     "\u033a": _own("apical"),
+    "\u0347": _diacritic("+anterior -distributed"),
+    "\u0346": _own("dentolabial"),
     "\u033b": _own("laminal"),
     "\u033c": _own("linguolabial"),
     "\u0348": _own("fortis"),
@@ -100,6 +102,7 @@ DIACRITICS = {
     "ˠ": _diacritic(_VELARISED, "+back +high", "-syllabic", {_VOWEL: "+retracted"}),
     "ˤ": _diacritic("+dorsal -high +low -front +back", "+low", "-syllabic", {_VOWEL: "+retracted-root"}),
     ASPIRATED: _diacritic("+spread-glottis", "+spread-glottis", "-syllabic"),
+    "˭": _diacritic("-spread-glottis"),
     BREATHY: _diacritic("+spread-glottis +voice"),
     "ʼ": _diacritic("+constricted-glottis", "+constricted-glottis", "-sonorant"),
     "ˀ": _diacritic("+constricted-glottis"),
@@ -113,7 +116,7 @@ PREFIXES = {
     "ˀ": _own("preglottalised"),
     "ʰ": _own("preaspirated"),
     "ʱ": _diacritic("+preaspirated"),
-    **dict.fromkeys("ʲʷᵊ", _diacritic("+onglide")),
+    **dict.fromkeys("ʲʷᵊˤ", _diacritic("+onglide")),
     **dict.fromkeys("ᵈᵇᶢᶡ", _diacritic("+prestopped", instead={"+click": "+voice"})),
     **dict.fromkeys("ᵗᵖᵏ", _diacritic("+prestopped", instead={"+click": "-voice"})),
     "ⁿ": _PRENASAL,
@@ -126,7 +129,7 @@ MARKS = {prefix + HOLDER: diacritic for prefix, diacritic in PREFIXES.items()} |
 # Other ways to type a diacritic. Brackets around one, as in t⁽ʷ⁾, don't count.
 TWINS = {"\u030a": "\u0325", "˳": "\u0325", "\u030d": "\u0329", "\u0311": "\u032f", "ˁ": "ˤ", "\u0331": "\u0320"}
 TWINS |= {"˖": "\u031f", "˗": "\u0320", "˔": "\u031d", "˕": "\u031e", "\u0357": "\u0339", "\u0351": "\u031c"}
-TWINS |= {"\u0321": "ʲ", "ᴺ": "ⁿ", "ᴹ": "ᵐ", "ᵍ": "ᶢ", "\U0001d191": "ᶠ", "⁽": "", "⁾": "", "\u1abd": ""}
+TWINS |= {"\u0321": "ʲ", "\u032b": "ʷ", "ᴺ": "ⁿ", "ᴹ": "ᵐ", "ᵍ": "ᶢ", "\U0001d191": "ᶠ", "⁽": "", "⁾": "", "\u1abd": ""}
 
 
 def decorated(features: Features, marks: Iterable[str]) -> Features:

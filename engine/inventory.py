@@ -9,7 +9,7 @@ from wugsmith.engine import chart
 from wugsmith.engine.anatomy import Anatomy
 from wugsmith.engine.diacritics import DIACRITICS, MARKS, PREFIXES, decorated, mark_of
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.features import BUNDLES, GROUPS, LONG_NAMES, PLACES, Features, Setting, Stated, long_name
+from wugsmith.engine.features import BUNDLES, GROUPS, LONG_NAMES, PLACES, TONES, Features, Setting, Stated, long_name
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Phonemes, SegmentDeclaration
 from wugsmith.engine.letters import ENGLISH, ENGLISH_ALSO, TIES, letters
 from wugsmith.engine.patterns import (
@@ -338,7 +338,7 @@ class Inventory:
         if features is None:
             raise self._unknown(segment, key)
         sings = features.get("sonorant") or features.get("syllabic") or self.phone(segment).tone_letters
-        if pitch and self.phonetic and not sings:  # ś and č are other alphabets' letters
+        if pitch not in (0, TONES["M"]) and self.phonetic and not sings:  # ś and č are other alphabets' letters
             raise unknown(segment, self.name)
         if self.name == "letters":
             return features

@@ -19,11 +19,11 @@ from wugsmith.engine.diacritics import DIACRITICS, HOLDER, PREFIXES, TWINS
 from wugsmith.engine.docking import Docker
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
-from wugsmith.engine.letters import TIES
+from wugsmith.engine.letters import TIES, UNKNOWN_VOWEL
 from wugsmith.engine.patterns import Pattern, segments, walk
 from wugsmith.engine.spacing import Respacer
-from wugsmith.engine.suprasegmentals import SIGNS, STRESSES, TONE_LETTERS, TONE_MARKS
-from wugsmith.engine.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, named
+from wugsmith.engine.suprasegmentals import SANDHI, SIGNS, STRESSES, TONE_LETTERS, TONE_MARKS
+from wugsmith.engine.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, named, unknown
 from wugsmith.engine.words import Words, closed
 
 # What a character does to its neighbours.
@@ -59,7 +59,7 @@ class Reader:
     def read(self, text: str) -> Words:
         """`text` has a word on each line, the last line ended too."""
         text = self.inventory.normalized(text)
-        if self.inventory.phonetic and " " in text:
+        if self.inventory.phonetic and (" " in text or "/" in text):
             text = self._respaced(text)
         nodes = self._nodes("\n" + text)
         kinds = self._kinds.take(nodes)
@@ -90,6 +90,9 @@ class Reader:
             words = self._dock(words)
         elif words.codes.min() < EDGE:
             words = words.with_codes(closed(words.codes))
+        if self._has(text, UNKNOWN_VOWEL) and self.inventory.name == "ipa" and UNKNOWN_VOWEL not in self.declared:
+            capitalised = (nodes.take(lines[:-1] + 1) == self._node(UNKNOWN_VOWEL)) & (style & styles.SPACED == 0)
+            words = words.failing(capitalised, unknown(UNKNOWN_VOWEL, self.inventory.name))
         return words.failing(words.sizes > limits.WORD_LENGTH + 1, TOO_LONG)
 
     def _join_tones(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
@@ -154,7 +157,7 @@ class Reader:
             return _TRAILS | _LEADS
         if letter in PREFIXES:
             return _TRAILS | _MAY_LEAD
-        if unicodedata.category(letter)[0] == "M" or letter in DIACRITICS or letter in TWINS:
+        if unicodedata.category(letter)[0] == "M" or letter in DIACRITICS or letter in TWINS or letter == SANDHI:
             return _TRAILS | (_TONE_MARK if letter in TONE_MARKS else 0)
         return self._vocalic(letter)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 
 from wugsmith.engine.diacritics import ASPIRATED, DIACRITICS, NASALS, PREFIXES, STOPS, TWINS
 from wugsmith.engine.letters import readable_letters
-from wugsmith.engine.suprasegmentals import TONE_LETTERS, TONE_MARKS
+from wugsmith.engine.suprasegmentals import SANDHI, SIGNS, TONE_LETTERS, TONE_MARKS
 
 _COMBINING = "\u0300-\u036f"
 _APOSTROPHES = "'’"
@@ -22,25 +22,33 @@ class Respacer:
         letters = readable_letters().items()
         vowel = among("".join(key for key, features in letters if features["syllabic"]))
         consonant = among("g" + "".join(key for key, features in letters if len(key) == 1 and not features["syllabic"]))
-        mark, tone = among("".join([*DIACRITICS, *TWINS, *TONE_MARKS, ":"])), among(TONE_LETTERS)
+        mark, tone = among("".join([*DIACRITICS, *TWINS, *TONE_MARKS, ":", SANDHI])), among(TONE_LETTERS)
+        within_tone = among(f"{TONE_LETTERS}{SANDHI}⁽")
         prefix = f"{among(''.join(PREFIXES))}+[{_COMBINING}]?(?:{vowel}|{consonant})"
         self.reading = re.compile(r"(?<![^ \n])[^ \n/]+/(?=[^ \n/])")  # CLTS's u/w: written u, and read w
+        self.lone = re.compile(rf"[^/]+/.{mark}*")  # a word of one such token
         self.mends: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
             (re.compile(rf" (?={mark})(?!{prefix})(?<=[^ \n+] )"), ""),  # q ˖
-            (re.compile(rf" (?={tone})(?<={tone} )"), ""),  # ² ⁴
-            (re.compile(rf"{among(_APOSTROPHES)}(?<={consonant}.)(?= |{mark})"), "ʼ"),  # k’ a
-            (re.compile(rf"({among(NASALS + STOPS + ASPIRATED)}) (?={consonant})"), self._passed),  # aⁿ d, oʰ k
+            (re.compile(rf" (?={tone})(?<={within_tone} )"), ""),  # ² ⁴
+            (re.compile(rf"(?<={consonant}) ?{among(_APOSTROPHES)}(?=[ \n]|{mark})"), "ʼ"),  # k’ a
+            (
+                re.compile(rf"({among(NASALS + STOPS + ASPIRATED)}[{_COMBINING}]?) (?={consonant})"),
+                self._passed,
+            ),  # aⁿ d, oʰ k
         ]
-        self.after_vowel = re.compile(rf"{vowel}[{_COMBINING}ːˑ]*\Z")
+        self.no_consonant = re.compile(rf"(?:{vowel}[{_COMBINING}ːˑ]*|[\n{SIGNS}]|\A)\Z")
 
     def __call__(self, text: str) -> str:
         if "/" in text:
-            text = "\n".join(self.reading.sub("", line) if " " in line else line for line in text.split("\n"))
+            lines = text.split("\n")
+            text = "\n".join(
+                self.reading.sub("", one) if " " in one or self.lone.fullmatch(one) else one for one in lines
+            )
         for pattern, mended in self.mends:
             text = pattern.sub(mended, text)
         return text
 
     def _passed(self, found: re.Match[str]) -> str:
-        """A raised letter between a vowel and a consonant is the consonant's."""
+        """A raised letter that follows no consonant is the next one's."""
         before = found.string[max(found.start() - _LONGEST_VOWEL, 0) : found.start()]
-        return f" {found[1]}" if self.after_vowel.search(before) else found[0]
+        return f" {found[1]}" if self.no_consonant.search(before) else found[0]

@@ -14,8 +14,11 @@ _LEVELS |= {digit: level for level, digit in enumerate(TONE_DIGITS)}
 TONE_LETTERS = "".join(_LEVELS)
 _LONGEST_CONTOUR = 9  # levels
 
-# Rules look past these unless they name them: downstep, upstep, linking, intonation, and the stand-in for a letter.
-SIGNS = "ꜜꜛ↓↑‿↗↘◌"
+SANDHI = "⁻"  # in ²¹⁴⁻³⁵ the tone is the first, and the second is what sandhi makes of it
+
+# Rules look past these unless they name them: downstep, upstep, linking, intonation, the stand-in for a letter,
+# and the asterisk of a reconstruction.
+SIGNS = "ꜜꜛ↓↑‿↗↘◌*"
 WORD_ACCENTS = ("¹", "²")  # signs too, in a word that starts with one
 
 _LETTERS = re.compile(f"[{TONE_LETTERS}].*")  # with any phonation among them, as in ˧ˀ˥
@@ -48,14 +51,9 @@ class Phone(NamedTuple):
     @property
     def pitch(self) -> int:
         """The tone in Chao's numbers, such as 51 for a high fall; 0 for none."""
-        levels = [_LEVELS[letter] for letter in self.tone if letter in _LEVELS]
+        levels = [_LEVELS[letter] for letter in self.tone.partition(SANDHI)[0] if letter in _LEVELS]
         levels = levels or [TONE_MARKS[mark] for mark in self.tone]
         return int("".join(map(str, levels))[:_LONGEST_CONTOUR] or 0)
-
-    @property
-    def phonation(self) -> str:
-        """The diacritics among its tone letters."""
-        return "".join(letter for letter in self.tone_letters if letter not in _LEVELS)
 
     def pitched(self, pitch: int, like: str = "") -> "Phone":
         """With another tone, written the way that its own is, or else the way that the tone `like` is."""

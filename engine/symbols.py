@@ -8,6 +8,7 @@ from wugsmith.engine.errors import WugsmithError
 
 # In a transcription, these can mean only one thing.
 READ_AS = {":": "ː", "꞉": "ː", "ε": "ɛ", "ǝ": "ə", "ә": "ə", "γ": "ɣ", "φ": "ɸ", "α": "ɑ", "ɩ": "ɪ", "ι": "ɪ", "ɷ": "ʊ"}
+READ_AS |= {"ᴜ": "ʊ"}
 READ_AS |= dict(zip("аеорсух", "aeopcyx", strict=True)) | {"ο": "o"}  # Cyrillic and Greek twins of Latin letters
 SPACES = "\t\u00a0\u2002\u2003\u2007\u2009\u200a\u202f"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
@@ -30,7 +31,6 @@ _ADVICE = {
     "3": "Did you mean ɜ or ʒ? For a tone, raise the digits, as in ma³⁵.",
     **dict.fromkeys("‖_", "Rules see one word at a time: give each word on a line of its own."),
     **dict.fromkeys("()", "For a sound that may be left out, give the word twice: with it and without."),
-    "*": "Leave out the asterisk.",
     "/": "Give one form at a time, or put ~ between spaces to divide variants.",
     "#": "Type a word without its edges, and one word at a time.",
     "σ": "A syllable edge is a dot, and a `syllables (C)V(C)` line finds the syllables.",

@@ -163,3 +163,10 @@ def test_totals_and_remarks_are_not_words():
 def test_a_report_tests_the_cells_of_a_wide_table():
     grammar = saved("cells pl\n-s @cell=pl\n", "s.rules")
     assert "milo" in wugsmith.report(grammar, Path(saved("stem\tpl\nmi\tmilo\n")))
+
+
+def test_apply_passes_over_a_gap_among_the_forms(cli, tmp_path):
+    (tmp_path / "g.rules").write_text("o -> u\n")
+    (tmp_path / "forms.csv").write_text("lexeme,cell,phon_form\nscissor,sg,#DEF#\nscissor,pl,s o z\n")
+    done = cli("apply", "g.rules", "-i", "forms.csv", "--format", "csv")
+    assert (done.code, done.out.splitlines()[1:]) == (0, ["scissor,sg,#DEF#,", "scissor,pl,s o z,s u z"])

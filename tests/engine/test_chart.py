@@ -84,8 +84,11 @@ def test_a_vowel_has_no_place():
         ("segment tʃ\n[+prenasal] -> ∅", "aⁿtʃa > aa"),
         ("[+high] -> ∅", "aʲuˤaˠ > aʲaˠ"),
         ("a -> e", "pa˧ˀ˥ > pe˧ˀ˥, p a ˩̰ > p e ˩̰, p a ² ⁴ > p e ²⁴, ū́a > ū́e, t⁽ʷ⁾a > t⁽ʷ⁾e, ɐ͡ra > ɐ͡re"),
-        ("a -> e", "ȵ a + ts ɿ ³³ > ȵ e ts ɿ ³³, s u/w a > s w e, k’ a > kʼ e, p a : > p aː"),
+        ("a -> e", "ȵ a + ts ɿ ³³ > ȵ e ts ɿ ³³, s u/w a > s w e, á/a > e, k’ a > kʼ e, p a : > p aː"),
         ("a -> e", "pa ~ ta > pe ~ te, pa ~ pe > pe"),
+        ("a -> e / # C _", "*pa > *pe, *ᵐ p a > * ᵐp e, ᵑ̊ ǀ a > ᵑ̊ǀ e"),
+        ("t -> d / _ V", "atVt > adVt, t Vː > d Vː"),
+        ("[tone=214] -> e", "m a ² ¹ ⁴ ⁻ ² ¹ ⁽ ⁴ ⁾ > m e ²¹⁴⁻²¹⁽⁴⁾"),
         ("V -> [+nasal] / _ m", "láꜜmá > lã́ꜜmá"),
         ("z -> s / _ V", "lez‿ami > les‿ami, l e z ‿ a > l e s ‿ a"),
         ("l -> r / # _", "²lana > ²rana, ¹ˈlana > ¹ˈrana, ꜜla > ꜜra, ↗la > ↗ra"),
@@ -102,7 +105,7 @@ def test_what_dictionaries_print(derives, text, pairs):
     derives(text, pairs)
 
 
-@pytest.mark.parametrize("word", ["pa☃", "pa%", "pa̵", "p ṅ a", "paš", "paᴓ", "pav̄", 'pa"'])
+@pytest.mark.parametrize("word", ["pa☃", "pa%", "pa̵", "p ṅ a", "paš", "paᴓ", "paś", 'pa"'])
 def test_the_line_that_a_refusal_offers_works(word):
     with pytest.raises(wugsmith.WugsmithError) as error:
         wugsmith.apply(wugsmith.read("p -> b"), word)
