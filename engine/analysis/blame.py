@@ -10,7 +10,7 @@ from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, in_cells, te
 from wugsmith.engine.analysis.comparison import Comparison, Side
 from wugsmith.engine.analysis.examples import made_up
 from wugsmith.engine.analysis.meaning import spelling
-from wugsmith.engine.analysis.runs import History, Run, batches, fingerprints, mixed, running
+from wugsmith.engine.analysis.runs import History, Run, appearances, batches, mixed, running
 from wugsmith.engine.arrays import firsts, where
 from wugsmith.engine.derivation import BATCH
 from wugsmith.engine.grammar import Entry, Rule
@@ -183,11 +183,12 @@ def _paths(history: History) -> list[list[_Step]]:
     engine, readings, events = history.engine, history.readings, history.events
     rules = running(engine.grammar)
     states = np.zeros(len(history.cases), np.uint64)
-    np.add.at(states, readings.word, mixed(fingerprints(engine, readings.words)))
+    np.add.at(states, readings.word, mixed(appearances(engine, readings.words, boundaries=True)))
     paths = [[_Step(None, state)] for state in states.tolist()]
     rows = where(events.changed)
     case, rule = readings.word.take(events.reading.take(rows)), events.rule.take(rows)
-    change = (mixed(fingerprints(engine, events.after)) - mixed(fingerprints(engine, events.before))).take(rows)
+    before, after = (appearances(engine, words, boundaries=True) for words in (events.before, events.after))
+    change = (mixed(after) - mixed(before)).take(rows)
     starts = where(firsts(case) | firsts(rule))
     totals = np.add.reduceat(change, starts).tolist() if len(starts) else []
     for owner, number, total in zip(case.take(starts).tolist(), rule.take(starts).tolist(), totals, strict=True):

@@ -59,11 +59,12 @@ class Paradigm:
         return [cell for cell in self.cells if cell in both]
 
 
-def implies(narrow: Scope, wide: Scope) -> bool:
-    """Whether `wide` serves every cell that `narrow` does."""
+def implies(narrow: Scope, wide: Scope, cut: bool) -> bool:
+    """Whether `wide` serves every cell that `narrow` does. `cut` is their grammar's `has_cut_tags`."""
     if narrow.cells:
-        return all(serves(wide, cell) for cell in narrow.cells if serves(narrow, cell))
-    within = (any(tags(one) <= tags(condition) for one in wide.tags) for condition in narrow.tags or ("",))
+        return all(serves(wide, cell, cut) for cell in narrow.cells if serves(narrow, cell, cut))
+    asked = [set(split_tags(one)) for one in wide.tags]
+    within = (any(one <= set(split_tags(condition)) for one in asked) for condition in narrow.tags or ("",))
     return not wide.cells and (not wide.tags or all(within))
 
 

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple, TypeVar
 
 from wugsmith.engine import grammar as model
 from wugsmith.engine.analysis.cases import carriers
-from wugsmith.engine.analysis.extensions import Extensions, spelt_out
+from wugsmith.engine.analysis.effects import Effects
+from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.meaning import Meanings, scope_meaning, spelling
 from wugsmith.engine.analysis.runs import Placed
 from wugsmith.engine.analysis.sounds import Sounds
@@ -40,7 +41,7 @@ class Side:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.engine = grammar, Engine.of(grammar)
-        self.meanings, self.carriers = Meanings(Extensions(Sounds(self.engine))), carriers(grammar)
+        self.meanings, self.carriers = Meanings(Effects(Extensions(Sounds(self.engine)))), carriers(grammar)
         self.rules = [Placed(block, rule, n) for n, (block, rules) in enumerate(grammar.blocks) for rule in rules]
         self.rewrite = [self.meanings.rewrite(one.rule) for one in self.rules]
         self.context = [self.meanings.context(one.rule) for one in self.rules]
@@ -158,7 +159,7 @@ class Comparison:
         new = {line.name: line for line in self.new.grammar.every(model.ClassDeclaration)}
         used = any(self.old.body(a) != self.new.body(b) for a, b in self.rules.items())
         templates = tuple(one for line in self.new.grammar.every(model.Syllables) for one in line.template)
-        implicit = {Class("C"), Class("V"), *spelt_out(self.new.engine.inventory, templates)}  # at work in no rule
+        implicit = {Class("C"), Class("V"), *self.new.engine.inventory.expanded(templates)}  # at work in no rule
         for name in {**old, **new}:
             known = all(name in side.engine.inventory.classes for side in (self.old, self.new))
             if known and (used or Class(name) in implicit):

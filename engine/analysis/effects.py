@@ -3,13 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import islice, product
+from typing import NamedTuple
 
 from wugsmith.engine.alignment import branches, uncaptured
-from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, VOWEL, Extensions, features_of, spelt_out
+from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, STRESS_FEATURES, VOWEL, Extensions, features_of
 from wugsmith.engine.changes import stated_values
+from wugsmith.engine.diacritics import mark_of
+from wugsmith.engine.features import GROUPS, PLACES, long_name
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.inventory import Inventory
+from wugsmith.engine.mentions import names_vowel_quality, speaks_of, writes
 from wugsmith.engine.patterns import (
     ANY,
     MINUS,
@@ -26,40 +30,72 @@ from wugsmith.engine.patterns import (
     Value,
     Variable,
     one_of,
-    unspecified,
 )
+from wugsmith.engine.words import Words
 
 # A change that looks idle is tried on targets that differ in these too, since writing a segment can disturb them.
-_RIDERS = Matrix((Value("stress", PLUS, PLUS), Value("tone", PLUS, PLUS), Value("long", PLUS, PLUS)))
+_RIDERS = tuple(Matrix((Value(feature, PLUS, PLUS),)) for feature in ("stress", "tone", "long"))
+_TONELESS = Matrix((Value("tone", MINUS, MINUS),))
+_AT_ONCE = 200  # words tried at a time: a change that works mostly shows it in the first few
 _SIGNS = ("", "+", ".")  # what may stand between two segments of a target
+
+
+class View(NamedTuple):
+    """Two rules that differ in this may see one word as different strings."""
+
+    signs: frozenset[str]  # such as ꜜ, which other rules look past
+    one_vowel: bool  # it takes the vowels that share a tone for one
 
 
 def features_set(inventory: Inventory, term: Value | Variable) -> set[str]:
     """The features that a term could set in a change. A place's name sets more than it asks for in a target."""
     names = features_of(inventory, (Matrix((term,)),))
-    if isinstance(term, Value) and term.low == term.high == PLUS:
-        names.update(stated_values(inventory, term))
+    if long_name(term.feature) in PLACES and inventory.phonetic:
+        names.update(GROUPS["place"])
     return names
+
+
+def _outcome(feature: str, value: int) -> Value | Member:
+    """What holds of a segment that is given this value. One that has no use for a minus stays unspecified."""
+    if value:
+        return Value(feature, value, value)
+    return Member(Set(((Matrix((Value(feature, PLUS, PLUS),)),),)), negated=True)
 
 
 class Effects:
     def __init__(self, extensions: Extensions) -> None:
         self.extensions, self.inventory, self.engine = extensions, extensions.inventory, extensions.sounds.engine
-        self.written = cache(self._written)
+        self.written, self.view = cache(self._written), cache(self._view)
 
     def may_write(self, rule: Rule, elements: Pattern) -> bool:
         """Whether the rule could leave a segment that one of the elements matches where there was none."""
         if any(self.extensions.overlap(new, one) for new in self.written(rule) for one in elements):
             return True
+        features = features_of(self.inventory, elements)
+        if "tone" in features and self._may_retone_neighbours(rule, elements):
+            return True
         # Stress and tone may pass to a neighbour, unless each vowel stays a vowel and is the only segment changed.
-        if features_of(self.inventory, elements) & PROSODIC_FEATURES:
-            return len(rule.target) != 1 or not self.keeps(rule, VOWEL)
-        return False
+        return bool(features & PROSODIC_FEATURES) and not (len(rule.target) == 1 and self.keeps(rule, VOWEL))
+
+    def _may_retone_neighbours(self, rule: Rule, elements: Pattern) -> bool:
+        """A tone that is written on one vowel, or taken off it, is that of its whole syllable."""
+        if speaks_of(self.inventory, rule.change, "tone"):
+            return True
+        detones = writes(self.inventory, rule.target, rule.change, "tone")
+        return detones and any(self.extensions.overlap(one, _TONELESS) for one in elements)
+
+    def _view(self, rule: Rule) -> View:
+        """What the rule sees of a word, besides its tier."""
+        inventory, described = self.inventory, sum(rule.patterns(), ())
+        literals = (one.text for one in inventory.expanded(described) if isinstance(one, Segment))
+        matched = sum((side for side in rule.patterns() if side is not rule.change), ())
+        one_vowel = speaks_of(inventory, described, "tone") and not names_vowel_quality(inventory, matched)
+        return View(frozenset(filter(inventory.is_sign, literals)), one_vowel)
 
     def one_for_one(self, rule: Rule) -> bool:
         """Whether the rule only puts segments for segments, and so brings no new neighbours together."""
         singles = all(self.inventory.is_single(uncaptured(one)) for one in rule.target + rule.change)
-        return singles and len(rule.change) == len(rule.target)
+        return singles and len(rule.change) == len(rule.target) and not self.view(rule).signs
 
     def keeps(self, rule: Rule, element: Element) -> bool:
         """Whether the element matches at the same positions after the rule as before."""
@@ -84,30 +120,41 @@ class Effects:
             return self._changed(rule, element)
         if element in map(uncaptured, rule.target) and isinstance(element, Set | Class):  # it is left, or moved
             return [ANY if features_of(inventory, (element,)) & PROSODIC_FEATURES else element]
-        if members := inventory.listed(element):
-            return [one for member in members for part in member for one in self._results(rule, part)]
+        members = [part for member in inventory.listed(element) or () for part in member]
+        if (
+            members
+            and all(isinstance(one, Segment) for one in members)
+            and not any(isinstance(one, Matrix) for one in rule.target)
+        ):
+            return [one for member in members for one in self._results(rule, member)]
         return [ANY]
 
     def _changed(self, rule: Rule, change: Matrix) -> list[Element]:
-        """A feature change gives the values that it states, though only a vowel is sure to take stress or tone."""
-        stated: dict[str, int | None] = {}
-        for term in change.terms:
-            if isinstance(term, Value):
-                stated |= stated_values(self.inventory, term)
-            elif isinstance(term, Variable):
-                stated = {name: v for name, v in stated.items() if name not in self.inventory.group(term.feature)}
-        plain = not any(isinstance(term, Member) for term in change.terms)
-        if plain and len(rule.target) == 1 and "syllabic" not in features_of(self.inventory, (change,)):
+        """A feature change gives the values that it states, but only a vowel takes stress, and a tone may move."""
+        inventory = self.inventory
+        own = [term for term in change.terms if not isinstance(term, Member)]
+        named = [name for term in own for name in features_set(inventory, term)]
+        if len(named) > len(set(named)) or any(mark_of(term.feature) for term in own):
+            return [ANY]  # one term may undo another, and a diacritic may be left off or left on
+        segmental: list[Value | Member] = []
+        stress: list[Value | Member] = []
+        for term in (term for term in own if isinstance(term, Value)):
+            if long_name(term.feature) in PLACES:
+                segmental.append(term)
+                continue
+            for name, value in stated_values(inventory, term).items():
+                if value is not None and name in STRESS_FEATURES:
+                    stress.append(_outcome(name, value))
+                elif value is not None and name != "tone":
+                    segmental.append(_outcome(name, value))
+        if len(own) == len(change.terms) and len(rule.target) == 1 and "syllabic" not in named:
             target = uncaptured(rule.target[0])
-            for value in (PLUS, MINUS) if self.inventory.is_single(target) else ():
-                if self.extensions.within(target, Matrix((Value("syllabic", value, value),))):
-                    stated["syllabic"] = value
-        terms = [unspecified(name) if value is None else Value(name, value, value) for name, value in stated.items()]
-        segmental = tuple(term for term in terms if term.feature not in PROSODIC_FEATURES)
-        prosodic = [term for term in terms if term.feature in PROSODIC_FEATURES and term.low == term.high]
-        if len(prosodic) != 1:
-            return [Matrix(segmental)]
-        return [Matrix((*segmental, *prosodic)), Matrix((*segmental, Member(VOWEL, negated=True)))]
+            for term in (Value("syllabic", value, value) for value in (PLUS, MINUS)):
+                if inventory.is_single(target) and self.extensions.within(target, Matrix((term,))):
+                    segmental.append(term)
+        if len(stress) != 1:
+            return [Matrix(tuple(segmental))]
+        return [Matrix((*segmental, *stress)), Matrix((*segmental, Member(VOWEL, negated=True)))]
 
     def vacuous(self, rule: Rule) -> bool:
         """Whether the change says nothing new, and the engine, given every kind of target, leaves them all alone."""
@@ -124,11 +171,17 @@ class Effects:
         if not all(self._spellable(rule, element) for target in targets for element in target):
             return False
         anywhere = replace(rule, environments=(), exceptions=(), sites="all", repeat=False, optional=False)
-        words = self.engine.read([text for target in targets for text in self._instances(target, rule.change)])
-        outputs, _, _ = self.engine.rewrite(anywhere, words)
-        if self.engine.syllabify:
-            words, outputs = self.engine.syllabify(words), self.engine.syllabify(outputs)
-        return self.engine.spell(outputs, boundaries=True) == self.engine.spell(words, boundaries=True)
+        instances = (text for target in targets for text in self._instances(target, rule.change))
+        while texts := list(islice(instances, _AT_ONCE)):
+            words = self.engine.read(texts)
+            outputs, _, _ = self.engine.rewrite(anywhere, words)
+            faults, pairs = outputs.faults(), zip(self._spelt(words), self._spelt(outputs), strict=True)
+            if any(before != after and row not in faults for row, (before, after) in enumerate(pairs)):
+                return False
+        return True
+
+    def _spelt(self, words: Words) -> list[str]:
+        return self.engine.spell(self.engine.syllabify(words) if self.engine.syllabify else words, boundaries=True)
 
     def _spellable(self, rule: Rule, element: Element) -> bool:
         """Whether `_instances` shows all that can befall the element. On a tier, a boundary may move."""
@@ -139,18 +192,16 @@ class Effects:
     def _instances(self, target: Pattern, change: Pattern) -> Iterator[str]:
         """Words that are just the target: each kind of segment at each position, with each sign in the gaps."""
         inventory = self.inventory
-        matrices = [one for one in spelt_out(inventory, change) if isinstance(one, Matrix)]
-        terms = (term for one in matrices for term in one.terms if not isinstance(term, Member))
-        touched = {name for term in terms for name in features_set(inventory, term)}
-        others = (Matrix(tuple(map(unspecified, sorted(touched)))), *change)
-        if inventory.name != "letters":
-            others += (_RIDERS,)
+        riders = _RIDERS if inventory.name != "letters" else ()
         singles = [uncaptured(one) for one in target if not isinstance(one, Boundary)]
-        choices = [list(self.extensions.members((one,), others)) for one in singles]
-        if not all(choices):
-            return
-        for at, sign, end in product(range(len(choices)), _SIGNS, (0, -1)):
-            for segment in choices[at]:
-                word = [segment if position == at else one[end] for position, one in enumerate(choices)]
-                spaced = [part for one in word for part in (sign, one) if part] + [sign]
-                yield ("" if inventory.name == "letters" else " ").join(spaced).strip(".")
+        plain = [self.extensions.example(one) or "" for one in singles]
+        surroundings = [plain]
+        for rider in riders if len(singles) > 1 else ():
+            surroundings.append(
+                [self.extensions.example(one, rider) or bare for one, bare in zip(singles, plain, strict=True)]
+            )
+        for at, element in enumerate(singles):
+            for segment in self.extensions.members((element,), change + riders):
+                for around, sign in product(surroundings, _SIGNS if len(target) > 1 else [""]):
+                    word = [part for one in (*around[:at], segment, *around[at + 1 :]) for part in (sign, one) if part]
+                    yield ("" if inventory.name == "letters" else " ").join([*word, sign]).strip(". ")

@@ -1,7 +1,7 @@
 """What one-segment elements match, among all the segments that an inventory can read.
 
 Those are too many to list, but a few elements can tell only a few kinds apart. So segments are built up a step at a
-time (letters, then two letters tied, then each diacritic, then stress and tone), and one of each kind is kept.
+time (letters, two letters tied, each diacritic, stress and tone), and one of each kind is kept.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -12,12 +12,13 @@ from typing import NamedTuple
 from wugsmith.engine import chart
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.changes import tone_letters
-from wugsmith.engine.diacritics import DIACRITICS, MARKS, PREFIXES, mark_of
-from wugsmith.engine.features import long_name
+from wugsmith.engine.diacritics import HOLDER, MARKS, SYLLABIC, mark_of
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.features import PLACES, long_name
 from wugsmith.engine.inventory import Inventory
-from wugsmith.engine.letters import TIE
-from wugsmith.engine.patterns import Class, Element, Matrix, Pattern, Segment, Value, Variable, walk
-from wugsmith.engine.suprasegmentals import STRESSES, Phone
+from wugsmith.engine.letters import TIE, readable_letters
+from wugsmith.engine.patterns import Class, Element, Matrix, Member, Pattern, Segment, Value, Variable
+from wugsmith.engine.suprasegmentals import STRESSES, TONE_BARS, Phone
 
 VOWEL = Class("V")
 STRESS_FEATURES = frozenset({"stress", "primary"})
@@ -26,21 +27,13 @@ PROSODIC_FEATURES = STRESS_FEATURES | {"tone"}
 _COMBINING = ("syllabic", "consonantal", "sonorant", "approximant", "continuant", "nasal", "front")
 # Two tied letters pool their features, but one tongue can't do both of these.
 _EXCLUSIVE = (("high", "low"), ("front", "back"))
-_PITCHES = (*range(1, 6), *(10 * start + end for start in range(1, 6) for end in range(1, 6)), 111, 55555)
-
-
-def spelt_out(inventory: Inventory, pattern: Pattern) -> Iterator[Element]:
-    """Every element of a pattern, and of the classes that it names."""
-    for element in walk(pattern):
-        yield element
-        if isinstance(element, Class):
-            yield from spelt_out(inventory, (inventory.classes[element.name],))
+_PITCHES = (*range(1, 6), *(10 * start + end for start in range(1, 6) for end in range(1, 6)), 111, 999_999_999)
 
 
 def features_of(inventory: Inventory, pattern: Pattern) -> set[str]:
     """The features that a pattern speaks of, in a matrix or by a literal's stress or tone."""
     names: set[str] = set()
-    for element in spelt_out(inventory, pattern):
+    for element in inventory.expanded(pattern):
         if isinstance(element, Segment):
             _, stress, pitch = inventory.identity(element.text)
             if stress:
@@ -50,8 +43,8 @@ def features_of(inventory: Inventory, pattern: Pattern) -> set[str]:
         for term in element.terms if isinstance(element, Matrix) else ():
             if isinstance(term, Variable):
                 names.update(inventory.group(term.feature))
-            elif isinstance(term, Value) and (mark := mark_of(term.feature)):
-                names.update([term.feature, *(MARKS[mark].adds if mark in MARKS else ["tone"])])
+            elif isinstance(term, Value) and (mark := mark_of(long_name(term.feature))):
+                names.update(MARKS[mark].adds if mark in MARKS else ["tone"])
             elif isinstance(term, Value):
                 names.update(inventory.bundle(term.feature) or [long_name(term.feature)])
     return names
@@ -74,7 +67,10 @@ class Extensions:
 
     def _exception(self, narrow: Element, wide: Element) -> str | None:
         """A segment that `narrow` matches and `wide` doesn't."""
-        if self._conditions(wide) <= self._conditions(narrow):
+        conditions = self._conditions(wide)  # a class in a matrix means more or less, by the terms beside it
+        if narrow == wide or (
+            conditions <= self._conditions(narrow) and not any(isinstance(one, Member) for one in conditions)
+        ):
             return None
         return next((one for one in self.members((narrow,), (wide,)) if not self.inventory.matches(wide, one)), None)
 
@@ -99,23 +95,29 @@ class Extensions:
         return texts if len(texts) == len(members) else []
 
     def readable(self, segment: str) -> bool:
-        inventory = self.inventory
-        return inventory.base_features(inventory.identity(segment)[0]) is not None and bool(
-            self.sounds.known([segment])
-        )
+        try:
+            self.inventory.features(segment)
+        except WugsmithError:
+            return False
+        return True
 
     @cached_property
     def effects(self) -> dict[str, set[str]]:
-        """The features that each diacritic can change."""
-        inventory = self.inventory
-        hosts = {tuple(map(row.get, _COMBINING)): key for key, row in inventory.table.items()}
-        effects: dict[str, set[str]] = {}
-        for mark in inventory.diacritics if inventory.name != "letters" else "":
-            effects[mark] = set(DIACRITICS[mark].adds)
-            for key in hosts.values():
-                if marked := inventory.base_features(inventory.key(key + mark)):
-                    effects[mark].update(name for name, _ in marked.items() ^ inventory.table[key].items())
+        """The features that each diacritic can change. Of diacritics that do the same, one is enough."""
+        inventory, effects = self.inventory, dict[str, set[str]]()
+        letter = next(iter(inventory.table), None)
+        if inventory.name == "letters" or letter is None:
+            return effects
+        seen = []
+        for mark, diacritic in MARKS.items():
+            if (diacritic.adds, diacritic.instead) not in seen and self.readable(_with_mark(letter, mark)):
+                seen.append((diacritic.adds, diacritic.instead))
+                effects[mark] = set(diacritic.adds).union(*(adds for _, adds in diacritic.instead))
         return effects
+
+
+def _with_mark(text: str, mark: str) -> str:
+    return mark.replace(HOLDER, text) if HOLDER in mark else text + mark
 
 
 class _Built(NamedTuple):
@@ -134,12 +136,17 @@ class _Kinds:
         if self.features & PROSODIC_FEATURES:  # then it matters what can bear them
             pattern = (*pattern, VOWEL)
             self.features |= features_of(self.inventory, pattern)
-        elements = list(dict.fromkeys(spelt_out(self.inventory, pattern)))
+        elements = list(dict.fromkeys(self.inventory.expanded(pattern)))
         self.literals = [one.text for one in elements if isinstance(one, Segment)]
         self.terms = [term for one in elements if isinstance(one, Matrix) for term in one.terms]
         self.named = {self.inventory.identity(text)[0] for text in self.literals}
-        self.tests = [Matrix((term,)) for term in dict.fromkeys(self.terms)]
+        # The terms that a segment's features don't settle, such as a place or a diacritic.
+        self.tests = [Matrix((term,)) for term in dict.fromkeys(self.terms) if not self._is_plain(term)]
+        self.places = any(isinstance(term, Value) and long_name(term.feature) in PLACES for term in self.terms)
         self.kept: dict[Hashable, _Built] = {}
+
+    def _is_plain(self, term: Value | Variable | Member) -> bool:
+        return isinstance(term, Member) or long_name(term.feature) in self.inventory.names
 
     def segments(self) -> Iterator[str]:
         """Without stress or tone."""
@@ -149,46 +156,57 @@ class _Kinds:
                 yield built.text
 
     def _kind(self, built: _Built) -> Hashable:
+        """A single letter may yet be tied, so more of it counts than the pattern can see."""
         inventory, key = self.inventory, self.inventory.key(built.text)
-        return (
-            tuple(inventory.value(built.text, name) for name in (*self.features, *_COMBINING)),
-            tuple(inventory.matches(test, built.text) for test in self.tests),
-            key if key in self.named else len(chart.parts(key)),
-            built.origin,
-        )
+        features = inventory.features(built.text)
+        seen = tuple(map(features.get, self.features)), tuple(inventory.matches(one, built.text) for one in self.tests)
+        if TIE in built.text and built.origin is None:
+            return seen, features.get("syllabic")
+        place = inventory.anatomy.place(key) if self.places else None
+        return seen, tuple(map(features.get, _COMBINING)), place, key if key in self.named else None, built.origin
 
     def _candidates(self) -> Iterator[_Built]:
         """Each step builds on what has been kept from those before it."""
         inventory, readable = self.inventory, self.extensions.readable
-        for segment in (*self.literals, *self.extensions.sounds.plain):
+        rare = readable_letters() if inventory.name == "ipa" else ()
+        for segment in (*self.literals, *self.extensions.sounds.plain, *rare):
             base = inventory.phone(segment).base
             yield _Built(base, base if inventory.key(base) in self.named else None)
-        if inventory.phonetic:
-            letters = [one.text for one in self.kept.values() if len(chart.parts(inventory.key(one.text))) == 1]
+        letters = [one.text for one in self.kept.values() if len(chart.parts(inventory.key(one.text))) == 1]
+        yield from self._decorated(0)
+        if inventory.phonetic:  # the dearest step, so it comes when the simpler segments have been no answer
+            simple = len(self.kept)
+            if "diphthong" in self.features:  # a syllabic consonant, tied to anything, counts as one
+                letters += [letter + SYLLABIC for letter in letters if not inventory.value(letter, "syllabic")]
             ties = (first + TIE + second for first, second in product(letters, repeat=2))
             yield from (_Built(text) for text in ties if readable(text) and self._pronounceable(text))
-            for prefix, diacritic in PREFIXES.items():
-                if diacritic.adds.keys() & self.features or diacritic.cue.get("prenasal"):
-                    prefixed = [prefix + one.text for one in self.kept.values()]
-                    yield from (_Built(text) for text in prefixed if readable(text))
+            yield from self._decorated(simple)
+
+    def _decorated(self, start: int) -> Iterator[_Built]:
+        """The kept segments from this one on, with each choice of diacritics."""
         for mark in self._marks():
-            for host in list(self.kept.values()):
-                yield from (host._replace(text=text) for text in self._marked(host.text, mark) if readable(text))
+            for host in list(self.kept.values())[start:]:
+                yield from (host._replace(text=text) for text in self._marked(host.text, mark))
 
     def _marks(self) -> list[str]:
         """The diacritics that bear on the pattern, and one that doesn't: it makes a literal's unnamed twin."""
         effects = self.extensions.effects
         idle = [mark for mark in effects if not effects[mark] & {*self.features, *_COMBINING}]
-        spare = [mark for mark in idle if not any(mark in key for key in self.named)][-1:] if self.named else []
+        spare = (
+            [mark for mark in idle if not any(mark.strip(HOLDER) in key for key in self.named)][-1:]
+            if self.named
+            else []
+        )
         return [mark for mark in reversed(effects) if effects[mark] & self.features or mark in spare]
 
     def _marked(self, text: str, mark: str) -> list[str]:
         """The segment with the diacritic: at its end, or on the first of its tied letters."""
-        spellings = [text + mark]
-        if TIE in text:
+        spellings = [_with_mark(text, mark)]
+        if TIE not in text:
+            return list(filter(self.extensions.readable, spellings))
+        if HOLDER not in mark:
             spellings.append(text.replace(TIE, mark + TIE, 1))
-            return [one for one in spellings if self.extensions.readable(one) and self._pronounceable(one)]
-        return spellings
+        return [one for one in spellings if self.extensions.readable(one) and self._pronounceable(one)]
 
     def _pronounceable(self, text: str) -> bool:
         features = self.inventory.features(text)
@@ -204,7 +222,7 @@ class _Kinds:
             phone = inventory.phone(segment)
             stresses = ["", *STRESSES] if self.features & STRESS_FEATURES and inventory.is_vowel(segment) else [""]
             for stress, pitch in product(stresses, pitches):
-                variant = str(phone._replace(stress=stress).pitched(pitch))
+                variant = str(phone._replace(stress=stress).pitched(pitch, like=TONE_BARS))
                 if variant != segment and self.extensions.readable(variant):
                     yield variant
 
@@ -214,12 +232,12 @@ class _Kinds:
             return [0]
         bounds = [(pitch, pitch) for text in self.literals if (pitch := self.inventory.identity(text)[2])]
         for term in self.terms:
-            if isinstance(term, Value) and tone_letters(term.feature):
-                bounds.append((pitch := Phone("", tone=tone_letters(term.feature)).pitch, pitch))
-            elif isinstance(term, Value) and (bundle := self.inventory.bundle(term.feature)) and "tone" in bundle:
+            if isinstance(term, Value) and (bundle := self.inventory.bundle(term.feature)) and "tone" in bundle:
                 bounds.append((bundle["tone"], bundle["tone"]))
+            elif isinstance(term, Value) and (letters := tone_letters(long_name(term.feature))):
+                bounds.append((Phone("", tone=letters).pitch,) * 2)
             elif isinstance(term, Value) and long_name(term.feature) == "tone":
                 bounds.append((term.low, term.high))
-        named = [pitch for pair in bounds for pitch in pair if set(str(pitch)) <= set("123456789")]
+        named = [pitch for pair in bounds for pitch in pair if pitch]
         kinds = {tuple(low <= pitch <= high for low, high in bounds): pitch for pitch in (*_PITCHES[::-1], *named)}
         return [0, *kinds.values()]

@@ -6,7 +6,7 @@ from functools import cache
 from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import Case, tested_cases
 from wugsmith.engine.analysis.effects import Effects
-from wugsmith.engine.analysis.extensions import Extensions, spelt_out
+from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.runs import Placed, running
 from wugsmith.engine.analysis.shadows import Shadows, environments
 from wugsmith.engine.analysis.sounds import Sounds
@@ -15,7 +15,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Statement, Syllables
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
-from wugsmith.engine.styles import DOTTED
+from wugsmith.engine.styles import DOTTED, SYLLABLE_TONE
 
 
 class Finding(WugsmithError):
@@ -139,19 +139,19 @@ def _opposes_itself(matrix: Matrix) -> bool:
 
 
 def _dots(grammar: Grammar, known: list[Case]) -> Iterator[Finding]:
-    """With no template and no dots, typed or written, `.` is no more than `#`."""
+    """A `.` needs a template, words typed with dots or with tones after their syllables, or a rule that writes dots."""
     if grammar.every(Syllables):
         return
     engine, seekers = Engine.of(grammar), []
     for _, rule, _ in running(grammar):
-        if Boundary.SYLLABLE in spelt_out(engine.inventory, rule.change) and Boundary.SYLLABLE not in rule.target:
+        if rule.change.count(Boundary.SYLLABLE) > rule.target.count(Boundary.SYLLABLE):
             break
-        if any(Boundary.SYLLABLE in spelt_out(engine.inventory, pattern) for pattern in rule.patterns()):
+        if any(Boundary.SYLLABLE in engine.inventory.expanded(pattern) for pattern in rule.patterns()):
             seekers.append(rule)
     stems = [*(case.stem for case in known), *(entry.stem for entry in grammar.entries)]
-    if seekers and not (engine.read(stems).style & DOTTED).any():
+    if seekers and not engine.read(stems).styled(DOTTED | SYLLABLE_TONE):
         for rule in seekers:
-            cause = f"the . in {rule.label} finds only word edges: there is no `syllables` line, and no word has dots"
+            cause = f"the . in {rule.label} needs syllables, but there is no `syllables` line, and no word has dots"
             hint = "Add a line such as `syllables (C)V(C)`, or type the words with dots, as in pa.ta."
             yield Finding(cause, rule.place, hint, "no-syllables")
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from wugsmith.engine.alignment import sources, uncaptured
-from wugsmith.engine.analysis.effects import features_set
-from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, Extensions, features_of, spelt_out
+from wugsmith.engine.analysis.effects import Effects, features_set
+from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, features_of
 from wugsmith.engine.cells import tags
 from wugsmith.engine.features import long_name
 from wugsmith.engine.grammar import Environment, Rule, Scope
@@ -26,6 +26,7 @@ from wugsmith.engine.patterns import (
     Set,
     Value,
     Variable,
+    head,
     walk,
 )
 
@@ -50,8 +51,8 @@ def scope_meaning(scope: Scope) -> Hashable:
 class Meanings:
     """Order and shape are kept wherever the engine might go by them: two equal meanings must work alike."""
 
-    def __init__(self, extensions: Extensions) -> None:
-        self.extensions, self.inventory = extensions, extensions.inventory
+    def __init__(self, effects: Effects) -> None:
+        self.effects, self.extensions, self.inventory = effects, effects.extensions, effects.inventory
         self.element = cache(self._element)
 
     def rewrite(self, rule: Rule) -> Hashable:
@@ -61,24 +62,25 @@ class Meanings:
         others = tuple(element for at, element in enumerate(rule.change) if at not in copied)
         mapped = any(self.inventory.listed(element) for element in walk(others))
         target, change = (_Role(part, _names(rule), mapped) for part in ("target", "change"))
-        links = tuple(origins.items()), frozenset(copied)
+        alike = {new for new, old in origins.items() if head(rule.change[new]) == head(uncaptured(rule.target[old]))}
+        links = frozenset(origins.items()), frozenset(copied), frozenset(alike)
         return rule.affix, self.pattern(rule.target, target), self.pattern(rule.change, change), links
 
     def context(self, rule: Rule) -> Hashable:
-        """The first environment to match binds the copies and variables, and puts an insertion on its side of a `+`."""
+        """The first environment to match binds copies and variables, and places an insertion by a boundary."""
         role = _Role("context", _names(rule))
         environments, exceptions = (
             [(self.pattern(left, role), self.pattern(right, role)) for left, right in part]
             for part in (rule.environments or [Environment()], rule.exceptions)
         )
-        after_boundary = {one.left[-1:] == (Boundary.MORPHEME,) for one in rule.environments}
-        ordered = role.names or (not rule.target and len(after_boundary) > 1)
+        beside = {(_boundary(left[-1:]), _boundary(right[:1])) for left, right in rule.environments}
+        ordered = role.names or (not rule.target and len(beside) > 1)
         return tuple(environments) if ordered else frozenset(environments), frozenset(exceptions)
 
     def options(self, rule: Rule) -> Hashable:
         """All but the mark and the numbers."""
         tier = rule.tier and self.element(rule.tier, _Role("context"))
-        return rule.sites, rule.repeat, rule.optional, tier, scope_meaning(rule.scope)
+        return rule.sites, rule.repeat, rule.optional, tier, scope_meaning(rule.scope), self.effects.view(rule)
 
     def definition(self, name: str, ordered: bool) -> Hashable:
         """A class, with all that could matter in any rule if `ordered`, and otherwise for what it matches."""
@@ -101,10 +103,11 @@ class Meanings:
                 meanings = [self.pattern(member, role) for member in members]
                 return "set", tuple(meanings) if self._ordered(element, role) else frozenset(meanings)
             case Matrix(terms):
-                parts = [part for term in terms for part in self._term(term, role)]
-                return "matrix", tuple(parts) if role.part == "change" and self._overrides(element) else frozenset(
-                    parts
-                )
+                parts = [part for term in terms for part in self._term(term, element, role)]
+                if role.part == "change" and self._overrides(element):
+                    return "matrix", tuple(parts)
+                listed = role.part != "context" and self.inventory.listed(head(element))  # these may be mapped
+                return "matrix", frozenset(parts), self.element(head(element), role) if listed else None
             case Repeat(inner, least, most):
                 return self.pattern(inner, role), least, most
             case Capture(inner, number):
@@ -113,12 +116,15 @@ class Meanings:
                 return "copy", role.names.index(number), change and self.element(change, role)
         return element
 
-    def _term(self, term: Value | Variable | Member, role: _Role) -> list[Hashable]:
-        """`[V, +high]` is `[+syllabic, +high]`."""
+    def _term(self, term: Value | Variable | Member, matrix: Matrix, role: _Role) -> list[Hashable]:
+        """`[V, +high]` is `[+syllabic, +high]`. But a class is more lenient about a feature that the matrix states."""
         if isinstance(term, Member):
             inner = self.inventory.classes[term.of.name] if isinstance(term.of, Class) else None
             if isinstance(inner, Matrix) and not term.negated and self._transparent(term.of, role):
-                return [part for one in inner.terms for part in self._term(one, role)]
+                rest = Matrix(tuple(one for one in matrix.terms if one != term))
+                own, others = (features_of(self.inventory, (one,)) for one in (inner, rest))
+                if own == {"syllabic"} and not own & others and not any(isinstance(one, Member) for one in inner.terms):
+                    return [part for one in inner.terms for part in self._term(one, inner, role)]
             return [(self.element(term.of, role), term.negated)]
         if isinstance(term, Variable):
             return [("variable", role.names.index(term.name), long_name(term.feature), term.opposite)]
@@ -130,7 +136,7 @@ class Meanings:
         In a change it may stand for what it matched. And stress, tone, length or a boundary that it holds is not one
         that the rule itself mentions.
         """
-        if any(isinstance(one, Boundary) for one in spelt_out(self.inventory, (element,))):
+        if any(isinstance(one, Boundary) for one in self.inventory.expanded((element,))):
             return False
         if role.part == "context":
             return True
@@ -157,6 +163,11 @@ class Meanings:
                 stated += features_set(self.inventory, term)
         members = [term for term in change.terms if isinstance(term, Member)]
         return len(members) > 1 or len(stated) > len(set(stated))
+
+
+def _boundary(neighbour: Pattern) -> Pattern:
+    """The `+` or `.` that stands next to the focus, if one does."""
+    return neighbour if neighbour in ((Boundary.MORPHEME,), (Boundary.SYLLABLE,)) else ()
 
 
 def _names(rule: Rule) -> tuple[str | int, ...]:

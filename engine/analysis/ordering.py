@@ -7,7 +7,7 @@ import numpy as np
 
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.reordering import reversed_outputs
-from wugsmith.engine.analysis.runs import Events, History, fingerprints, running
+from wugsmith.engine.analysis.runs import Events, History, running, states
 from wugsmith.engine.arrays import Ints, firsts, marked, where
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Rule
@@ -118,14 +118,14 @@ class _Interactions:
         earlier = events.take(where(own.take(events.reading) & (self.turn[events.rule] < self.turn[number])))
         if not len(earlier.rule):
             return earlier, np.zeros(0, np.uint64)
-        in_order = fingerprints(self.engine, self._applied(number, earlier.after))
+        in_order = states(self.engine, self._applied(number, earlier.after))
         return earlier._replace(after=self._applied(number, earlier.before)), in_order
 
     def _undergone(
         self, number: int, swapped: Events, laters: Ints, in_order: Ints
     ) -> Iterator[tuple[int, int, Relation, Ints]]:
         lost = self._sites(number, swapped.after) < self._sites(number, swapped.before)
-        differs = fingerprints(self.engine, self._applied(number, swapped.after)) != in_order
+        differs = states(self.engine, self._applied(number, swapped.after)) != in_order
         relations: dict[Relation, Ints] = {"counterbleeding": lost, "precedence": differs & ~lost}
         for relation, holds in relations.items():
             for later, readings in _grouped(laters[holds], swapped.reading[holds]):
@@ -142,7 +142,7 @@ class _Interactions:
         candidates, source = self.engine.proposals(self.rules[number].rule, words)
         if not len(source):
             return np.zeros(len(words), np.intp)
-        changes = fingerprints(self.engine, candidates) != fingerprints(self.engine, words.take(source))
+        changes = states(self.engine, candidates) != states(self.engine, words.take(source))
         return np.bincount(source[changes], minlength=len(words))
 
     def _applied(self, number: int, words: Words) -> Words:

@@ -89,7 +89,7 @@ class Parser:
 
     def dotted_as(self, text: str, parses: list[Parse]) -> list[Parse]:
         """The parses of a form, less those that give it with dots other than the ones that it was typed with."""
-        (typed,) = dots(self.engine, self.engine.read([text]))
+        (typed,) = dots(self.engine.read([text]))
         if not typed or not parses:
             return parses
         cases = [
@@ -97,7 +97,7 @@ class Parser:
             for entry, stem, marks, cell in parses
         ]
         run = Run(self.engine, cases)
-        own = dots(self.engine, run.words)
+        own = dots(self.engine.read(self.engine.spell(run.words)))
         rows = (row for _, row in self._matching(run, self.engine.split([text])) if own[row] in (0, typed))
         return [parses[case] for case in sorted({int(run.case[row]) for row in rows})]
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
+from zlib import crc32
 
 import numpy as np
 
-from wugsmith.engine.alphabet import SYLLABLE, is_edge
+from wugsmith.engine.alphabet import FIXED, FLAGS, SYLLABLE, is_edge
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.arrays import Ints, Mask, firsts, marked, where
 from wugsmith.engine.cascade import Turn, in_force, run_order
@@ -14,7 +15,7 @@ from wugsmith.engine.derivation import BATCH, Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Grammar, Rule
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
-from wugsmith.engine.styles import DOTTED
+from wugsmith.engine.styles import DOTTED, SHOWS_SYLLABLES, SPACED
 from wugsmith.engine.words import Words
 
 T = TypeVar("T")
@@ -60,27 +61,48 @@ def as_entries(engine: Engine, cases: Sequence[Case]) -> list[Case]:
     return list(dict.fromkeys(named))
 
 
-def dots(engine: Engine, words: Words) -> Ints:
-    """A hash of the places at which each word would be written with a dot; 0 for none."""
-    hashes, dotted = np.zeros(len(words), np.uint64), words.style & DOTTED > 0
-    if dotted.any():
-        codes = (engine.syllabify(words) if engine.syllabify else words).codes
-        gaps = where((codes & SYLLABLE > 0) & ~is_edge(codes))
-        rows = words.rows(gaps)
-        before = gaps - words.edges.take(rows) - 1  # the segments before each dot
-        shown = dotted.take(rows) & (before > 0)
-        np.add.at(hashes, rows[shown], mixed(mixed(before[shown].astype(np.uint64))))
+def dots(words: Words) -> Ints:
+    """A hash of each dotted word's syllable edges; 0 for any other word."""
+    return np.where(words.style & DOTTED, _flagged(words, SYLLABLE), np.uint64(0))
+
+
+def states(engine: Engine, words: Words) -> Ints:
+    """A hash of all that a rule can change in a word: segments, boundaries, syllable edges, and whether they show."""
+    prints = words.fingerprints()
+    if engine.syllabify or words.styled(SHOWS_SYLLABLES):
+        words = _syllabified(engine, words)
+        prints += _flagged(words, SYLLABLE) + mixed(_flagged(words, FIXED)) + (words.style & DOTTED)
+    return prints
+
+
+def appearances(engine: Engine, words: Words, boundaries: bool) -> Ints:
+    """A hash of each word as it is written: with its dots, and with stress and tone where its syllables put them."""
+    prints, rows = words.fingerprints(boundaries), where(words.style & SHOWS_SYLLABLES > 0)
+    if len(rows):
+        shown = _syllabified(engine, words.take(rows))
+        plain = Words(shown.alphabet, shown.codes & ~FLAGS, shown.style & SPACED)
+        texts = zip(engine.spell(shown), engine.spell(plain), strict=True)
+        prints[rows] += np.array([0 if text == bare else crc32(text.encode()) for text, bare in texts], np.uint64)
+    return prints
+
+
+def _syllabified(engine: Engine, words: Words) -> Words:
+    return engine.syllabify(words) if engine.syllabify and len(words) else words
+
+
+def _flagged(words: Words, flag: int) -> Ints:
+    """A hash of the gaps inside each word that have the flag."""
+    hashes = np.zeros(len(words), np.uint64)
+    gaps = where((words.codes & flag > 0) & ~is_edge(words.codes))
+    rows = words.rows(gaps)
+    before = gaps - words.edges.take(rows) - 1  # the segments before each
+    np.add.at(hashes, rows, mixed(mixed(before.astype(np.uint64))))
     return hashes
-
-
-def fingerprints(engine: Engine, words: Words, boundaries: bool = True) -> Ints:
-    """A hash of each word, its dots included."""
-    return words.fingerprints(boundaries) + dots(engine, words)
 
 
 def digests(engine: Engine, words: Words, owners: Ints, count: int) -> Ints:
     """One number for each owner's set of surface forms."""
-    prints = fingerprints(engine, words, boundaries=False)
+    prints = appearances(engine, words, boundaries=False)
     order = np.lexsort((prints, owners))
     distinct = order[firsts(owners.take(order)) | firsts(prints.take(order))]
     sums = np.zeros(count, np.uint64)
@@ -146,7 +168,7 @@ class History(Run):
         super().__init__(engine, cases, self.record)
         rules, readings, befores, afters = zip(*self._parts, strict=True)
         before, after = Words.concatenate(befores), Words.concatenate(afters)
-        changed = fingerprints(engine, before) != fingerprints(engine, after)
+        changed = states(engine, before) != states(engine, after)
         self.events = Events(np.concatenate(rules), np.concatenate(readings), before, after, changed)
 
     def eligible(self, number: int) -> Mask:

@@ -1,12 +1,12 @@
 """Proofs, from the rules alone, that one rule leaves nothing for a later one."""
 
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, partial
 
 from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import implies
 from wugsmith.engine.analysis.effects import Effects
-from wugsmith.engine.analysis.extensions import spelt_out
+from wugsmith.engine.analysis.extensions import VOWEL
 from wugsmith.engine.analysis.runs import Placed
 from wugsmith.engine.grammar import Environment, Rule, Syllables
 from wugsmith.engine.patterns import (
@@ -49,7 +49,8 @@ class Shadows:
     def __init__(self, effects: Effects, excepted: Collection[str]) -> None:
         """`excepted` are the names of the rules that some word is marked against."""
         self.effects, self.extensions, self.inventory = effects, effects.extensions, effects.inventory
-        self.single, self.starts, self.implies = cache(self.inventory.is_single), cache(self._starts), cache(implies)
+        self.single, self.starts = cache(self.inventory.is_single), cache(self._starts)
+        self.implies = cache(partial(implies, cut=effects.engine.grammar.has_cut_tags))
         self.excepted = excepted
         self.template = [
             one for line in effects.engine.grammar.every(Syllables) for one in self._singles(line.template)
@@ -96,11 +97,17 @@ class Shadows:
 
     def _comparable(self, earlier: Rule, later: Rule) -> bool:
         plain = not earlier.exceptions and not agrees(earlier.target, *(s for one in earlier.environments for s in one))
-        return plain and earlier.tier == later.tier
+        return plain and earlier.tier == later.tier and self._sees_as_much(earlier, later)
+
+    def _sees_as_much(self, earlier: Rule, later: Rule) -> bool:
+        """A rule that looks at one segment alone doesn't mind what else the later one hides."""
+        one, other = self.effects.view(earlier), self.effects.view(later)
+        alone = len(earlier.target) == 1 and not earlier.environments
+        return one == other or (alone and not one.one_vowel and not other.signs)
 
     def _preempts(self, earlier: Rule, later: Rule) -> bool:
         """Whether the earlier rule matches every word that the later one does."""
-        if _description(earlier) == _description(later):
+        if _description(earlier) == _description(later) and self.effects.view(earlier) == self.effects.view(later):
             return True
         wide = [left + earlier.target + right for left, right in environments(earlier)]
         narrow = [left + later.target + right for left, right in environments(later)]
@@ -127,6 +134,7 @@ class Shadows:
                 and self._wherever(earlier, later)
                 and self._takes(uncaptured(rule.target[0]), target[0])
                 and self._comparable(rule, later.rule)
+                and not self.effects.view(rule).one_vowel
                 and all(any(self._around(one, own) for one in environments(rule)) for own in environments(later.rule))
             ):
                 since = [one.rule for one in before[at:]]
@@ -145,8 +153,8 @@ class Shadows:
         if later.tier and not self.effects.keeps(rule, later.tier):
             return True
         sides = (element for one in earlier.environments for element in one.left + one.right)
-        syllabic = Boundary.SYLLABLE in spelt_out(self.inventory, tuple(sides))
-        return syllabic and not all(self.effects.keeps(rule, element) for element in self.template)
+        syllabic = Boundary.SYLLABLE in self.inventory.expanded(tuple(sides))
+        return syllabic and not all(self.effects.keeps(rule, element) for element in (VOWEL, *self.template))
 
     def _singles(self, pattern: Pattern) -> Pattern:
         """The elements that match the pattern's segments, one each."""

@@ -8,10 +8,10 @@ import pytest
 import wugsmith
 from wugsmith.engine.errors import WugsmithError
 
-VOWELS = "a a a i i e u ã ĩ aː iː ˈa ˈi ˌa á à í ˈá ḁ a͡i a˥˩".split()
-CONSONANTS = "t t t k k d n n s j tʰ tː n̥ n̩ ń kʷ t͡s z̃ ʔ".split()
-LITERALS = "a a i e t t k d n s ã aː ˈa á tʰ j".split()
-CLASSES = "V V C C A B Vː ˈV Ṽ Cʰ []".split()
+VOWELS = "a a a i i e u ã ĩ aː iː ˈa ˈi ˌa á à í ˈá ḁ a͡i a˥˩ ai⁵¹ an⁴ ꜜa ˈta".split()
+CONSONANTS = "t t t k k d n n s j tʰ tː n̥ n̩ ń kʷ t͡s z̃ ʔ ⁿd tʲ".split()
+LITERALS = "a a i e t t k d n s ã aː ˈa á tʰ j ꜜ".split()
+CLASSES = "V V C C A B Vː ˈV Ṽ Cʰ Aʰ Aː V́ ˌV Cʲ C̩ {a,i}ː []".split()
 VALUES = [
     *(sign + name for sign in "+-" for name in "nasal long stress tone voice high back sonorant syllabic".split()),
     *"+primary tone=H tone=L +round +continuant velar alveolar +spread-glottis".split(),
@@ -76,6 +76,8 @@ class Inventor(random.Random):
                 f"{one} -> ∅",
                 f"∅ -> {self.choice([*LITERALS, '.', '.', '+'])}",
                 f"{self.choice('+.')} -> ∅",
+                f"{one} . {other} -> {self.choice([f'{one} {other}', f'. {one} {other}', f'{one} . {other}'])}",
+                f"{self.choice(['Cʰ -> C', 'Vː -> V', 'ˈV -> V', 'V -> ˈV', 'Ṽ -> V', 'V́ -> V', 'A -> Aː'])}",
                 f"{one} {other} -> {one} {other}",
                 f"{one} {other} -> {other} {one}",
                 f"{one} {other} -> {self.choice(LITERALS)}",

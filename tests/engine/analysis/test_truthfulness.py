@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 
 import wugsmith
+from wugsmith.engine.analysis.effects import Effects
 from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.lint import lint
 from wugsmith.engine.analysis.sounds import Sounds
@@ -113,7 +114,7 @@ def test_parse_finds_each_entry_and_gives_only_stems_that_derive_the_form(invent
     cell = grammar.cells[0] if grammar.cells else None
 
     def segments(forms):
-        return {tuple(one.lstrip("ˈˌ") for one in word) for word in engine.split(list(forms))}
+        return set(engine.read(list(forms)).fingerprints(boundaries=False, stress=False).tolist())
 
     for (lemma, _), forms in paradigms(grammar, [cell]).items():
         for form in sorted(forms - {""})[:1]:
@@ -142,9 +143,31 @@ def test_no_readable_segment_escapes_the_search(inventor):
     ]
     words = sounds.engine.read(texts)
     faults = words.faults()
-    for segment in (word[0] for row, word in enumerate(sounds.engine.segments(words)) if row not in faults):
+    for segment in (
+        word[0] for row, word in enumerate(sounds.engine.segments(words, as_typed=True)) if row not in faults
+    ):
         values = {name: value for name, value in inventory.features(segment).items() if value in (0, 1)}
         if (values.get("high") and values.get("low")) or (values.get("front") and values.get("back")):
             continue
         terms = [Value(name, values[name], values[name]) for name in inventor.sample(sorted(values), 3)]
         assert extensions.example(Matrix(tuple(terms))), (segment, terms)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_rule_writes_only_what_the_lint_allows_for(inventor):
+    lines = inventor.lines()
+    grammar = inventor.read(lines)
+    engine = Engine.of(grammar)
+    effects, words = Effects(Extensions(Sounds(engine))), engine.read(inventor.words(200))
+
+    def bases(batch):
+        """Stress and tone aside, since they may pass to a neighbour."""
+        return [{engine.inventory.phone(one).base for one in word} for word in engine.segments(batch, as_typed=True)]
+
+    for rule in grammar.rules:
+        rewritten, source, _ = engine.rewrite(rule, words)
+        before, faults = bases(words), rewritten.faults()
+        for row, word in enumerate(engine.segments(rewritten, as_typed=True)):
+            for new in (one for one in word if engine.inventory.phone(one).base not in before[source[row]]):
+                allowed = row in faults or any(engine.inventory.matches(one, new) for one in effects.written(rule))
+                assert allowed, (lines, rule.name, new)

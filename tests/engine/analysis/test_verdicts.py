@@ -107,7 +107,6 @@ def test_a_dot_needs_a_template_or_dotted_words():
         ),
         ("a -> e / k _", "a -> e / _ | k _", "ta", ("ta", "te")),
         ("{aː, V} -> e", "{V, aː} -> e", "taː", ("te", "teː")),
-        ("V C -> C V", "[+syllabic] [-syllabic] -> [-syllabic] [+syllabic]", "in", ("ni", "jn̩")),
         ("{p, t} {t, p} -> {t, p} {p, t}", "{p, t} {p, t} -> {p, t} {p, t}", "apt", ("atp", "apt")),
         ("a -> á", "a -> a˦", "ta", ("tá", "ta˦")),
         ("syllables (C)V(C)", "syllables (C)(C)V(C)", "at.ra", ("at.ra", "a.tra")),
@@ -169,3 +168,27 @@ def test_parse_heeds_the_dots_that_a_form_is_typed_with():
 def test_parse_gives_no_entry_that_cannot_be_derived():
     grammar = wugsmith.read("a -> e @optional\ne -> ee @repeat\nlexicon\nx /ta/")
     assert wugsmith.parse(grammar, "ta")["stem"] == [None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "∅ -> . / V _ V\nlexicon\nx /tai/",
+        ". -> ∅\nlexicon\nx /ta.i/",
+        "∅ -> . / V _ C V\nt -> s / . _\nlexicon\nx /ata/",
+        "r: ∅ -> . / V _ V @marked\nlexicon\nx /tai/ [+r]",
+        "syllables (C)V(C)\nV . t -> V t .\nt -> s / _ .\nlexicon\nx /ata/",
+    ],
+)
+def test_a_rule_that_only_writes_or_deletes_a_dot_is_at_work(text):
+    assert wugsmith.check(wugsmith.read(text)) == []
+
+
+def test_a_written_dot_is_a_difference_and_can_feed():
+    lexicon = "lexicon\nx /ata/"
+    found = wugsmith.diff(
+        wugsmith.read(f"r: ∅ -> . / V _ C\n{lexicon}"), wugsmith.read(f"r: ∅ -> . / C _ V\n{lexicon}")
+    )
+    assert found.words.rows == [["x", None, "a.ta", "at.a", "r"]]
+    (row,) = wugsmith.orderings(wugsmith.read(f"p: ∅ -> . / V _ C\nq: t -> s / . _\n{lexicon}")).rows
+    assert row == ["p", "q", "feeding", "yes", "x", "a.sa", "a.ta"]
