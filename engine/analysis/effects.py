@@ -29,6 +29,7 @@ from wugsmith.engine.patterns import (
     Set,
     Value,
     Variable,
+    head,
     one_of,
 )
 from wugsmith.engine.words import Words
@@ -147,12 +148,13 @@ class Effects:
                     stress.append(_outcome(name, value))
                 elif value is not None and name != "tone":
                     segmental.append(_outcome(name, value))
-        if len(own) == len(change.terms) and len(rule.target) == 1 and "syllabic" not in named:
-            target = uncaptured(rule.target[0])
+        target = uncaptured(rule.target[0]) if len(rule.target) == 1 else None
+        classes = {term.of for term in change.terms if isinstance(term, Member)}
+        if target and classes <= {head(target)} and "syllabic" not in named:  # a vowel stays one, as in V -> ˈV
             for term in (Value("syllabic", value, value) for value in (PLUS, MINUS)):
                 if inventory.is_single(target) and self.extensions.within(target, Matrix((term,))):
                     segmental.append(term)
-        if len(stress) != 1:
+        if not stress or (len(stress) > 1 and any(isinstance(term, Member) for term in stress)):  # [-stress, +primary]
             return [Matrix(tuple(segmental))]
         return [Matrix((*segmental, *stress)), Matrix((*segmental, Member(VOWEL, negated=True)))]
 

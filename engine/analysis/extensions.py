@@ -140,8 +140,11 @@ class _Kinds:
         self.literals = [one.text for one in elements if isinstance(one, Segment)]
         self.terms = [term for one in elements if isinstance(one, Matrix) for term in one.terms]
         self.named = {self.inventory.identity(text)[0] for text in self.literals}
-        # The terms that a segment's features don't settle, such as a place or a diacritic.
+        # What a segment's features don't settle, such as a place or a diacritic, and classes with marks.
         self.tests = [Matrix((term,)) for term in dict.fromkeys(self.terms) if not self._is_plain(term)]
+        self.tests += [
+            one for one in elements if isinstance(one, Matrix) and any(isinstance(term, Member) for term in one.terms)
+        ]
         self.places = any(isinstance(term, Value) and long_name(term.feature) in PLACES for term in self.terms)
         self.kept: dict[Hashable, _Built] = {}
 
@@ -163,7 +166,15 @@ class _Kinds:
         if TIE in built.text and built.origin is None:
             return seen, features.get("syllabic")
         place = inventory.anatomy.place(key) if self.places else None
-        return seen, tuple(map(features.get, _COMBINING)), place, key if key in self.named else None, built.origin
+        return seen, tuple(map(features.get, _COMBINING)), place, built.origin, self._nameable(key, built)
+
+    def _nameable(self, key: str, built: _Built) -> str | None:
+        """The segment itself, if the pattern could pick it out: as a literal, or with marks, as in [a, +nasal]."""
+        if built.origin is None:
+            return None
+        own, first = (self.inventory.anatomy.spelling(one).marks for one in (key, self.inventory.key(built.origin)))
+        asked = all(MARKS[mark].adds.keys() <= self.features for mark in own if mark not in first)
+        return key if asked or key in self.named else None
 
     def _candidates(self) -> Iterator[_Built]:
         """Each step builds on what has been kept from those before it."""

@@ -102,16 +102,22 @@ class Parser:
         return [parses[case] for case in sorted({int(run.case[row]) for row in rows})]
 
     def _matching(self, run: Run, forms: Sequence[Word]) -> Iterator[tuple[int, int]]:
-        """Each form with each row of the run that it is. A form typed without stress matches any."""
+        """Each form with each row of the run that it is. A form typed without stress matches any.
+
+        An output counts as it reads back too, since that is how it reads when it is typed: t and ʃ as a declared tʃ.
+        """
         typed = self.engine.read(forms)
         prints = typed.fingerprints(boundaries=False)
         stressed = prints != typed.fingerprints(boundaries=False, stress=False)
+        reread = self.engine.read(self.engine.spell(run.words))
         for stress in set(stressed.tolist()):
             wanted: dict[int, list[int]] = {}
             for form in where(stressed == stress).tolist():
                 wanted.setdefault(int(prints[form]), []).append(form)
             outputs = run.words.fingerprints(boundaries=False, stress=stress)
-            for row in where(np.isin(outputs, prints[stressed == stress])).tolist():
+            sought = prints[stressed == stress]
+            outputs = np.where(np.isin(outputs, sought), outputs, reread.fingerprints(boundaries=False, stress=stress))
+            for row in where(np.isin(outputs, sought)).tolist():
                 if int(run.case[row]) not in run.faults:  # an error in one variant leaves the word with no output
                     yield from ((form, row) for form in wanted[int(outputs[row])])
 

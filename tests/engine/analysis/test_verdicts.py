@@ -21,6 +21,9 @@ def changed_words(old, new, words=()):
     [
         ("V -> [-nasal]", "tĩ"),
         ("V -> [+voice]", "ti̥"),
+        ("[a, +nasal, -voice] -> e", "tḁ̃"),
+        ("{i, u}ː -> a", "tuː"),
+        ("class T = {p, t}\nTʰ -> f", "tʰa"),
         ("V -> [-diphthong]", "ta͡i"),
         ("[+nasal] -> [+voice]", "n̥a"),
         ("[+nasal, -sonorant] -> s", "z̃a"),
@@ -58,6 +61,7 @@ def test_the_last_rule_works_on_a_word_that_the_file_never_hints_at(text, word):
         ("inventory letters\nV -> V", "vacuous"),
         ("V -> [+stress]\n[V, -stress] -> ə", "shadowed"),
         ("V -> [-nasal]\n[V, +nasal] -> a", "shadowed"),
+        ("V -> ˈV\n[V, -stress] -> ə", "shadowed"),
         ("[C, -sonorant] -> [-voice] / V _ #\nb -> m / V _ #", "shadowed"),
         ("syllables (C)V(C)\nt -> s / _ .\nt -> d / _ .", "shadowed"),
     ],
@@ -192,3 +196,7 @@ def test_a_written_dot_is_a_difference_and_can_feed():
     assert found.words.rows == [["x", None, "a.ta", "at.a", "r"]]
     (row,) = wugsmith.orderings(wugsmith.read(f"p: ∅ -> . / V _ C\nq: t -> s / . _\n{lexicon}")).rows
     assert row == ["p", "q", "feeding", "yes", "x", "a.sa", "a.ta"]
+
+
+def test_parse_knows_an_output_that_reads_back_as_other_segments():
+    assert wugsmith.parse(wugsmith.read("segment ts\n-s\nlexicon\nx /at/"), "ats")["lemma"] == ["x"]
