@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Collection
 
 from wugsmith.dsl.mistakes import mistake
-from wugsmith.engine.alignment import is_marked, sources, uncaptured
-from wugsmith.engine.diacritics import DIACRITICS, HOLDER, LONG, NASAL, PREFIXES, TWINS, feature_of
+from wugsmith.engine.alignment import is_mark, is_marked, sources, uncaptured
+from wugsmith.engine.diacritics import DIACRITICS, HOLDER, LONG, NASAL, PREFIXES, TWINS, feature_of, mark_of
 from wugsmith.engine.features import long_name
 from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.mentions import suprasegmental_of
@@ -24,7 +24,7 @@ from wugsmith.engine.patterns import (
     Value,
     head,
 )
-from wugsmith.engine.suprasegmentals import PRIMARY, STRESSES, TONE_LETTERS, TONE_MARKS, Phone
+from wugsmith.engine.suprasegmentals import PRIMARY, SECONDARY, STRESSES, TONE_LETTERS, TONE_MARKS, Phone
 
 _TONE = re.compile(f"[{''.join(TONE_MARKS)}]+|[{TONE_LETTERS}].*")
 
@@ -82,3 +82,43 @@ def _values(element: Element) -> list[Value]:
 
 def _kind(inventory: Inventory, term: Value) -> str:
     return suprasegmental_of(inventory, term) or long_name(term.feature)
+
+
+def typed_marks(inventory: Inventory, matrix: Matrix) -> tuple[str, str] | None:
+    """The marks before and after a class that give this matrix, if it has a kind of stress or a diacritic in it."""
+    values = _values(matrix)
+    named = head(matrix)
+    if not isinstance(named, Class | Set) or not is_marked(matrix):
+        return None
+    if not any(term.feature == "primary" or mark_of(term.feature) for term in values):
+        return None
+    marks = [_mark(term) for term in values]
+    before = "".join(mark[0] for mark in marks if mark and (mark[0] in STRESSES or mark.endswith(HOLDER)))
+    after = "".join(mark for mark in marks if mark and mark[0] not in STRESSES and not mark.endswith(HOLDER))
+    return (before, after) if mark_values(inventory, before, after, named == Class("V")) == tuple(values) else None
+
+
+def unshed(inventory: Inventory, target: Pattern, change: Pattern) -> Pattern | None:
+    """The change as it would be typed with marks; None if only its matrices can say what it means."""
+    bare = tuple(map(_without_minuses, change))
+    is_typed = any(isinstance(one, Matrix) and typed_marks(inventory, one) for one in map(uncaptured, target))
+    for typed in (bare, change) if is_typed else (change,):
+        with_marks = [one for one in typed if isinstance(one, Matrix) and typed_marks(inventory, one)]
+        if shedding(inventory, target, typed, with_marks) == change:
+            return typed
+    return None
+
+
+def _without_minuses(element: Element) -> Element:
+    if not isinstance(element, Matrix) or not isinstance(head(element), Class | Set):
+        return element
+    terms = [one for one in element.terms if not isinstance(one, Value) or is_mark(one)]
+    return Matrix(tuple(terms)) if len(terms) > 1 else head(element)
+
+
+def _mark(term: Value) -> str:
+    if term.feature == "primary":
+        return PRIMARY if term.low else SECONDARY
+    if term.feature == "tone":
+        return Phone("").pitched(term.low).tone
+    return mark_of(term.feature) or {"long": LONG, "nasal": NASAL}.get(term.feature, "")

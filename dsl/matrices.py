@@ -8,7 +8,7 @@ from wugsmith.dsl.mistakes import mistake
 from wugsmith.dsl.quoting import unquoted
 from wugsmith.engine.features import BUNDLES, TONES, long_name
 from wugsmith.engine.letters import letters
-from wugsmith.engine.patterns import MINUS, PLUS, Matrix, Value, Variable, unspecified
+from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Matrix, Value, Variable, unspecified
 
 VARIABLES = dict(zip("abcdefghijklm", "αβγδεζηθικλμν", strict=True))  # `a:voice` is `αvoice`
 _GREEK = "".join(VARIABLES.values())
@@ -34,6 +34,8 @@ def terms(text: str, column: int) -> Iterator[tuple[Value | Variable, int, bool]
             yield Variable(parts["greek"] or VARIABLES[parts["latin"]], name, minus), at, quoted
         elif parts["low"]:
             yield Value(name, _level(parts["low"], at), _level(parts["high"] or parts["low"], at)), at, quoted
+        elif long_name(name) == "tone" and parts["sign"] in (None, "+") and not quoted:
+            yield ANY_TONE, at, quoted
         else:
             yield (
                 unspecified(name) if parts["sign"] == "0" else Value(name, *[MINUS if minus else PLUS] * 2),
@@ -47,6 +49,7 @@ def segment_features(text: str, column: int, phonetic: bool) -> Matrix:
     known = [*letters()["t"], *letters()["i"]]
     stated = []
     for term, at, _ in terms(text, column):
+        term = Value("tone", PLUS, PLUS) if term == ANY_TONE else term
         if not isinstance(term, Value) or term.low < term.high:
             raise mistake("a segment has one value for each feature", at, "Write +nasal, -voice or height=2.")
         name = long_name(term.feature)

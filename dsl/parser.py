@@ -58,7 +58,7 @@ class Brackets(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """A set, a matrix or a copy with stress before it or diacritics after it."""
+    """A set, a matrix or a copy with marks before it or after it."""
 
     element: Any
     marks: Run

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 
+from wugsmith.dsl.marks import typed_marks, unshed
 from wugsmith.dsl.quoting import label, quoted
 from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
 from wugsmith.engine import chart
@@ -17,6 +18,7 @@ from wugsmith.engine.features import BUNDLES, LONG_NAMES, TONES, long_name
 from wugsmith.engine.grammar import Environment, Grammar, Mark, Rule, Scope, Statement
 from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.patterns import (
+    ANY_TONE,
     STRETCH,
     Boundary,
     Capture,
@@ -31,6 +33,7 @@ from wugsmith.engine.patterns import (
     Set,
     Value,
     Variable,
+    head,
     unspecified,
 )
 from wugsmith.engine.suprasegmentals import WORD_ACCENTS
@@ -116,12 +119,18 @@ class Printer:
         return "lexicon"
 
     def rule(self, rule: Rule) -> str:
-        change = self.pattern(rule.change)
+        change = self.change(rule)
         rewrite = {"suffix": f"-{change}", "prefix": f"{change}-"}.get(rule.affix or "")
         parts = [rewrite or f"{self.pattern(rule.target)} -> {change}"]
         for slash, environments in (("/", rule.environments), ("//", rule.exceptions)):
             parts += [slash, " | ".join(map(self.environment, environments))] if environments else []
         return " ".join(parts)
+
+    def change(self, rule: Rule) -> str:
+        typed = unshed(self.inventory, rule.target, rule.change)
+        if typed is not None:
+            return self.pattern(typed)
+        return " ".join(self._matrix(one) if isinstance(one, Matrix) else self.element(one) for one in rule.change)
 
     def options(self, rule: Rule) -> list[str]:
         options = [
@@ -149,19 +158,10 @@ class Printer:
             texts = [element.text for element in elements if isinstance(element, Segment)]
             cuts = [index for index in range(1, len(texts)) if self.inventory.fuses(texts[index - 1], texts[index])]
             parts += (
-                self._literal(self._joined(texts[a:b])) for a, b in zip([0, *cuts], [*cuts, len(texts)], strict=True)
+                self._literal(self.inventory.joined(texts[a:b]))
+                for a, b in zip([0, *cuts], [*cuts, len(texts)], strict=True)
             )
         return " ".join(parts) or "∅"
-
-    def _joined(self, segments: list[str]) -> str:
-        """Tone letters go after a coda: `tan³`."""
-        inventory = self.inventory
-        last = max((index for index, segment in enumerate(segments) if inventory.is_vowel(segment)), default=0)
-        letters = inventory.phone(segments[last]).tone_letters
-        coda = segments[last + 1 :]
-        if not letters or any(inventory.phone(one).tone or inventory.is_sign(one) for one in coda):
-            return "".join(segments)
-        return "".join([*segments[:last], segments[last].removesuffix(letters), *coda, letters])
 
     def _literal(self, text: str) -> str:
         if _SYNTAX.search(text) or self._looks_named(text) or self._looks_stray(text):
@@ -187,12 +187,13 @@ class Printer:
                 return name
             case Boundary() | Null():
                 return str(element.value)
-            case Matrix(terms):
-                return f"[{', '.join(map(self._term, terms))}]"
+            case Matrix():
+                marks = typed_marks(self.inventory, element)
+                return self.element(head(element)).join(marks) if marks else self._matrix(element)
             case Set(members):
                 return f"{{{', '.join(map(self.pattern, members))}}}"
             case Copy(number, change):
-                return f"${number}{self.element(change) if change else ''}"
+                return f"${number}{self._matrix(change) if change else ''}"
             case Capture(inner, number):
                 return f"{self.element(inner)}={number}"
         if element == STRETCH:
@@ -204,6 +205,9 @@ class Printer:
         star = "0" if alone and isinstance(element.pattern[0], Class) else "*"
         count = f"{{{element.least}}}" if element.least == element.most else f"{{{element.least},{element.most or ''}}}"
         return (inner_text if alone else f"({inner_text})") + (star if counts == (0, None) else count)
+
+    def _matrix(self, matrix: Matrix) -> str:
+        return f"[{', '.join(map(self._term, matrix.terms))}]"
 
     def _term(self, term: Value | Variable | Member) -> str:
         if isinstance(term, Variable):
@@ -218,11 +222,9 @@ class Printer:
         name, low, high = term
         if term == unspecified(name):
             return f"0{name}"
-        if (
-            low == high
-            and low in (0, 1)
-            and (long_name(name) not in self.inventory.scalar or long_name(name) == "tone")
-        ):
+        if long_name(name) == "tone" and (term == ANY_TONE or high == 0):
+            return "-+"[low] + name
+        if low == high and low in (0, 1) and long_name(name) not in self.inventory.scalar:
             bare = low and long_name(name) in BUNDLES and long_name(name) not in self.inventory.names
             return name if bare else "-+"[low] + name
         if long_name(name) == "tone" and low == high:

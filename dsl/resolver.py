@@ -200,7 +200,7 @@ class Resolver:
             raise mistake(found.cause, column_of(found, text), hint)
         first = found[0].text if found and isinstance(found[0], Segment) else " "
         if not quoted and self.inventory.is_sign(first) and (first in WORD_ACCENTS or chart.is_stray(first)):
-            hint = f"Put it on a segment or a class, as in V{first} or C{first}. Quote it if it is a word accent."
+            hint = f"Put it on a segment or a class, as in C{first} or {first}C. Quote it if it is a word accent."
             raise mistake(f"{first} has no segment", 1, hint)
         if not found or "+" in text:
             raise mistake(

@@ -19,6 +19,7 @@ SHIFT = 4
 MORPHEME, SYLLABLE = 1, 2
 FIXED = 4  # a template leaves the gap as it is, whether a syllable edge or not
 TONE_HERE = 8  # where the tone letters of the syllable before were typed
+EDGE_FLAGS = SYLLABLE | FIXED | TONE_HERE
 FLAGS = (1 << SHIFT) - 1
 NOTHING, EDGE = 0, 1 << SHIFT  # a hole that hands its flags on to the next symbol; the edge between two words
 
@@ -88,6 +89,7 @@ class Alphabet:
         self.toned = Table(self, lambda segment: bool(inventory.phone(segment).tone))
         self.retoned = self.mapping(self._retoned)
         self.lettered = Table(self, lambda segment: bool(inventory.phone(segment).tone_letters))
+        self.pitches = Table(self, lambda segment: inventory.phone(segment).pitch, 0, np.int64)
         self.sign = Table(self, inventory.is_sign)
         self.hashes = Table(self, lambda segment: _hash(inventory.identity(segment)), 1, np.uint64)
         self.unstressed_hashes = Table(

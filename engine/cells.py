@@ -65,6 +65,25 @@ def _needs_cell(grammar: Grammar) -> bool:
 
 
 def _faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None, WugsmithError]:
+    return _new_cell_faults(grammar, cells) | _misspelt_tag_faults(grammar, cells)
+
+
+def _misspelt_tag_faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None, WugsmithError]:
+    """The cells that a rule would serve, but for a slip in its `@tags=`."""
+    if not grammar.conditions or not grammar.every(Cells) or grammar.has_cut_tags:
+        return {}
+    declared, asked = _tags_in(grammar.cells), _tags_asked_for(grammar)
+    idle = {tag.casefold(): tag for tag in declared - asked}
+    faults: dict[str | None, WugsmithError] = {}
+    for slip in sorted(asked - declared):
+        for near in get_close_matches(slip.casefold(), idle, n=1):
+            hint = f"Did you mean {idle[near]}? If {slip} is right, list a cell that has it on the `cells` line."
+            error = WugsmithError(f"a rule asks for the tag {slip}, which no cell has", hint=hint)
+            faults |= {cell: error for cell in cells if idle[near] in tags(cell)}
+    return faults
+
+
+def _new_cell_faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None, WugsmithError]:
     in_file = [*grammar.cells, *grammar.cells_in_use]
     named = set(map(tags, in_file))
     new = [cell for cell in cells if tags(cell) not in named]

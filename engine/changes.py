@@ -9,7 +9,7 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.features import PLACES, Stated, long_name
 from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.letters import LIGATURES, TIE
-from wugsmith.engine.patterns import Value, unspecified
+from wugsmith.engine.patterns import ANY_TONE, Value, unspecified
 from wugsmith.engine.places import ARTICULATION, Articulation
 from wugsmith.engine.suprasegmentals import PRIMARY, SECONDARY, Phone
 
@@ -27,6 +27,8 @@ def stated_values(inventory: Inventory, term: Value) -> Stated:
     name, bundle = long_name(term.feature), inventory.bundle(term.feature)
     if term == unspecified(term.feature) and bundle is None:
         return {name: None}
+    if term == ANY_TONE:
+        return {name: term.low}
     if term.low != term.high or (bundle and len(bundle) > 1 and not term.low):
         raise WugsmithError(f"a change must say which value {name} takes", hint="Give features, each with one value.")
     if name == "tone" and term.low and not set(str(term.low)) <= set("123456789"):
@@ -125,10 +127,10 @@ def _marked(inventory: Inventory, key: str, mark: str) -> str:
     rivals = [own for own in spelling.marks if any(adds.get(name, v) != v for name, v in MARKS[own].adds.items())]
     marked = spelling.less(rivals).plus([mark]).key
     readable = inventory.base_features(marked) is not None
-    if marked in inventory.table or (readable and inventory.phonetic and mark not in VOICING):
+    if marked in inventory.table or (readable and mark not in VOICING):
         return marked
     stated = {name: value for name, value in adds.items() if name in inventory.names}
-    if not stated:
+    if not stated or not (mark in VOICING or inventory.exactly({**features, **stated})):
         raise WugsmithError(
             f"the inventory has no {inventory.spelling(marked)}", hint="Give it a row or a `segment` line."
         )

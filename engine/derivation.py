@@ -260,7 +260,7 @@ class Engine:
     def join(self, word: Word) -> str:
         """Text that splits back into these segments: unspaced, unless that would run two of them together."""
         fuses = self.inventory.name != "letters" and any(map(self.inventory.fuses, word, word[1:]))
-        return (" " if fuses else "").join(word)
+        return " ".join(word) if fuses else self.inventory.joined(word)
 
     def members(self, element: Element, segments: Iterable[str]) -> list[str]:
         return [segment for segment in segments if self.inventory.matches(element, segment)]

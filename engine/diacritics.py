@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wugsmith.engine.features import Features, values
 
-LONG, NASAL, ASPIRATED, BREATHY = "ː", "\u0303", "ʰ", "ʱ"
+LONG, NASAL, ASPIRATED, BREATHY, EJECTIVE = "ː", "\u0303", "ʰ", "ʱ", "ʼ"
 DENTAL, RETRACTED, SYLLABIC, NONSYLLABIC = "\u032a", "\u0320", "\u0329", "\u032f"
 VOICING = "\u0325\u032c"
 PLACING = "\u032a\u0320\u0323\u0322\u033c"  # these move the primary place
@@ -104,7 +104,7 @@ DIACRITICS = {
     ASPIRATED: _diacritic("+spread-glottis", "+spread-glottis", "-syllabic"),
     "˭": _diacritic("-spread-glottis"),
     BREATHY: _diacritic("+spread-glottis +voice"),
-    "ʼ": _diacritic("+constricted-glottis", "+constricted-glottis", "-sonorant"),
+    EJECTIVE: _diacritic("+constricted-glottis", "+constricted-glottis", "-sonorant"),
     "ˀ": _diacritic("+constricted-glottis"),
     "ˑ": _own("half-long"),
     LONG: _diacritic("+long", "+long"),

@@ -53,10 +53,10 @@ class Docker:
         after_dot = codes.take(at) & SYLLABLE > 0
         after_onset = ~(vowel | is_edge(codes)).take(at - 1) & ~after_dot
         at_onsets = marked(len(words), rows[host > at + 1])
-        dotted = marked(len(words), rows) & (words.style & styles.DOTTED > 0)
-        at_onsets |= dotted & ~marked(len(words), rows[after_onset])
+        at_onsets |= (words.style & styles.DOTTED > 0) & ~marked(len(words), rows[after_onset])
+        words.style[rows] &= ~styles.STYLE(styles.ONSET_STRESS)
         words.style[at_onsets] |= styles.ONSET_STRESS
-        words.style[rows[after_dot]] |= styles.DOTTED_STRESS
+        words.style[rows[~after_dot & ~is_edge(codes.take(at - 1))]] |= styles.UNDOTTED_STRESS
         self._put(codes, at[docks], host[docks], self._stressed)
         codes[at[docks & at_onsets.take(rows)]] |= SYLLABLE
         self._refuse(codes, at[~docks], _STRAY_STRESS)

@@ -5,11 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from wugsmith.engine import styles
-from wugsmith.engine.alphabet import EDGE, FIXED, SYLLABLE, TONE_HERE, is_edge
+from wugsmith.engine.alphabet import EDGE, EDGE_FLAGS, FIXED, SYLLABLE, TONE_HERE, is_edge
 from wugsmith.engine.arrays import Ints, Mask, marked, offsets, ranges, where
 from wugsmith.engine.words import AFTER, BEFORE, CLOSES, DIVIDES, JOINS, OPENS, WITHIN, Edits, Words
 
-_EDGE_FLAGS = SYLLABLE | FIXED | TONE_HERE
 _ERASES = BEFORE | WITHIN | AFTER
 
 
@@ -37,7 +36,7 @@ def edited(words: Words, edits: Edits) -> Words:
 def _with_dots(words: Words, edits: Edits) -> Words:
     """Erase the dots that the edits' targets name. A word in which a rule writes a new dot shows its dots."""
     codes, style = words.codes.copy(), words.style.copy()
-    codes[edits.gaps(edits.dots)] &= ~(SYLLABLE | FIXED)
+    codes[edits.gaps(edits.dots)] &= ~EDGE_FLAGS
     joined = edits.gaps(edits.dots * (edits.dots & JOINS > 0))
     codes[joined[words.codes.take(joined) & SYLLABLE > 0]] |= FIXED
     style[words.rows(edits.start[edits.dots & DIVIDES > 0])] |= styles.DOTTED
@@ -50,13 +49,13 @@ def _around_insertions(words: Words, codes: Ints, edits: Edits, shown: Mask, has
     chosen = where(shown & (edits.start == edits.end) & (edits.lengths > 0) & (edits.dots & (CLOSES | DIVIDES) == 0))
     gap, first = edits.start.take(chosen), offsets(edits.lengths).take(chosen)
     before, after, written = codes.take(gap - 1), codes.take(gap), edits.codes.take(first)
-    flags, has_vowel = after & _EDGE_FLAGS, has_vowel.take(chosen)
+    flags, has_vowel = after & EDGE_FLAGS, has_vowel.take(chosen)
     is_onset = (edits.dots.take(chosen) & OPENS > 0) & ~is_edge(after)
     is_onset |= ~has_vowel & (vowel(after) | is_edge(before))
     lengthens_nucleus = vowel(before) & vowel(written) & ~toned(written)
     is_syllable = has_vowel & (flags & TONE_HERE > 0) & ~lengthens_nucleus
     edits.codes[first] |= flags * (is_onset | is_syllable)
-    codes[gap[is_onset]] &= ~_EDGE_FLAGS
+    codes[gap[is_onset]] &= ~EDGE_FLAGS
 
 
 def _within_rewrites(words: Words, codes: Ints, edits: Edits, shown: Mask) -> None:
@@ -73,8 +72,8 @@ def _within_rewrites(words: Words, codes: Ints, edits: Edits, shown: Mask) -> No
         slots = [slot for slot in range(first, first + length) if solid[slot]]
         old, new = tuple(old_vowel[start:end]), tuple(new_vowel[slot] for slot in slots)
         for gap in range(start + 1, end) if old != new else ():
-            if flags := codes[gap] & _EDGE_FLAGS:
-                codes[gap] &= ~_EDGE_FLAGS
+            if flags := codes[gap] & EDGE_FLAGS:
+                codes[gap] &= ~EDGE_FLAGS
                 place = _new_gap(old, new, gap - start)
                 if place == len(slots):
                     codes[end] |= flags
@@ -114,4 +113,4 @@ def _without_empty_syllables(words: Words, rows: Mask) -> Words:
             return words.in_place(codes)
         left, right = left[empty], right[empty]
         is_onset = opens_word.take(left) | alphabet.vowel(codes.take(right))
-        codes[np.where(is_onset, right, left)] &= ~_EDGE_FLAGS
+        codes[np.where(is_onset, right, left)] &= ~EDGE_FLAGS

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from math import fsum
 
 from wugsmith.engine.chart import Spelling
-from wugsmith.engine.diacritics import ASPIRATED, BREATHY, MARKS, PLACING, SECONDARY_ARTICULATIONS
+from wugsmith.engine.diacritics import ASPIRATED, BREATHY, EJECTIVE, MARKS, PLACING, SECONDARY_ARTICULATIONS
 from wugsmith.engine.features import GROUPS, Features, Stated, values
 from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.places import ARTICULATION, DEPENDENTS, DORSAL_PLACES, NOWHERE, Articulation, articulation
@@ -26,7 +26,7 @@ _IMPLIED = [
         ("+labial", "+consonantal -labial", "-coronal -dorsal"),
         ("+coronal", "+consonantal -coronal", "-labial -dorsal +anterior -distributed"),
         ("+dorsal", "+consonantal -dorsal", "-labial -coronal +high -low -front +back"),
-        ("+round", "", "+labial"),
+        ("+round", "-consonantal +sonorant", "+labial"),
         ("-round", "-consonantal", "-labial"),
         ("-continuant", "-sonorant +continuant", "-delayed-release"),
         ("+nasal", "-continuant", "+sonorant +voice -prenasal"),
@@ -41,7 +41,7 @@ _IMPLIED = [
 _IMPLIED_WEIGHT = 2.0
 # Features that count for other than 1 between IPA segments, so that `a` fronts to `æ` and `e` backs to `a`.
 _WEIGHTS = {"low": 0.6, "tense": 0.25, "diphthong": 0.5, "central": 0.375, "reduced": 0.25, "rhotic": 0.25}
-_WEIGHTS |= {"front-glide": 0.125, "strident": 1.25}
+_WEIGHTS |= {"front-glide": 0.125, "voice": 2}
 _MOVE = 1.5  # what another place counts for, when the rule says nothing of place
 
 _ALWAYS_HELD = ("syllabic", "nasal", "long", "prenasal", "click")
@@ -49,7 +49,8 @@ _MAJOR_CLASS = frozenset({"syllabic", "consonantal", "sonorant", "approximant"})
 _MANNER = frozenset({*GROUPS["manner"], "consonantal", "rhotic"})
 _INCIDENTAL = ("voice", "delayed-release", "strident")  # to a diacritic that changes its letter's class, as in β̞
 _TONGUE_BODY = ("dorsal", *DEPENDENTS["dorsal"])
-_LIPS = Articulation.BILABIAL | Articulation.LABIODENTAL  # one place, as far as lenition goes
+# Each is one place, as far as lenition goes.
+_NEIGHBOURS = (Articulation.BILABIAL | Articulation.LABIODENTAL, Articulation.DENTAL | Articulation.ALVEOLAR)
 _HUSHING = Articulation.POSTALVEOLAR | Articulation.PALATAL
 
 
@@ -99,6 +100,8 @@ class Goal:
 
     def _undoes(self, mark: str, core: Features) -> bool:
         adds = MARKS[mark].on(core)
+        if mark == EJECTIVE and not self.inventory.has_phonemes and "constricted-glottis" not in self.stated:
+            adds = {**adds, "voice": 0}  # voicing makes it plain, and not implosive
         incidental = _INCIDENTAL if adds.keys() & _MAJOR_CLASS else ()
         return any(self.stated.get(name, value) != value for name, value in adds.items() if name not in incidental)
 
@@ -167,7 +170,7 @@ class Goal:
         found = [name for name in self._held if self._value(features, name) != self._value(self.wanted, name)]
         if self.start and any(self._is_unmentioned(mark) for mark in self.secondary ^ self.anatomy.secondary(key)):
             found.append("secondary articulation")
-        if self.inventory.phonetic and not self.place and self._strays(key):
+        if self._swaps_letter(key) or (self.inventory.phonetic and not self.place and self._strays(key)):
             found.append("place")
         return found
 
@@ -179,6 +182,8 @@ class Goal:
         for articulator, dependents in DEPENDENTS.items() if self.inventory.phonetic else ():
             if self.wanted.get(articulator) == 0 or features.get(articulator) == 0:
                 names -= set(dependents)
+        if self.place == Articulation.PALATAL:  # ɕ is as palatal as ç
+            names.discard("anterior")
         differ = [name for name in names if self._value(self.wanted, name) != self._value(features, name)]
         return fsum(self._weights.get(name, 1) for name in differ) + (_MOVE if self._moves(key) else 0)
 
@@ -186,11 +191,17 @@ class Goal:
         """A change of primary place says nothing of a secondary one."""
         return not (MARKS[mark].adds.keys() - DEPENDENTS.keys()) & self.stated.keys()
 
+    def _swaps_letter(self, key: str) -> bool:
+        """Whether a rule that only adds a secondary articulation would find it on another letter."""
+        gained = self.anatomy.secondary(key) - self.secondary
+        adds_only = not self.place and any(self.stated.items() <= MARKS[mark].adds.items() for mark in gained)
+        return bool(self.start) and adds_only and self.anatomy.spelling(key).core != self.spelling.core
+
     def _moves(self, key: str) -> bool:
         if not self.inventory.phonetic or self.place or self.stated.keys() & set(GROUPS["place"]):
             return False
         old, new = self.anatomy.place(self.start), self.anatomy.place(key)
-        return bool(old and new and not old & new) and (old | new) not in _LIPS
+        return bool(old and new and not old & new) and not any((old | new) in near for near in _NEIGHBOURS)
 
     def _strays(self, key: str) -> bool:
         """Whether a consonant would be made with another articulator, or become retroflex, for no stated reason."""

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from wugsmith.engine import chart
@@ -140,6 +140,14 @@ class Inventory:
         if first[-1] in PREFIXES and first[-1] not in self.spellings and self.key(first) not in self.spellings:
             return chart.leads(first[-1], self.is_vowel(first), self.is_vowel(second))
         return second in WORD_ACCENTS
+
+    def joined(self, segments: Sequence[str]) -> str:
+        """Segments written together, with the last syllable's tone letters after its coda: `tan³`."""
+        last = max((index for index, segment in enumerate(segments) if self.phone(segment).tone), default=0)
+        letters, coda = self.phone(segments[last]).tone_letters if segments else "", segments[last + 1 :]
+        if not letters or any(one == "+" or self.is_vowel(one) or self.is_sign(one) for one in coda):
+            return "".join(segments)
+        return "".join([*segments[:last], segments[last].removesuffix(letters), *coda, letters])
 
     def key(self, base: str) -> str:
         return unicodedata.normalize("NFC", base) if self.name == "letters" else chart.identity(base)
@@ -301,7 +309,7 @@ class Inventory:
         if term == unspecified(term.feature):
             return value is None
         if value is not None:
-            return bool(value) if term == (term.feature, 1, 1) and name == "tone" else term.low <= value <= term.high
+            return term.low <= value <= term.high
         bundle = self.bundle(name)
         return bundle is not None and self._has_bundle(segment, name, bundle) == bool(term.low)
 

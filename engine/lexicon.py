@@ -218,7 +218,7 @@ class Lexicon:
         source = np.arange(len(counts)).repeat(np.maximum(counts, 1))
         listed_rows = counts.take(source) > 0
         written = self.read(forms)
-        words = _replaced(readings.words, source, where(listed_rows), written, np.arange(len(forms)))
+        words = _replaced(readings.words, source, where(listed_rows), written, np.arange(len(forms)), are_forms=True)
         word, entry, numbers = (column.take(source) for column in (readings.word, readings.entry, readings.marking))
         return Readings(words, word, entry, numbers, readings.markings, listed_rows | readings.listed.take(source))
 
@@ -229,7 +229,7 @@ def listed_forms(entry: Entry, cell: str | None) -> list[str]:
     return own or [one.form for one in entry.listed if not one.cell]
 
 
-def _replaced(words: Words, source: Ints, rows: Ints, others: Words, chosen: Ints) -> Words:
+def _replaced(words: Words, source: Ints, rows: Ints, others: Words, chosen: Ints, are_forms: bool = False) -> Words:
     """The `source` rows of `words`, but with `chosen` rows of `others` at `rows`, written in the same style."""
     if len(source) == len(words) and not len(rows):
         return words
@@ -237,5 +237,7 @@ def _replaced(words: Words, source: Ints, rows: Ints, others: Words, chosen: Int
     picks[rows] = len(words) + np.arange(len(rows))
     mixed = Words.concatenate([words, others.take(chosen)]).take(picks)
     style = words.style.take(source)
-    style[rows] |= mixed.style.take(rows) & (styles.ONSET_STRESS | styles.TONE_STYLES)
+    shows_dots = (words.sizes.take(source.take(rows)) == 1) | are_forms  # unless the word was typed without them
+    own = styles.ONSET_STRESS | styles.TONE_STYLES | np.where(shows_dots, styles.DOT_STYLES, 0)
+    style[rows] |= mixed.style.take(rows) & own.astype(styles.STYLE)
     return Words(words.alphabet, mixed.codes, style)

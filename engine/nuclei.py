@@ -17,12 +17,19 @@ class Nuclei:
         vowel = self.alphabet.vowel(codes) & words.in_style(styles.SYLLABLE_TONE)
         vowel &= self.alphabet.lettered(codes) | ~self.alphabet.toned(codes)
         goes_on = np.append(False, vowel[1:] & vowel[:-1] & (codes[1:] & (SYLLABLE | TONE_HERE | MORPHEME) == 0))
+        goes_on[self._after_other_tones(words, vowel, goes_on)] = False
         self.at = where(goes_on | np.roll(goes_on, -1))
         self.run = np.cumsum(~goes_on.take(self.at)) - 1
         self.is_last = firsts(self.run[::-1])[::-1]
         self.donor = np.zeros(len(self.at), np.intp)  # for each run, the symbol of its last vowel with a tone, or 0
         toned = self.alphabet.lettered(codes.take(self.at))
         self.donor[self.run[toned]] = codes.take(self.at[toned]) >> SHIFT
+
+    def _after_other_tones(self, words: Words, vowel: Mask, goes_on: Mask) -> Ints:
+        """The gaps after a vowel whose tone isn't that of the next in its run: two tones are two syllables."""
+        toned = where(vowel & self.alphabet.lettered(words.codes))
+        pitches, run = self.alphabet.pitches(words.codes.take(toned)), np.cumsum(~goes_on).take(toned)
+        return toned.take(where((run[1:] == run[:-1]) & (pitches[1:] != pitches[:-1]))) + 1
 
     def satellites(self) -> Mask:
         """The vowels that share a tone without carrying it."""

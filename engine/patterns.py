@@ -35,6 +35,9 @@ def unspecified(feature: str) -> Value:
     return Value(feature, 1, 0)
 
 
+ANY_TONE = Value("tone", 1, 999_999_999)  # `+tone`, which isn't `tone=1`
+
+
 class Variable(NamedTuple):
     """`αvoice`, `-αback`, `αplace`."""
 

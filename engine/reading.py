@@ -85,7 +85,7 @@ class Reader:
             style[lines.searchsorted(tones) - 1] |= styles.SPACED_TONE
         words = Words(self.alphabet, self._run_codes(nodes, joins), style)
         if self._has(text, ".") and not self.spelling:
-            style[words.rows(where(words.codes == SYLLABLE))] |= styles.DOTTED
+            style[words.rows(where(words.codes == SYLLABLE))] |= styles.DOTTED | styles.ONSET_STRESS
         if self._has(text, STRESSES + TONE_LETTERS):
             words = self._dock(words)
         elif words.codes.min() < EDGE:

@@ -7,14 +7,14 @@ from typing import TypeAlias
 import numpy as np
 
 from wugsmith.engine.alignment import is_mark, members, sources, uncaptured
-from wugsmith.engine.alphabet import FIXED, FLAGS, MORPHEME, SHIFT, SYLLABLE
+from wugsmith.engine.alphabet import EDGE_FLAGS, FIXED, FLAGS, MORPHEME, SHIFT, SYLLABLE, is_edge
 from wugsmith.engine.arrays import Ints, offsets, ranges, tabulate
 from wugsmith.engine.changes import Kept, changed, replaced, stated_values
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.features import long_name
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.matching import Matcher, check_copied, opposed
-from wugsmith.engine.mentions import writes
+from wugsmith.engine.mentions import suprasegmental_of, writes
 from wugsmith.engine.patterns import (
     Boundary,
     Capture,
@@ -51,16 +51,24 @@ class Rewriter:
         self.spans = len(target) > 1
         self.dots = _dots(target, change, environments)
         unwritten = (Null.NULL, Boundary.WORD, *([] if self.dots else [Boundary.SYLLABLE]))
-        self.pieces = [
-            self._piece(
-                element,
-                self.sources.get(j),
-                target,
-                len(_undotted(target)) == len(_undotted(change)) or len(target) == len(change),
-            )
-            for j, element in enumerate(change)
-            if element not in unwritten
-        ]
+        one_for_one = len(_undotted(target)) == len(_undotted(change)) or len(target) == len(change)
+        captures = (one for pattern in rule.patterns() for one in walk(pattern) if isinstance(one, Capture))
+        self.stretches = {one.number for one in captures if not self.inventory.is_single(one.element)}
+        self.pieces: list[Piece] = []
+        for j, element in enumerate(change):
+            if isinstance(element, Copy) and element.number in self.stretches:
+                self.pieces += [
+                    self._copied_edge(element, "start"),
+                    self._copy(element),
+                    self._copied_edge(element, "end"),
+                ]
+            elif element not in unwritten:
+                self.pieces.append(self._piece(element, self.sources.get(j), target, one_for_one))
+            if self._ends_toned_syllable(change[j : j + 2]):
+                self.pieces.append(_sign(EDGE_FLAGS))
+        copied = {one.number for one in change if isinstance(one, Copy)}
+        if any(isinstance(one, Capture) and one.number in copied & self.stretches for one in target):
+            self.dots |= WITHIN  # the copies bring their own
         plus = [element is Boundary.MORPHEME for element in target]
         if plus:
             self.erase = any(plus) * WITHIN | plus[0] * BEFORE | plus[-1] * AFTER
@@ -90,8 +98,7 @@ class Rewriter:
 
     def _piece(self, element: Element, slot: int | None, target: Pattern, one_for_one: bool) -> Piece:
         if isinstance(element, Boundary):
-            flags = MORPHEME if element is Boundary.MORPHEME else SYLLABLE | FIXED
-            return lambda codes, matches: (np.full(len(matches), flags), None)
+            return _sign(MORPHEME if element is Boundary.MORPHEME else SYLLABLE | FIXED)
         if isinstance(element, Copy):
             return self._copy(element)
         old = None if slot is None else uncaptured(target[slot])
@@ -105,15 +112,51 @@ class Rewriter:
 
     def _copy(self, copy: Copy) -> Piece:
         write = self._writer(copy.change, None, False) if copy.change else None
+        terms = copy.change.terms if copy.change else ()
+        is_prosodic = bool(terms) and all(
+            not isinstance(t, Member) and suprasegmental_of(self.inventory, t) for t in terms
+        )
 
         def piece(codes: Ints, matches: Threads) -> tuple[Ints, Ints]:
             start = matches[copy.number, "start"]
             counts = matches[copy.number, "end"] - start
             check_copied(counts, codes)
             source = codes.take(ranges(start, counts))
-            return write(source, matches, counts) if write else source & ~FLAGS, counts
+            new = write(source, matches, counts) if write else source & ~FLAGS
+            if copy.number not in self.stretches:
+                return new, counts
+            if is_prosodic:  # then it is for the stretch's vowels
+                new = np.where(self.alphabet.vowel(source) | self.alphabet.toned(source), new, source & ~FLAGS)
+            edges = source & EDGE_FLAGS
+            edges[offsets(counts)[counts > 0]] = 0
+            return new | edges, counts
 
         return piece
+
+    def _copied_edge(self, copy: Copy, side: str) -> Piece:
+        """A copy of whole syllables has the edges around them too."""
+
+        def piece(codes: Ints, matches: Threads) -> tuple[Ints, Ints]:
+            start, end, gap = (matches[copy.number, name] for name in ("start", "end", side))
+            if not np.bitwise_or.reduce(codes) & SYLLABLE:
+                return gap[:0], np.zeros_like(gap)
+            vowels, edges = (np.append(0, mask.cumsum()) for mask in (self.alphabet.vowel(codes), codes & SYLLABLE > 0))
+            has_edges = edges.take(end) > edges.take(np.minimum(start + 1, end))
+            at_word_edge = is_edge(codes.take(gap - (side == "start")))
+            flags = np.where(at_word_edge & has_edges, SYLLABLE, 0)
+            if side == "end":
+                flags |= codes.take(gap) & EDGE_FLAGS
+            flags *= vowels.take(end) > vowels.take(start)
+            return flags[flags > 0], (flags > 0).astype(np.intp)
+
+        return piece
+
+    def _ends_toned_syllable(self, pair: Pattern) -> bool:
+        """Whether the change has tone letters between two vowels, as in `e³³a⁵¹`."""
+        texts = [element.text for element in pair if isinstance(element, Segment)]
+        return (
+            len(texts) == 2 and bool(self.inventory.phone(texts[0]).tone_letters) and self.inventory.is_vowel(texts[1])
+        )
 
     def _writer(
         self, element: Element, old: Element | None, one_for_one: bool
@@ -183,6 +226,10 @@ class Rewriter:
         """Whether the change pairs the members of one set or class with those of another."""
         these, those = members(self.inventory, old), members(self.inventory, new)
         return these is not None and those is not None and len(these) == len(those) and head(old) != head(new)
+
+
+def _sign(flags: int) -> Piece:
+    return lambda codes, matches: (np.full(len(matches), flags), None)
 
 
 def _dots(target: Pattern, change: Pattern, environments: tuple[Environment, ...]) -> int:

@@ -6,11 +6,12 @@ STYLE = np.uint16
 
 SPACED, DOTTED = 1, 2
 ONSET_STRESS = 4  # ˈpa, and not pˈa
-DOTTED_STRESS = 8  # pa.ˈta, and not paˈta.ka
+UNDOTTED_STRESS = 8  # paˈta.ka, and not pa.ˈta.ka
 SYLLABLE_TONE = 16  # pan⁵¹
 VOWEL_TONE = 32  # pa⁵¹n
 SPACED_TONE = 64  # p a n ⁵¹
 DIGITS, BARS = 128, 256  # its tones are all like ⁵¹, or all like ˥˩
 
 SHOWS_SYLLABLES = DOTTED | ONSET_STRESS | SYLLABLE_TONE
+DOT_STYLES = DOTTED | UNDOTTED_STRESS
 TONE_STYLES = SYLLABLE_TONE | VOWEL_TONE | DIGITS | BARS

@@ -10,7 +10,7 @@ from wugsmith.engine.edges import edited
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.mentions import names_vowel_quality, speaks_of, writes
 from wugsmith.engine.nuclei import Nuclei, Scales
-from wugsmith.engine.patterns import Boundary, Segment, walk
+from wugsmith.engine.patterns import Boundary, Copy, Segment, walk
 from wugsmith.engine.tiers import Projection
 from wugsmith.engine.words import Edits, Words
 
@@ -65,6 +65,8 @@ class Viewer:
     @cached_property
     def _sees_one_vowel(self) -> bool:
         described = sum(self.rule.patterns(), ())
+        if not self.rule.change or any(isinstance(element, Copy) for element in walk(described)):
+            return False  # what is deleted or copied is so whole
         matched = sum((side for side in self.rule.patterns() if side is not self.rule.change), ())
         return speaks_of(self.inventory, described, "tone") and not names_vowel_quality(self.inventory, matched)
 

@@ -63,7 +63,7 @@ class Writer:
         at, host = at[moves], host[moves]
         marks = self._taken_off(codes, host, "stress") | codes.take(at) & FLAGS  # it follows any space or boundary
         codes[at] &= ~FLAGS
-        marks[words.style.take(words.rows(at)) & styles.DOTTED_STRESS == 0] &= ~SYLLABLE
+        marks[words.style.take(words.rows(at)) & styles.UNDOTTED_STRESS > 0] &= ~SYLLABLE
         return at, marks
 
     def _tones(self, words: Words, codes: Ints) -> tuple[Ints, Ints]:

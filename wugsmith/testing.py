@@ -12,6 +12,7 @@ from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Test
 from wugsmith.engine.lemmas import lemmas_as_words
 from wugsmith.engine.lexicon import marking
+from wugsmith.engine.styles import DOTTED
 from wugsmith.storing import GrammarLike, load
 
 Key: TypeAlias = tuple[str, str, str]  # a lemma, or else a stem; and a cell
@@ -138,8 +139,11 @@ def _agree(engine: Engine, expected: Collection[str], got: Collection[str]) -> b
         return True
     dotted = any("." in form for form in expected)
 
-    one, other = (engine.read(list(forms)).fingerprints(boundaries=False, dots=dotted) for forms in (expected, got))
-    return set(one.tolist()) == set(other.tolist())
+    wanted, derived = engine.read(list(expected)), engine.read(list(got))
+    if dotted and engine.syllabify and not derived.styled(DOTTED):  # as when a stem of one syllable gains another
+        derived = engine.syllabify(derived)
+    one, other = (set(words.fingerprints(boundaries=False, dots=dotted).tolist()) for words in (wanted, derived))
+    return one == other
 
 
 def _wanted(grammar: Grammar, old: Sequence[Row], words: Sequence[str]) -> list[Row]:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 from unicodedata import category
 
+from wugsmith.dsl.marks import typed_marks, unshed
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.grammar import Block, Environment, Rule
 from wugsmith.engine.patterns import (
@@ -23,6 +24,7 @@ from wugsmith.engine.patterns import (
     Set,
     Value,
     Variable,
+    head,
 )
 
 FEW_RULES = 12  # a derivation by more rules than these leaves out those that do nothing
@@ -58,7 +60,8 @@ class Layout:
         self.printer = printer
 
     def rule(self, rule: Rule) -> Row:
-        change = self.pattern(rule.change)
+        typed = unshed(self.printer.inventory, rule.target, rule.change)
+        change = self.pattern(typed) if typed is not None else [self._bracketed(one) for one in rule.change]
         if rule.affix and all(isinstance(one, Segment) for one in rule.change) and len(change) == 1 and rule.change:
             text = _visible("".join(one.text for one in rule.change if isinstance(one, Segment)))
             row: list[Box] = [Text("segments", f"-{text}" if rule.affix == "suffix" else f"{text}-")]
@@ -94,11 +97,10 @@ class Layout:
                 return Text("name", name)
             case Boundary() | Null():
                 return Text("sign", element.value)
-            case Matrix(terms):
-                boxes, width = list(map(self._term, terms)), -(-len(terms) // _TALLEST_MATRIX)
-                return Stack(
-                    "[]", [_listed([[b] for b in boxes[at : at + width]]) for at in range(0, len(boxes), width or 1)]
-                )
+            case Matrix() if isinstance(head(element), Class) and typed_marks(self.printer.inventory, element):
+                return Text("name", self.printer.element(element))
+            case Matrix():
+                return self._bracketed(element)
             case Set(members):
                 rows = list(map(self.pattern, members))
                 return Stack("{}", rows if len(rows) <= _TALLEST else [_listed(rows)])
@@ -108,6 +110,14 @@ class Layout:
                 copy = Text("name", str(number))
                 return Stack("[]", [[copy], *([self._term(term)] for term in change.terms)]) if change else copy
         return self._repeat(element)
+
+    def _bracketed(self, element: Element) -> Box:
+        if not isinstance(element, Matrix):
+            return self.element(element)
+        boxes, width = list(map(self._term, element.terms)), -(-len(element.terms) // _TALLEST_MATRIX)
+        return Stack(
+            "[]", [_listed([[box] for box in boxes[at : at + width]]) for at in range(0, len(boxes), width or 1)]
+        )
 
     def _repeat(self, element: Repeat) -> Box:
         if element == STRETCH:
@@ -120,7 +130,8 @@ class Layout:
 
     def _term(self, term: Value | Variable | Member) -> Box:
         if isinstance(term, Member):
-            box = self.element(term.of)
+            is_set = isinstance(term.of, Set)
+            box = Text("segments", self.printer.element(term.of)) if is_set else self.element(term.of)
             return box._replace(text=f"−{box.text}") if term.negated and isinstance(box, Text) else box
         text = self.printer.element(Matrix((term,)))[1:-1]
         return Text("feature", "−" + text[1:] if text.startswith("-") else text)

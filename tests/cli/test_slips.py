@@ -168,3 +168,9 @@ def test_a_file_of_lemmas_is_no_list_of_stems(cli, tmp_path, options):
     assert "words.txt:2:1: ice is a lemma" in run.err
     words.write_text("kot\n/ice/\n", encoding="utf-8")
     assert "icei" in cli("apply", "polish", "-i", str(words), "--cell", "plural", *options).out
+
+
+def test_a_slip_in_a_rules_tag_refuses_the_cells_that_it_was_meant_for():
+    grammar = wugsmith.read('cells "N;SG" "N;PL"\n-i @tags=Pl\n')
+    assert refusal(wugsmith.apply, grammar, "pat", cell="N;PL").hint.startswith("Did you mean PL?")
+    assert wugsmith.apply(grammar, "pat", cell="N;SG") == "pat"

@@ -18,6 +18,10 @@ CASES = [
     ("∅ -> ə / [αplace] _ [αplace]", "ttʲ > tətʲ, ʔh > ʔh"),
     ("V -> [αplace] / [V, αplace] ʔ _", "uʔi > uʔu"),
     ("[C, +round] -> [-round]", "kʷa > ka, pʷa > pa, kʷʰa > kʰa"),
+    ("C -> [+round]", "kata > kʷatʷa, ha > hʷa, ŋa > ŋʷa"),
+    ("phonemes b d ɡ β ð ɣ s a\nC -> [+continuant]", "badaɡa > βaðaɣa"),
+    ("phonemes b d ð s a\nC -> [+continuant, +voice]", "da > ða"),
+    ("C -> [+voice]", "kʼa > ɡa"),
     ("C -> [-high]", "tʲat > tat"),
     ("C -> [+back]", "tʲal > tˠaɫ"),
     ("C -> [+voice]", "kʷa > ɡʷa, ᵐpa > ᵐba, ss a > zː a"),
@@ -28,7 +32,7 @@ CASES = [
     ("C -> [palatal]", "tasan > caɕaɲ"),
     ("[velar] -> [bilabial]", "ᵑɡu > ᵐbu, kʲu > pʲu"),
     ("C -> [+prenasal]", "baɡa > ᵐbaᵑɡa"),
-    ("C -> [+continuant]", "pataka > ɸasaxa, ᵐba > ᵐβa"),
+    ("C -> [+continuant]", "paka > ɸaxa, ᵐba > ᵐβa"),
     ("C -> [-continuant]", "faʃa > pat͡ʃa"),
     ("C -> [+nasal]", "t͡ʃa > ɲa, ᵐba > ma, ǃa > ǃ̃a"),
     ("C -> [+tap]", "ata > aɾa, ana > aɾ̃a"),
@@ -61,6 +65,21 @@ def test_changes(derives, text, pairs):
 def test_there_is_no_closest_segment_of_another_kind(text, word):
     with pytest.raises(wugsmith.WugsmithError, match="gives no segment"):
         wugsmith.apply(wugsmith.read(text), word)
+
+
+@pytest.mark.parametrize("change", ["[+round]", "Cʷ"])
+def test_a_table_never_lends_another_letters_secondary_articulation(change):
+    table = "inventory custom\nsegment p [place=1, -round]\nsegment k [place=3, -round]\nsegment kʷ [place=3, +round]\n"
+    grammar = wugsmith.read(f"{table}C -> {change}")
+    assert wugsmith.apply(grammar, "k") == "kʷ"
+    with pytest.raises(wugsmith.WugsmithError):
+        wugsmith.apply(grammar, "p")
+
+
+@pytest.mark.parametrize(("change", "mark"), [("+round", "ʷ"), ("-back", "ʲ"), ("+spread", "ʰ"), ("+long", "ː")])
+def test_any_plain_obstruent_takes_a_diacritic(change, mark):
+    plain = list("pbtdʈkɡqʔfsʃx")
+    assert wugsmith.apply(wugsmith.read(f"C -> [{change}]"), plain) == [letter + mark for letter in plain]
 
 
 def test_the_hint_names_what_else_to_state():

@@ -64,6 +64,7 @@ CASES = [
     ("[V, -{i, u}] -> ə", "pitaku > pitəku"),
     ("[V, +high] C -> C V", "it > ti, at > at"),
     ("V=1 -> $1 ʔ ˈ$1", "pa > paʔˈa"),
+    ("[+nasal] C=1 -> ⁿ$1", "anba > aᵐba"),
     ("C=1 h -> $1ʰ", "apha > apʰa"),
     ("inventory custom\nsegment p [-spread]\nsegment P [+spread]\nsegment a [+x]\nCʰ -> C", "Pa > pa"),
     ("inventory letters\n{t, k}ʼ -> x", "tʼak > xak"),
@@ -73,6 +74,14 @@ CASES = [
 @pytest.mark.parametrize(("text", "pairs"), CASES)
 def test_marks(derives, text, pairs):
     derives(text, pairs)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["ˈV -> ˈVː", "ˌV -> V", "ˈVː -> ˈV", "V²¹⁴ -> V³⁵", "Cʷʰ -> Cʷ", "C -> ⁿC", "Cʰ -> [C, +◌ʲ]", "{p, t}ʰ -> {f, s}"],
+)
+def test_marks_are_written_back_as_typed(rule):
+    assert wugsmith.write(wugsmith.read(rule)).strip() == rule
 
 
 @pytest.mark.parametrize(

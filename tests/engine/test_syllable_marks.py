@@ -27,9 +27,13 @@ EDGES = [
     ("∅ -> ʔ / V . _", "a.i > a.ʔiʔ"),
     ("∅ -> ʔ / V _ .", "a.i > aʔ.iʔ"),
     ("s-", "ˈtop > ˈstop"),
-    (CVC + "∅ -> e / # _ s", "ˈstop > esˈtop, ˈsko.la > esˈko.la"),
+    (CVC + "∅ -> e / # _ s", "ˈstop > esˈtop, ˈsko.la > es.ˈko.la, ˈskoˌla.ta > esˈkoˌla.ta"),
     (CVC + "-a", "paˈtak > paˈtaka, pan⁵¹ > pan⁵¹a, pa.tak > pa.ta.ka"),
     ("d -> t / _ .", "ladˈri > latˈri, lad⁵ri³ > lat⁵ri³, mo.lad.ˈri > mo.lat.ˈri, mo.la.drˈi > mo.la.drˈi"),
+    ("V -> ˈV / _ C0 V #", "pa.la.ba > pa.ˈla.ba"),
+    ("...=1 -> $1 $1 / # _ #", "pa.ta > pa.ta.pa.ta"),
+    ("{C V}=1 -> $1 $1 / # _", "pa.ta > pa.pa.ta"),
+    ("-$1 / # ...=1 _", "pa.ta > pa.ta.pa.ta"),
     ("ˈV -> V", "mo.ladˈri > mo.lad.ri"),
 ]
 DOTS = [
@@ -66,7 +70,15 @@ TONES = [
     ("-tan³", "ma⁵¹ > ma⁵¹tan³, pa > patan³, pan⁵¹ > pan⁵¹tan³"),
     ("-a³", "pan⁵¹ > pan⁵¹a³, ma⁵¹ > ma⁵¹a³"),
     ("pan⁵¹-", "ma³ > pan⁵¹ma³, an³ > pan⁵¹an³"),
-    ("...=1 -> $1 $1 / # _ #", "pan⁵¹ > pan⁵¹pan⁵¹"),
+    ("...=1 -> $1 $1 / # _ #", "pan⁵¹ > pan⁵¹pan⁵¹, an⁵¹ > an⁵¹an⁵¹, ai⁵¹ > ai⁵¹ai⁵¹, i⁵⁵ > i⁵⁵i⁵⁵"),
+    ("...=1 -> $1 $1[-tone] / # _ #", "tɕiaŋ²¹⁴ > tɕiaŋ²¹⁴tɕiaŋ, ai⁵¹ > ai⁵¹ai"),
+    ("...=1 -> $1 $1[tone=35] / # _ #", "xau²¹⁴ > xau²¹⁴xau³⁵, man⁵¹ > man⁵¹man³⁵"),
+    ("-$1[-tone] / # ...=1 _", "kuai⁵⁵ > kuai⁵⁵kuai"),
+    ("-ma³³a⁵¹", "ta⁵⁵ > ta⁵⁵ma³³a⁵¹"),
+    ("-ma³³a³³", "ta⁵⁵ > ta⁵⁵ma³³a³³"),
+    ("u⁵⁵ -> u³³a⁵¹", "ku⁵⁵ > ku³³a⁵¹, kau⁵⁵ > kau³³a⁵¹"),
+    ("V=1 -> $1 $1[tone=1]", "ku⁵⁵ > ku⁵⁵u¹"),
+    ("[tone=1] -> ∅", "xau¹ma⁵ > xma⁵"),
     (CVC + "n -> ∅ / _ .", "pan⁵¹an³ > pa⁵¹a³"),
     ("∅ -> ʔ / . _ V", "pan⁵¹an³ > pan⁵¹ʔan³"),
     ("∅ -> k / ŋ _", "paŋ⁵¹ta³ > paŋk⁵¹ta³"),
@@ -98,3 +110,12 @@ def test_a_rule_within_the_syllable_leaves_every_mark_in_place(rule):
         assert wugsmith.apply(grammar, "ˈpa." + ".".join(word)) == ".".join(
             ["ˈ" + wugsmith.apply(grammar, "pa"), *map(derived.get, word)]
         )
+
+
+def test_an_entry_and_its_listed_forms_keep_their_dots():
+    text = CVC + "-o @cell=sg\nlexicon\nfriend /a.ˈmik/\nman /wom/ pl=/wo.mi.ni/\ntest man => wo.mo @cell=sg"
+    assert list(map(list, wugsmith.paradigms(wugsmith.read(text)).rows)) == [
+        ["friend", "a.ˈmi.ko", "a.ˈmik"],
+        ["man", "womo", "wo.mi.ni"],
+    ]
+    assert not wugsmith.run_tests(wugsmith.read(text)).failures
