@@ -24,7 +24,7 @@ VOWEL = Class("V")
 STRESS_FEATURES = frozenset({"stress", "primary"})
 PROSODIC_FEATURES = STRESS_FEATURES | {"tone"}
 # These decide which letters can be tied, what the tie means, and what a diacritic does to its host.
-_COMBINING = ("syllabic", "consonantal", "sonorant", "approximant", "continuant", "nasal", "front")
+_COMBINING = ("syllabic", "consonantal", "sonorant", "approximant", "continuant", "nasal", "front", "click")
 # Two tied letters pool their features, but one tongue can't do both of these.
 _EXCLUSIVE = (("high", "low"), ("front", "back"))
 _PITCHES = (*range(1, 6), *(10 * start + end for start in range(1, 6) for end in range(1, 6)), 111, 999_999_999)
