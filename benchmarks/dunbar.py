@@ -16,8 +16,8 @@ from albright_hayes import prepare, read_rows
 from timing import WUGSMITH, header, measure, row
 
 import wugsmith
-from wugsmith.corpus import read_corpus
 from wugsmith.dsl.reader import read_grammar
+from wugsmith.experiments.corpus import read_corpus
 from wugsmith.learner.dunbar.learn import missed
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 import wugsmith
-from wugsmith.dsl.tables import read_table
 from wugsmith.engine.grammar import Entry, Lexicon, Rule
-from wugsmith.learner.evaluation.correlation import bootstrap
-from wugsmith.replication.thesis import PHONOLOGY, fit, read_ratings
-from wugsmith.replication.verbs import TOKENS, Verbs, as_table
+from wugsmith.experiments.evaluation.correlation import bootstrap
+from wugsmith.experiments.replication.thesis import PHONOLOGY, fit, read_ratings
+from wugsmith.experiments.replication.verbs import TOKENS, Verbs, as_table
+from wugsmith.tables.reader import read_table
 
 # Appendix E: for each feature, the segments that are specified for it, and those that are plus.
 VOWELS, CONSONANTS = "ɑʌæɛeɪiuʊoɔ", "ŋnmjlrwkghčǰʃʒtdszθðpbfv"

@@ -12,12 +12,12 @@ import numpy as np
 from timing import measure
 
 import wugsmith
-from wugsmith.dsl.tables import read_table
 from wugsmith.engine.derivation import Engine
-from wugsmith.learner.evaluation.correlation import bootstrap, contrasts
-from wugsmith.learner.evaluation.fitting import Study, fit_weights, held_out
+from wugsmith.experiments.evaluation.correlation import bootstrap, contrasts
+from wugsmith.experiments.evaluation.fitting import Study, fit_weights, held_out
 from wugsmith.learner.scoring.cues import WEIGHTS
 from wugsmith.learner.scoring.stimuli import novel_stems
+from wugsmith.tables.reader import read_table
 
 LEXICONS = {"english": "past.tsv", "german": "participles.tsv"}
 

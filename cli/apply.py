@@ -19,17 +19,17 @@ from wugsmith.cli.output import (
     say,
 )
 from wugsmith.deriving import apply_table, engine_for, paradigms_of, trace_of
-from wugsmith.dsl.files import name_of
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import WORD, Engine, Outputs
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
 from wugsmith.requests import table_request, word_column, word_request
+from wugsmith.tables.files import name_of
 
 if TYPE_CHECKING:
-    from wugsmith.dsl.results import Results
-    from wugsmith.dsl.table import Table
+    from wugsmith.tables.results import Results
+    from wugsmith.tables.table import Table
 
 MOST_MESSAGES = 100  # after these, a bad word gets one line
 
@@ -82,7 +82,7 @@ def command(
     report = _Report()
     if trace or paradigm:
         if input:
-            from wugsmith.dsl.tables import read_table
+            from wugsmith.tables.reader import read_table
 
             shown = _laid_out(engine, read_table(input, columns, encoding), cell, trace, new_lemmas)
         else:
@@ -91,7 +91,7 @@ def command(
     elif not (input or output or format):
         report.lines(engine.apply(*request), WORD, 0)
     else:
-        from wugsmith.dsl.tables import stream_input, stream_table
+        from wugsmith.tables.reader import stream_input, stream_table
 
         batches: Iterator[str | Table]
         if input:

@@ -16,7 +16,7 @@ from wugsmith.cli.output import (
     say,
 )
 from wugsmith.dsl.sources import source_files
-from wugsmith.dsl.tables import read_table
+from wugsmith.tables.reader import read_table
 
 AllOption = Annotated[bool, typer.Option("--all", help="Try every entry in every cell, however many there are.")]
 MOST_MESSAGES = 50  # after these, a finding gets one line

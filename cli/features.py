@@ -6,7 +6,7 @@ import typer
 
 import wugsmith
 from wugsmith.dsl.quoting import quoted
-from wugsmith.engine.inventory import INVENTORIES
+from wugsmith.engine.sounds.inventory import INVENTORIES
 
 
 def command(

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from wugsmith.cli.output import EncodingOption, say
-from wugsmith.dsl.files import BYTE_ORDER_MARK, LINE_END, name_of, read_saved, write_whole
 from wugsmith.dsl.formatting import formatted
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.tables.files import BYTE_ORDER_MARK, LINE_END, name_of, read_saved, write_whole
 
 
 def command(

@@ -17,8 +17,8 @@ from wugsmith.cli.output import (
     say,
 )
 from wugsmith.dsl.sources import source_files
-from wugsmith.dsl.tables import read_table
 from wugsmith.engine.analysis.parsing import Bound
+from wugsmith.tables.reader import read_table
 
 
 def command(

@@ -6,8 +6,8 @@ import typer
 
 from wugsmith.cli.output import EncodingOption, FormatOption, OutputOption, emit, progress_bar, say
 from wugsmith.cli.simulate import JobsOption, SchedulerOption, listed
-from wugsmith.dsl.files import check_output
-from wugsmith.dsl.writer import format_of
+from wugsmith.tables.files import check_output
+from wugsmith.tables.writer import format_of
 
 
 def _table(text: str) -> typer.models.OptionInfo:

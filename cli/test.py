@@ -12,12 +12,12 @@ import typer
 
 import wugsmith
 from wugsmith.cli.output import say
-from wugsmith.dsl.files import read_text
-from wugsmith.dsl.golden import golden_path
 from wugsmith.dsl.reader import locate, read_leniently
 from wugsmith.dsl.sources import source_files
-from wugsmith.dsl.tables import read_table
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.tables.files import read_text
+from wugsmith.tables.golden import golden_path
+from wugsmith.tables.reader import read_table
 
 POLL_SECONDS = 0.2
 

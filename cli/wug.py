@@ -17,9 +17,9 @@ from wugsmith.cli.output import (
     progress_bar,
     say,
 )
-from wugsmith.dsl.files import write_whole
-from wugsmith.dsl.java_files import read_stems
 from wugsmith.dsl.sources import source_files
+from wugsmith.tables.files import write_whole
+from wugsmith.tables.java_files import read_stems
 
 CellOption = Annotated[str | None, typer.Option(metavar="NAME", help="The paradigm cell, for rows that name none.")]
 WeightsOption = Annotated[

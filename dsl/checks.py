@@ -4,12 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from wugsmith.engine import limits
-from wugsmith.engine.alignment import branches, sources
-from wugsmith.engine.changes import stated_values
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.features import long_name
 from wugsmith.engine.grammar import Block, ClassDeclaration, Environment, Rule, Statement
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.patterns import (
     Boundary,
     Capture,
@@ -26,6 +22,10 @@ from wugsmith.engine.patterns import (
     Variable,
     walk,
 )
+from wugsmith.engine.rules.correspondence import branches, sources
+from wugsmith.engine.sounds.changes import stated_values
+from wugsmith.engine.sounds.features import long_name
+from wugsmith.engine.sounds.inventory import Inventory
 
 
 def fault(statement: Statement, cause: str, at: str, hint: str = "") -> WugsmithError:

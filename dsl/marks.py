@@ -5,11 +5,6 @@ import unicodedata
 from collections.abc import Collection
 
 from wugsmith.dsl.mistakes import mistake
-from wugsmith.engine.alignment import is_mark, is_marked, sources, uncaptured
-from wugsmith.engine.diacritics import DIACRITICS, HOLDER, LONG, NASAL, PREFIXES, TWINS, feature_of, mark_of
-from wugsmith.engine.features import long_name
-from wugsmith.engine.inventory import Inventory
-from wugsmith.engine.mentions import suprasegmental_of
 from wugsmith.engine.patterns import (
     MINUS,
     PLUS,
@@ -24,7 +19,12 @@ from wugsmith.engine.patterns import (
     Value,
     head,
 )
-from wugsmith.engine.suprasegmentals import PRIMARY, SECONDARY, STRESSES, TONE_LETTERS, TONE_MARKS, Phone
+from wugsmith.engine.rules.correspondence import is_mark, is_marked, sources, uncaptured
+from wugsmith.engine.rules.mentions import suprasegmental_of
+from wugsmith.engine.sounds.diacritics import DIACRITICS, HOLDER, LONG, NASAL, PREFIXES, TWINS, feature_of, mark_of
+from wugsmith.engine.sounds.features import long_name
+from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.suprasegmentals import PRIMARY, SECONDARY, STRESSES, TONE_LETTERS, TONE_MARKS, Phone
 
 _TONE = re.compile(f"[{''.join(TONE_MARKS)}]+|[{TONE_LETTERS}].*")
 

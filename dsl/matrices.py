@@ -6,9 +6,9 @@ from difflib import get_close_matches
 
 from wugsmith.dsl.mistakes import mistake
 from wugsmith.dsl.quoting import unquoted
-from wugsmith.engine.features import BUNDLES, TONES, long_name
-from wugsmith.engine.letters import letters
 from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Matrix, Value, Variable, unspecified
+from wugsmith.engine.sounds.features import BUNDLES, TONES, long_name
+from wugsmith.engine.sounds.letters import letters
 
 VARIABLES = dict(zip("abcdefghijklm", "αβγδεζηθικλμν", strict=True))  # `a:voice` is `αvoice`
 _GREEK = "".join(VARIABLES.values())

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lark import Token, UnexpectedCharacters, UnexpectedInput
 
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
-from wugsmith.engine.symbols import named, unknown
+from wugsmith.engine.sounds.symbols import named, unknown
 
 _RULE = "A rule looks like `a -> e / _ n`, a suffix like `-d` and a prefix like `un-`."
 _ENTRY = "After the stem may come [+marks], cell=/form/ and @frequency=12, in that order."

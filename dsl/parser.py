@@ -16,8 +16,8 @@ from wugsmith.dsl.quoting import unquoted
 from wugsmith.engine import grammar as model
 from wugsmith.engine import limits
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.inventory import INVENTORIES
 from wugsmith.engine.patterns import STRETCH, Boundary, Capture, Null, Repeat, Set
+from wugsmith.engine.sounds.inventory import INVENTORIES
 
 KEYWORDS = (
     "inventory",

@@ -12,11 +12,8 @@ from itertools import groupby
 from wugsmith.dsl.marks import typed_marks, unshed
 from wugsmith.dsl.quoting import label, quoted
 from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
-from wugsmith.engine import chart
 from wugsmith.engine import grammar as model
-from wugsmith.engine.features import BUNDLES, LONG_NAMES, TONES, long_name
 from wugsmith.engine.grammar import Environment, Grammar, Mark, Rule, Scope, Statement
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.patterns import (
     ANY_TONE,
     STRETCH,
@@ -36,7 +33,10 @@ from wugsmith.engine.patterns import (
     head,
     unspecified,
 )
-from wugsmith.engine.suprasegmentals import WORD_ACCENTS
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.features import BUNDLES, LONG_NAMES, TONES, long_name
+from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.suprasegmentals import WORD_ACCENTS
 
 _SYNTAX = re.compile(r"""[\s{}()\[\],;:|/_#+.…*$=@%'"‘“∅Ø→⟶>\-−–0-9₀-₉]|[A-Z][a-z][A-Za-z]""")
 _TONE_NAMES = {pitch: name for name, pitch in TONES.items()}

@@ -10,7 +10,6 @@ from itertools import islice
 from typing import Any
 
 from wugsmith.dsl.checks import Checker, fault
-from wugsmith.dsl.files import FilePath, name_of, read_text
 from wugsmith.dsl.matrices import segment_features
 from wugsmith.dsl.parser import Draft, Run, parse_line
 from wugsmith.dsl.references import broken_references
@@ -21,8 +20,9 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Statement
 from wugsmith.engine.patterns import Matrix
-from wugsmith.engine.syllables import onset_and_nucleus
-from wugsmith.engine.symbols import INVISIBLE
+from wugsmith.engine.rules.syllables import onset_and_nucleus
+from wugsmith.engine.sounds.symbols import INVISIBLE
+from wugsmith.tables.files import FilePath, name_of, read_text
 
 BUNDLED = os.path.realpath(str(files("wugsmith.grammars")))
 MOST_ERRORS = 100  # of a kind that takes time to explain
@@ -196,7 +196,7 @@ class _Reading:
             if first.draft.fields["name"] != fields["name"]:
                 raise WugsmithError(f"the inventory is already set, at {first.place}", hint="A grammar has one.")
             if fields["table"] is not None:
-                from wugsmith.dsl.feature_table import read_feature_table
+                from wugsmith.tables.feature_table import read_feature_table
 
                 path = os.path.join(os.path.dirname(line.place.file), fields["name"])
                 return line.made(table=read_feature_table(path, self.encoding))

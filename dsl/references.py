@@ -8,7 +8,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Cells, Entry, Grammar, Rule, Statement, Test
 from wugsmith.engine.lexicon import check_mark
-from wugsmith.engine.symbols import column_of
+from wugsmith.engine.sounds.symbols import column_of
 
 
 def broken_references(grammar: Grammar, engine: Engine, marks: Container[str | None]) -> Iterator[WugsmithError]:

@@ -12,11 +12,9 @@ from wugsmith.dsl.mistakes import mistake
 from wugsmith.dsl.parser import Brackets, Marked, Run, postfixed
 from wugsmith.dsl.quoting import unquoted
 from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
-from wugsmith.engine import chart, limits
+from wugsmith.engine import limits
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.diacritics import PREFIXES, mark_of
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.features import BUNDLES, long_name
 from wugsmith.engine.patterns import (
     MINUS,
     PLUS,
@@ -34,8 +32,11 @@ from wugsmith.engine.patterns import (
     Variable,
     unspecified,
 )
-from wugsmith.engine.suprasegmentals import WORD_ACCENTS
-from wugsmith.engine.symbols import column_of
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.diacritics import PREFIXES, mark_of
+from wugsmith.engine.sounds.features import BUNDLES, long_name
+from wugsmith.engine.sounds.suprasegmentals import WORD_ACCENTS
+from wugsmith.engine.sounds.symbols import column_of
 
 
 class Resolver:

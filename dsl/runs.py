@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterable
 
-from wugsmith.engine.diacritics import DIACRITICS
-from wugsmith.engine.features import PLACES
-from wugsmith.engine.suprasegmentals import TONE_LETTERS
+from wugsmith.engine.sounds.diacritics import DIACRITICS
+from wugsmith.engine.sounds.features import PLACES
+from wugsmith.engine.sounds.suprasegmentals import TONE_LETTERS
 
 _MARKS = f":ʰ-ˇˍ-ˤ\u0300-\u036f{''.join(DIACRITICS)}{TONE_LETTERS}"
 _SHORTEST_SLIPPED = 4  # letters in a name, below which too many real sequences are one slip from it

@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.application import Application, Outcome
-from wugsmith.engine.arrays import Ints, Mask, firsts, where
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, where
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
 from wugsmith.engine.lexicon import Readings
+from wugsmith.engine.rules.application import Application, Outcome
 from wugsmith.engine.tags import serves
-from wugsmith.engine.words import Words
 
 _FEW = 32  # variants of a word that aren't worth searching for duplicates
 Rows: TypeAlias = Mask | None | Literal[False]  # some readings, all of them, or none

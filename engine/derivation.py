@@ -10,27 +10,28 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wugsmith.engine import chart, styles
-from wugsmith.engine.alphabet import EDGE, SHIFT, Alphabet
-from wugsmith.engine.application import Application, Crowded
-from wugsmith.engine.arrays import Ints, Mask, firsts, where
+from wugsmith.engine.batch import styles
+from wugsmith.engine.batch.alphabet import EDGE, SHIFT, Alphabet
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, where
+from wugsmith.engine.batch.reading import Reader
+from wugsmith.engine.batch.words import Words
+from wugsmith.engine.batch.writing import Writer
 from wugsmith.engine.cascade import Licence, Turn, run_blocks
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Grammar, Mark, Rule, SegmentDeclaration, Syllables
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.lemmas import stray_faults
 from wugsmith.engine.lexicon import Lexicon, Readings, bare, check_mark, typed_word
-from wugsmith.engine.matching import Matcher
 from wugsmith.engine.patterns import Element
 from wugsmith.engine.pipeline import pipelined
-from wugsmith.engine.reading import Reader
-from wugsmith.engine.syllables import Syllabifier
-from wugsmith.engine.symbols import SPACES, column_of
+from wugsmith.engine.rules.application import Application, Crowded
+from wugsmith.engine.rules.matching import Matcher
+from wugsmith.engine.rules.syllables import Syllabifier
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.symbols import SPACES, column_of
 from wugsmith.engine.trace import Derivation
 from wugsmith.engine.tracing import Tracer
-from wugsmith.engine.words import Words
-from wugsmith.engine.writing import Writer
 
 Word: TypeAlias = tuple[str, ...]
 Labels: TypeAlias = Sequence[str | None] | None  # a lemma or a cell for each word

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask, where
+from wugsmith.engine.batch.arrays import Mask, where
 from wugsmith.engine.cascade import in_force, run_order
 from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
 from wugsmith.engine.tags import condition, tags

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry
 from wugsmith.engine.lexicon import Lexicon, typed_word
-from wugsmith.engine.words import Words
 
 LONG_LIST = 100  # words; in a longer list, a few are spelt like lemmas by chance
 

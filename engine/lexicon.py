@@ -8,13 +8,13 @@ from functools import cached_property
 
 import numpy as np
 
-from wugsmith.engine import styles
-from wugsmith.engine.arrays import Ints, Mask, marked, offsets, ranges, where
+from wugsmith.engine.batch import styles
+from wugsmith.engine.batch.arrays import Ints, Mask, marked, offsets, ranges, where
+from wugsmith.engine.batch.reading import Reader
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Entry, Grammar, Mark
-from wugsmith.engine.reading import Reader
 from wugsmith.engine.tags import tags
-from wugsmith.engine.words import Words
 
 Marking = frozenset[tuple[str, bool]]  # the marks that hold: each one's name, and whether it is plus
 NO_ENTRY = -1

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, marked
+from wugsmith.engine.batch.arrays import Ints, marked
 from wugsmith.engine.cascade import Turn
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
 from wugsmith.engine.trace import Derivation, Status, Step

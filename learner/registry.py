@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.learner.corpus import Corpus, Learned, Progress
+from wugsmith.learner.common.corpus import Corpus, Learned, Progress
 
 
 class Learner(NamedTuple):

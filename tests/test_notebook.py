@@ -5,7 +5,7 @@ import pytest
 
 import wugsmith
 
-TOUR = Path(__file__).parent.parent / "examples" / "tour.ipynb"
+TOUR = Path(__file__).parent.parent / "docs" / "tour.ipynb"
 
 
 def test_the_example_notebook_runs(tmp_path):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from wugsmith.deriving import paradigms as paradigms
     from wugsmith.deriving import trace as trace
     from wugsmith.designing import design as design
-    from wugsmith.dsl.results import Results as Results
+    from wugsmith.tables.results import Results as Results
     from wugsmith.engine.errors import WugsmithError as WugsmithError
     from wugsmith.engine.grammar import Grammar as Grammar
     from wugsmith.evaluating import evaluate as evaluate
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from wugsmith.library import copy_bundled as copy_bundled
     from wugsmith.reliabilities import islands as islands
     from wugsmith.replicating import replicate as replicate
-    from wugsmith.reporting import report as report
+    from wugsmith.workbench.report import report as report
     from wugsmith.segments import features as features
     from wugsmith.simulating import simulate as simulate
     from wugsmith.storing import load as load
@@ -50,7 +50,7 @@ _HOMES = {
     "simulate": "simulating",
     "free_rider": "free_riding",
     "replicate": "replicating",
-    "Results": "dsl.results",
+    "Results": "tables.results",
     "run_tests": "testing",
     "bundled": "library",
     "copy_bundled": "library",
@@ -60,7 +60,7 @@ _HOMES = {
     "parse": "understanding",
     "diff": "comparing",
     "foma": "exporting",
-    "report": "reporting",
+    "report": "workbench.report",
     "latex": "typesetting",
     "load": "storing",
     "read": "storing",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wugsmith.dsl.printer import Printer
-from wugsmith.dsl.results import Results
+from wugsmith.tables.results import Results
 from wugsmith.engine.analysis.blame import differences
 from wugsmith.engine.analysis.cases import budget
 from wugsmith.engine.analysis.comparison import Change, Comparison
@@ -40,7 +40,7 @@ class Diff:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.typeset.html import tables_html
+        from wugsmith.dsl.export.html import tables_html
 
         return tables_html(self.changes, [self._summary().rstrip(":"), *self.notes], {"words": self.words})
 
@@ -85,7 +85,7 @@ def diff(old: GrammarLike, new: GrammarLike, words: Any = (), *, exhaustive: boo
 
 def load_as(path: str, original: str) -> Grammar:
     """A copy of a grammar file, such as git makes, with its includes looked for beside the original."""
-    from wugsmith.dsl.files import read_text
+    from wugsmith.tables.files import read_text
     from wugsmith.dsl.reader import read_grammar
 
     return read_grammar("" if path in (os.devnull, "/dev/null") else read_text(path), original)

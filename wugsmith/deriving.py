@@ -11,9 +11,9 @@ from wugsmith.requests import Request, table_request, word_column, word_request
 from wugsmith.storing import GrammarLike, load
 
 if TYPE_CHECKING:
-    from wugsmith.dsl.derivations import Trace
-    from wugsmith.dsl.results import Results
-    from wugsmith.dsl.table import Table
+    from wugsmith.dsl.export.derivations import Trace
+    from wugsmith.tables.results import Results
+    from wugsmith.tables.table import Table
 
 
 @overload
@@ -68,7 +68,7 @@ def apply(
     engine = engine_for(grammar, sample, seed)
     texts = _texts(words)
     if texts is None:
-        from wugsmith.dsl.tables import read_table
+        from wugsmith.tables.reader import read_table
 
         if lemma:
             raise WugsmithError("a table takes no `lemma` argument", hint="Give it a column called lemma.")
@@ -87,7 +87,7 @@ def trace(grammar: GrammarLike, words: Names = (), *, lemma: Names = None, cell:
 
 
 def trace_of(engine: Engine, request: Request) -> "Trace":
-    from wugsmith.dsl.derivations import derivation_table
+    from wugsmith.dsl.export.derivations import derivation_table
 
     derivations = engine.trace(*request)
     _raise_first(one.fault for one in derivations if one.fault)
@@ -101,7 +101,7 @@ def paradigms(grammar: GrammarLike, words: Names = (), *, lemma: Names = None, c
 
 
 def paradigms_of(engine: Engine, request: Request, cells: Names) -> "Results":
-    from wugsmith.dsl.results import Results
+    from wugsmith.tables.results import Results
 
     grammar, (texts, lemmas, _) = engine.grammar, request
     if not texts:

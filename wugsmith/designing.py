@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from wugsmith.corpus import split_column, to_stderr
-from wugsmith.dsl.results import Results, Value
-from wugsmith.dsl.tables import read_table
+from wugsmith.experiments.corpus import split_column, to_stderr
+from wugsmith.tables.results import Results, Value
+from wugsmith.tables.reader import read_table
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug, sound
 from wugsmith.learner.scoring.scorers import choose_scorer, judge
 from wugsmith.learner.scoring.stimuli import crossed, disagreement, novel_stems, reliability, varied

@@ -4,14 +4,14 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from wugsmith.dsl.columns import Columns
-from wugsmith.dsl.files import FilePath
-from wugsmith.dsl.pairs import read_pairs
-from wugsmith.dsl.tables import read_table
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath
+from wugsmith.tables.pairs import read_pairs
+from wugsmith.tables.reader import read_table
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.evaluation.summary import Evaluation
-from wugsmith.learner.corpus import Progress
+from wugsmith.experiments.evaluation.summary import Evaluation
+from wugsmith.learner.common.corpus import Progress
 from wugsmith.learner.registry import DEFAULT_LEARNER
 from wugsmith.storing import GrammarLike, load
 from wugsmith.wugs import Weights
@@ -52,13 +52,13 @@ def evaluate(
     if rated and not grammars:
         raise WugsmithError("ratings test a grammar, and none was given", hint="Learn one from real words first.")
     if rated:
-        from wugsmith.evaluation.ratings import fit_to_people
+        from wugsmith.experiments.evaluation.ratings import fit_to_people
 
         if not len(source):
             raise WugsmithError(f"{source.source} has no rated forms", hint="Give a row to each form and its rating.")
         source.check_words("form")
         return fit_to_people(grammars, source, scorers, cell, weights, fit, seed)
-    from wugsmith.evaluation.accuracy import accuracy, cross_validation
+    from wugsmith.experiments.evaluation.accuracy import accuracy, cross_validation
 
     pairs = read_pairs(source, columns, encoding)
     if grammars:

@@ -1,6 +1,6 @@
 """Grammars for finite-state tools."""
 
-from wugsmith.dsl.foma.script import foma_script
+from wugsmith.dsl.export.foma.script import foma_script
 from wugsmith.storing import GrammarLike, load
 
 

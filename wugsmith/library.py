@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from wugsmith.dsl.files import FilePath, check_output, read_bytes, write_whole
-from wugsmith.dsl.kinds import kind_of_content
+from wugsmith.tables.files import FilePath, check_output, read_bytes, write_whole
+from wugsmith.tables.kinds import kind_of_content
 from wugsmith.dsl.reader import BUNDLED, load_grammar
-from wugsmith.dsl.results import Results
+from wugsmith.tables.results import Results
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 

@@ -1,7 +1,7 @@
 """Grammars and rules as text for `print`, and as HTML for Jupyter."""
 
 from wugsmith.dsl.printer import Printer, print_grammar
-from wugsmith.dsl.typeset.html import grammar_html, lone_rule_html
+from wugsmith.dsl.export.html import grammar_html, lone_rule_html
 from wugsmith.engine.grammar import Grammar, Rule
 
 

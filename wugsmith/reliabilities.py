@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from wugsmith.corpus import read_corpus, to_stderr
-from wugsmith.dsl.columns import Columns
+from wugsmith.experiments.corpus import read_corpus, to_stderr
+from wugsmith.tables.columns import Columns
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.reader import read_grammar
-from wugsmith.dsl.results import Results, Value
+from wugsmith.tables.results import Results, Value
 from wugsmith.engine.cascade import confidence as confidence_of
 from wugsmith.engine.cascade import in_force
 from wugsmith.engine.cells import cell_faults

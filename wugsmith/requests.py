@@ -12,7 +12,7 @@ from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homop
 from wugsmith.engine.lexicon import Lexicon, typed_word
 
 if TYPE_CHECKING:
-    from wugsmith.dsl.table import Table
+    from wugsmith.tables.table import Table
 
 Names = str | Sequence[str] | None
 

@@ -12,7 +12,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import ClassDeclaration, Grammar
 from wugsmith.engine.patterns import Element, Matrix, Segment, Variable, walk
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.storing import GrammarLike, load
 
 _AS_A_CLASS = "class Query = "

@@ -8,23 +8,23 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wugsmith.corpus import read_corpus, to_stderr
-from wugsmith.dsl.columns import Columns
-from wugsmith.dsl.files import FilePath, check_output, write_whole
-from wugsmith.dsl.java_files import is_java_file
-from wugsmith.dsl.pairs import read_pairs
-from wugsmith.dsl.results import Results, Value
-from wugsmith.dsl.tables import read_table
-from wugsmith.dsl.writer import write_table
+from wugsmith.experiments.corpus import read_corpus, to_stderr
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath, check_output, write_whole
+from wugsmith.tables.java_files import is_java_file
+from wugsmith.tables.pairs import read_pairs
+from wugsmith.tables.results import Results, Value
+from wugsmith.tables.reader import read_table
+from wugsmith.tables.writer import write_table
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar
-from wugsmith.learner.corpus import Corpus, Pair, Progress
+from wugsmith.learner.common.corpus import Corpus, Pair, Progress
 from wugsmith.learner.dunbar.options import Basic
 from wugsmith.learner.registry import LEARNERS, find_learner
-from wugsmith.learner.simulation.watching import Key, Record, Study
+from wugsmith.experiments.simulation.watching import Key, Record, Study
 from wugsmith.learning import learner_options
-from wugsmith.simulation.runs import TABLES, Run, fingerprint, is_whole, name_of_run, raise_child, unpack
-from wugsmith.simulation.workers import check_count, workers
+from wugsmith.experiments.simulation.runs import TABLES, Run, fingerprint, is_whole, name_of_run, raise_child, unpack
+from wugsmith.experiments.simulation.workers import check_count, workers
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,7 +75,7 @@ class Simulation:
 
     def plots(self) -> Iterator[tuple[str, "Figure"]]:
         """Each plot's name and matplotlib figure: curves, beliefs, usage and errors, six settings to a figure."""
-        from wugsmith.simulation.plots import plots
+        from wugsmith.experiments.simulation.plots import plots
 
         return plots(self)
 
@@ -241,6 +241,6 @@ def _write(simulation: Simulation, folder: Path, plots: str | None, tell: Callab
     for name in TABLE_NAMES:
         write_table(folder / f"{name}.tsv", simulation.batches(name))
     if plots:
-        from wugsmith.simulation.plots import save_plots
+        from wugsmith.experiments.simulation.plots import save_plots
 
         save_plots(simulation, folder, plots, tell)

@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-from wugsmith.dsl.files import FilePath, check_output, write_whole
-from wugsmith.dsl.kinds import Kind
+from wugsmith.tables.files import FilePath, check_output, write_whole
+from wugsmith.tables.kinds import Kind
 from wugsmith.engine.grammar import Grammar
 
 GrammarLike: TypeAlias = Grammar | FilePath

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from wugsmith.dsl.golden import Row, golden_path, read_golden, write_golden
-from wugsmith.dsl.results import Results
+from wugsmith.tables.golden import Row, golden_path, read_golden, write_golden
+from wugsmith.tables.results import Results
 from wugsmith.engine.derivation import WORD, Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Test
 from wugsmith.engine.lemmas import lemmas_as_words
 from wugsmith.engine.lexicon import marking
-from wugsmith.engine.styles import DOTTED
+from wugsmith.engine.batch.styles import DOTTED
 from wugsmith.storing import GrammarLike, load
 
 Key: TypeAlias = tuple[str, str, str]  # a lemma, or else a stem; and a cell

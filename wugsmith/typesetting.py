@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 
 from wugsmith.deriving import paradigms
-from wugsmith.dsl.derivations import derivation_table
+from wugsmith.dsl.export.derivations import derivation_table
 from wugsmith.dsl.printer import Printer
-from wugsmith.dsl.results import Results
-from wugsmith.dsl.typeset import latex as tex
+from wugsmith.tables.results import Results
+from wugsmith.dsl.export import latex as tex
 from wugsmith.engine.analysis.cases import Case, written
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine

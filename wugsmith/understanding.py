@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wugsmith.dsl.printer import Printer
-from wugsmith.dsl.results import Results, Value
+from wugsmith.tables.results import Results, Value
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, budget, entry_words, in_cells, tested_words, written
 from wugsmith.engine.analysis.examples import made_up
 from wugsmith.engine.analysis.lint import Finding
@@ -28,7 +28,7 @@ class Answers(Results):
     notes: Sequence[str] = ()
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.typeset.html import tables_html
+        from wugsmith.dsl.export.html import tables_html
 
         return tables_html(self, self.notes)
 
@@ -141,7 +141,7 @@ def read_cases(grammars: Sequence[Grammar], words: Any) -> list[Case]:
     """A word, a list of words or a table, each of which one of the grammars must be able to read."""
     if isinstance(words, list | tuple) and not words:
         return []
-    from wugsmith.dsl.tables import read_table
+    from wugsmith.tables.reader import read_table
 
     table = read_table([words] if isinstance(words, str) else words)
     texts = [text.replace("\n", " ") for text in table.words("stem")]
@@ -173,7 +173,7 @@ def _forms(engine: Engine, forms: Any) -> list[str]:
         if "" in texts:
             raise WugsmithError("a form is empty", hint="Give the surface forms to parse.")
         return texts
-    from wugsmith.dsl.tables import read_table
+    from wugsmith.tables.reader import read_table
 
     table = read_table(forms)
     column = "stem" if len(table.header) == 1 and "stem" in table else "form"  # a plain word list has only `stem`

@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeAlias
 
-from wugsmith.dsl.columns import Columns
-from wugsmith.dsl.files import FilePath
-from wugsmith.dsl.java_files import read_stems
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath
+from wugsmith.tables.java_files import read_stems
 from wugsmith.dsl.printer import Printer
-from wugsmith.dsl.results import Results, Value
-from wugsmith.dsl.tables import Table, read_table
+from wugsmith.tables.results import Results, Value
+from wugsmith.tables.reader import Table, read_table
 from wugsmith.engine.cells import cell_faults, check_cell
 from wugsmith.engine.derivation import Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.lexicon import typed_word
-from wugsmith.learner.corpus import Progress, Word
+from wugsmith.learner.common.corpus import Progress, Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
 from wugsmith.learner.scoring.scorers import choose_scorer, find, judge
 from wugsmith.requests import lemmas_as_stems
@@ -35,7 +35,7 @@ class WugTest(Results):
     faults: Sequence[WugsmithError] = field(default=())
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.typeset.html import tables_html
+        from wugsmith.dsl.export.html import tables_html
 
         return tables_html(self, self.faults)
 

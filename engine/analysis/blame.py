@@ -11,7 +11,7 @@ from wugsmith.engine.analysis.comparison import Comparison, Side
 from wugsmith.engine.analysis.examples import made_up
 from wugsmith.engine.analysis.meaning import spelling
 from wugsmith.engine.analysis.runs import History, Run, appearances, batches, mixed, running
-from wugsmith.engine.arrays import firsts, where
+from wugsmith.engine.batch.arrays import firsts, where
 from wugsmith.engine.derivation import BATCH
 from wugsmith.engine.grammar import Entry, Rule
 from wugsmith.engine.lexicon import marking

@@ -16,9 +16,9 @@ from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.cells import tags
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar, Rule, Statement
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.lexicon import marking
 from wugsmith.engine.patterns import Class
+from wugsmith.engine.sounds.inventory import Inventory
 
 T = TypeVar("T")
 _DECLARATIONS = (

@@ -6,14 +6,9 @@ from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from wugsmith.engine.alignment import branches, uncaptured
 from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, STRESS_FEATURES, VOWEL, Extensions, features_of
-from wugsmith.engine.changes import stated_values
-from wugsmith.engine.diacritics import mark_of
-from wugsmith.engine.features import GROUPS, PLACES, long_name
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Rule
-from wugsmith.engine.inventory import Inventory
-from wugsmith.engine.mentions import names_vowel_quality, speaks_of, writes
 from wugsmith.engine.patterns import (
     ANY,
     MINUS,
@@ -32,7 +27,12 @@ from wugsmith.engine.patterns import (
     head,
     one_of,
 )
-from wugsmith.engine.words import Words
+from wugsmith.engine.rules.correspondence import branches, uncaptured
+from wugsmith.engine.rules.mentions import names_vowel_quality, speaks_of, writes
+from wugsmith.engine.sounds.changes import stated_values
+from wugsmith.engine.sounds.diacritics import mark_of
+from wugsmith.engine.sounds.features import GROUPS, PLACES, long_name
+from wugsmith.engine.sounds.inventory import Inventory
 
 # A change that looks idle is tried on targets that differ in these too, since writing a segment can disturb them.
 _RIDERS = tuple(Matrix((Value(feature, PLUS, PLUS),)) for feature in ("stress", "tone", "long"))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice, product, zip_longest
 
-from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.runs import running
@@ -13,6 +12,7 @@ from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Grammar, Mark, Rule
 from wugsmith.engine.patterns import Boundary, Capture, Class, Copy, Element, Matrix, Pattern, Repeat, Set, walk
+from wugsmith.engine.rules.correspondence import uncaptured
 
 _EACH = 24  # examples of one environment
 _SIGNS = {"+", "."}

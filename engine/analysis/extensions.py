@@ -9,16 +9,16 @@ from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
-from wugsmith.engine import chart
 from wugsmith.engine.analysis.sounds import Sounds
-from wugsmith.engine.changes import tone_letters
-from wugsmith.engine.diacritics import HOLDER, MARKS, SYLLABIC, mark_of
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.features import PLACES, long_name
-from wugsmith.engine.inventory import Inventory
-from wugsmith.engine.letters import TIE, readable_letters
 from wugsmith.engine.patterns import Class, Element, Matrix, Member, Pattern, Segment, Value, Variable
-from wugsmith.engine.suprasegmentals import STRESSES, TONE_BARS, Phone
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.changes import tone_letters
+from wugsmith.engine.sounds.diacritics import HOLDER, MARKS, SYLLABIC, mark_of
+from wugsmith.engine.sounds.features import PLACES, long_name
+from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.letters import TIE, readable_letters
+from wugsmith.engine.sounds.suprasegmentals import STRESSES, TONE_BARS, Phone
 
 VOWEL = Class("V")
 STRESS_FEATURES = frozenset({"stress", "primary"})

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import Case, tested_cases
 from wugsmith.engine.analysis.effects import Effects
 from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.runs import Placed, running
 from wugsmith.engine.analysis.shadows import Shadows, environments
 from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.batch.styles import DOTTED, SYLLABLE_TONE
 from wugsmith.engine.cells import meant, serves, tags
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Statement, Syllables
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
-from wugsmith.engine.styles import DOTTED, SYLLABLE_TONE
+from wugsmith.engine.rules.correspondence import uncaptured
 
 
 class Finding(WugsmithError):

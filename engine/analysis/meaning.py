@@ -6,11 +6,9 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from wugsmith.engine.alignment import sources, uncaptured
 from wugsmith.engine.analysis.effects import Effects, features_set
 from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, features_of
 from wugsmith.engine.cells import tags
-from wugsmith.engine.features import long_name
 from wugsmith.engine.grammar import Environment, Rule, Scope
 from wugsmith.engine.patterns import (
     Boundary,
@@ -29,6 +27,8 @@ from wugsmith.engine.patterns import (
     head,
     walk,
 )
+from wugsmith.engine.rules.correspondence import sources, uncaptured
+from wugsmith.engine.sounds.features import long_name
 
 
 class _Role(NamedTuple):

@@ -8,10 +8,10 @@ import numpy as np
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.reordering import reversed_outputs
 from wugsmith.engine.analysis.runs import Events, History, running, states
-from wugsmith.engine.arrays import Ints, firsts, marked, where
+from wugsmith.engine.batch.arrays import Ints, firsts, marked, where
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Rule
-from wugsmith.engine.words import Words
 
 Relation: TypeAlias = Literal["feeding", "bleeding", "counterfeeding", "counterbleeding", "pre-emption", "precedence"]
 _FIRST_TRY = 4  # most crucial orderings show in their first few words

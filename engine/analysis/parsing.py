@@ -12,7 +12,7 @@ from wugsmith.engine.analysis.cases import Case, Paradigm, at_most
 from wugsmith.engine.analysis.runs import Run, batches, dots, running
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.analysis.undoing import Inverse, Sources
-from wugsmith.engine.arrays import Ints, where
+from wugsmith.engine.batch.arrays import Ints, where
 from wugsmith.engine.cells import serves
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Entry, Grammar, Mark, Scope

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.analysis.runs import Placed, Run, digests, read, running
-from wugsmith.engine.arrays import Mask, firsts, marked, where
+from wugsmith.engine.batch.arrays import Mask, firsts, marked, where
 from wugsmith.engine.cascade import Licence, Rows, run_blocks
 from wugsmith.engine.grammar import Block, Grammar, Rule, Statement
 from wugsmith.engine.lexicon import Readings

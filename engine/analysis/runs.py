@@ -7,16 +7,16 @@ from zlib import crc32
 
 import numpy as np
 
-from wugsmith.engine.alphabet import FIXED, FLAGS, SYLLABLE, is_edge
 from wugsmith.engine.analysis.cases import Case
-from wugsmith.engine.arrays import Ints, Mask, firsts, marked, where
+from wugsmith.engine.batch.alphabet import FIXED, FLAGS, SYLLABLE, is_edge
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, where
+from wugsmith.engine.batch.styles import DOTTED, SHOWS_SYLLABLES, SPACED
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.cascade import Turn, in_force, run_order
 from wugsmith.engine.derivation import BATCH, Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Grammar, Rule
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
-from wugsmith.engine.styles import DOTTED, SHOWS_SYLLABLES, SPACED
-from wugsmith.engine.words import Words
 
 T = TypeVar("T")
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from functools import cache, partial
 
-from wugsmith.engine.alignment import uncaptured
 from wugsmith.engine.analysis.cases import implies
 from wugsmith.engine.analysis.effects import Effects
 from wugsmith.engine.analysis.extensions import VOWEL
@@ -22,6 +21,7 @@ from wugsmith.engine.patterns import (
     Variable,
     walk,
 )
+from wugsmith.engine.rules.correspondence import uncaptured
 
 _REACH = 50  # rules to look back over, in search of one that bleeds this one dry
 _LONGEST = 40  # elements in a pattern that is compared with another

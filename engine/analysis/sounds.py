@@ -7,14 +7,14 @@ from itertools import chain
 
 import numpy as np
 
-from wugsmith.engine.alphabet import SHIFT
+from wugsmith.engine.batch.alphabet import SHIFT
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.diacritics import DIACRITICS
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.features import TONES, long_name
 from wugsmith.engine.grammar import Phonemes
 from wugsmith.engine.patterns import Class, Matrix, Pattern, Segment, Value, Variable, walk
-from wugsmith.engine.suprasegmentals import STRESSES
+from wugsmith.engine.sounds.diacritics import DIACRITICS
+from wugsmith.engine.sounds.features import TONES, long_name
+from wugsmith.engine.sounds.suprasegmentals import STRESSES
 
 # Stand-ins for the open alphabet of `letters`. The last three are a vowel, a consonant and a sign that no rule names.
 _LETTERS = string.ascii_lowercase + "ŋø -" + "ǭƕ§"

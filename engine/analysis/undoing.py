@@ -10,13 +10,10 @@ from functools import cache
 from itertools import islice, product
 from typing import TypeAlias
 
-from wugsmith.engine import chart
-from wugsmith.engine.alignment import branches, sources, uncaptured
 from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.sounds import Sounds
-from wugsmith.engine.arrays import where
+from wugsmith.engine.batch.arrays import where
 from wugsmith.engine.derivation import Word
-from wugsmith.engine.features import GROUPS, PLACES, long_name
 from wugsmith.engine.grammar import Environment, Phonemes, Rule
 from wugsmith.engine.patterns import (
     Boundary,
@@ -33,7 +30,10 @@ from wugsmith.engine.patterns import (
     Set,
     walk,
 )
-from wugsmith.engine.suprasegmentals import Phone
+from wugsmith.engine.rules.correspondence import branches, sources, uncaptured
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.features import GROUPS, PLACES, long_name
+from wugsmith.engine.sounds.suprasegmentals import Phone
 
 STAR = 1  # segments restored for a starred element that was deleted
 _MOST = 2000  # guesses at one site

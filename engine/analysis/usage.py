@@ -13,7 +13,7 @@ import numpy as np
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, carriers, entry_words, in_cells, tested_cases
 from wugsmith.engine.analysis.lint import Finding, idle_mark, in_order, lint, place_of
 from wugsmith.engine.analysis.runs import History, Run, as_entries, batches, running
-from wugsmith.engine.arrays import marked, where
+from wugsmith.engine.batch.arrays import marked, where
 from wugsmith.engine.derivation import BATCH, Engine
 from wugsmith.engine.errors import Place
 from wugsmith.engine.grammar import Entry, Grammar, Mark

@@ -6,10 +6,10 @@ from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
 from wugsmith.engine.grammar import Environment, Rule
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.patterns import STRETCH, Boundary, Capture, Class, Copy, Element, Pattern, Repeat, Set, segments
-from wugsmith.learner.corpus import Word
-from wugsmith.learner.generalisation import Context
+from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.generalisation import Context
 
 EDGE = (Boundary.WORD,)
 CONSONANT = Class("C")

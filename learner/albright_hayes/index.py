@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, Mask
-from wugsmith.learner.generalisation import Context, Side, Slot
+from wugsmith.engine.batch.arrays import Ints, Mask
+from wugsmith.learner.common.generalisation import Context, Side, Slot
 
 
 class Index:

@@ -11,12 +11,12 @@ from wugsmith.engine.cells import serves
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Entry, Environment, Grammar, Include, Lexicon, Rule, Test, flattened
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.patterns import STRETCH, Capture, Element, Repeat, Segment, walk
+from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.learner.albright_hayes.changes import CONSONANT, EDGE
 from wugsmith.learner.albright_hayes.examples import write_examples
-from wugsmith.learner.corpus import Pair
-from wugsmith.learner.reliability import lower_limit
+from wugsmith.learner.common.corpus import Pair
+from wugsmith.learner.common.reliability import lower_limit
 
 _CLUSTER = Repeat((CONSONANT,))
 _EXAMPLES = 5

@@ -11,8 +11,8 @@ from operator import and_
 from typing import NamedTuple
 
 from wugsmith.engine.patterns import Boundary
-from wugsmith.learner.generalisation import Context, Side
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.generalisation import Context, Side
+from wugsmith.learner.common.natural_classes import NaturalClasses
 
 _EDGE_NEXT = 1  # the word ends after this segment
 _EDGE = 2

@@ -13,8 +13,8 @@ from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Element, Matrix, Pattern, Set, segments
 from wugsmith.learner.albright_hayes.changes import Position, shared_ends
 from wugsmith.learner.albright_hayes.sites import Sites
-from wugsmith.learner.corpus import EDGE, Pair, Word
-from wugsmith.learner.natural_classes import NaturalClass, NaturalClasses
+from wugsmith.learner.common.corpus import EDGE, Pair, Word
+from wugsmith.learner.common.natural_classes import NaturalClass, NaturalClasses
 
 
 class Repair(NamedTuple):

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, firsts
+from wugsmith.engine.batch.arrays import Ints, firsts
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Element, Segment
-from wugsmith.engine.words import Words
 from wugsmith.learner.albright_hayes.changes import Change, Target, Template
 from wugsmith.learner.albright_hayes.index import Index, bits, rows_of
 from wugsmith.learner.albright_hayes.stress import Stress
-from wugsmith.learner.corpus import Pair, Word
-from wugsmith.learner.generalisation import Context
+from wugsmith.learner.common.corpus import Pair, Word
+from wugsmith.learner.common.generalisation import Context
 
 
 class Data:

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from wugsmith.engine.grammar import Environment, Rule
-from wugsmith.engine.inventory import Inventory
 from wugsmith.engine.patterns import MINUS, PLUS, STRETCH, Class, Matrix, Member, Value, one_of
-from wugsmith.engine.suprasegmentals import PRIMARY
+from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.suprasegmentals import PRIMARY
 from wugsmith.learner.albright_hayes.changes import Change, Cuts, change_of, factor, shared_ends
-from wugsmith.learner.corpus import Pair, Word
+from wugsmith.learner.common.corpus import Pair, Word
 
 LEAST_SHARE = 0.05  # of the pairs, for the stress to count as mobile
 _STRESSED = Matrix((Member(Class("V")), Value("primary", PLUS, PLUS)))

@@ -7,7 +7,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask, marked
+from wugsmith.engine.batch.arrays import Mask, marked
 from wugsmith.learner.compact.alphabet import EDGE, PLUS
 from wugsmith.learner.compact.edits import Change, Edit, Ending, Stage
 from wugsmith.learner.compact.laws import Law

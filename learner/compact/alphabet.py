@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from wugsmith.engine.patterns import Class
-from wugsmith.engine.suprasegmentals import STRESSES
-from wugsmith.learner.corpus import Word
+from wugsmith.engine.sounds.suprasegmentals import STRESSES
+from wugsmith.learner.common.corpus import Word
 
 if TYPE_CHECKING:
     from wugsmith.engine.derivation import Engine

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wugsmith.engine.arrays import marked
+from wugsmith.engine.batch.arrays import marked
+from wugsmith.learner.common.corpus import Progress
 from wugsmith.learner.compact.affixes import Affixes, by_cell
 from wugsmith.learner.compact.alphabet import EDGE, PLUS
 from wugsmith.learner.compact.analysis import WAYS, Analysis
@@ -16,7 +17,6 @@ from wugsmith.learner.compact.induction import Inducer
 from wugsmith.learner.compact.laws import Law, Layer
 from wugsmith.learner.compact.rows import Rows
 from wugsmith.learner.compact.tape import Tape
-from wugsmith.learner.corpus import Progress
 
 RARE = 20  # a change that no more stems have shows which cells go together in irregular paradigms
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, Mask, marked
+from wugsmith.engine.batch.arrays import Ints, Mask, marked
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Member, Segment, Set, Value
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.compact.alphabet import CONSONANT, EDGE, VOWEL, Alphabet
-from wugsmith.learner.natural_classes import NaturalClasses
 
 if TYPE_CHECKING:
     from wugsmith.engine.derivation import Engine

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, Mask, firsts
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts
 from wugsmith.learner.compact.alphabet import EDGE, PLUS
 from wugsmith.learner.compact.classes import SEGMENT_COST, SHAPE_COST, Group
 from wugsmith.learner.compact.rows import Rows

@@ -24,11 +24,11 @@ from wugsmith.engine.grammar import (
     Test,
 )
 from wugsmith.engine.patterns import Boundary, walk
+from wugsmith.learner.common.conflicts import matches
+from wugsmith.learner.common.corpus import Pair, Word
+from wugsmith.learner.common.deriver import Deriver, nearest
 from wugsmith.learner.compact.lexicon import words_of
 from wugsmith.learner.compact.rows import Lexeme
-from wugsmith.learner.conflicts import matches
-from wugsmith.learner.corpus import Pair, Word
-from wugsmith.learner.deriver import Deriver, nearest
 
 MOST_MARKS, BEAM = 4, 4  # marks added to one stem; and how many partial answers are followed up
 AFFIXES_TRIED = 6

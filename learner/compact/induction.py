@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, firsts, marked
+from wugsmith.engine.batch.arrays import Ints, firsts, marked
 from wugsmith.learner.compact.alphabet import EDGE
 from wugsmith.learner.compact.beginnings import beginnings
 from wugsmith.learner.compact.contexts import WORD_EDGE, Grown, Search

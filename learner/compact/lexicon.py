@@ -6,11 +6,11 @@ from dataclasses import replace
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, ListedForm
 from wugsmith.engine.lexicon import listed_forms
+from wugsmith.learner.common.corpus import Pair, Word
+from wugsmith.learner.common.deriver import Deriver, distance
+from wugsmith.learner.common.notes import listing
 from wugsmith.learner.compact.naming import counted
 from wugsmith.learner.compact.rows import Lexeme
-from wugsmith.learner.corpus import Pair, Word
-from wugsmith.learner.deriver import Deriver, distance
-from wugsmith.learner.notes import listing
 
 
 def words_of(entries: Sequence[Entry], lexemes: Sequence[Lexeme]) -> list[tuple[Entry, Pair]]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask
+from wugsmith.engine.batch.arrays import Mask
 from wugsmith.learner.compact.laws import Law
 
 LEAST_VOTE = 0.2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask
+from wugsmith.engine.batch.arrays import Mask
 from wugsmith.learner.compact.scopes import Paradigm, Reach
 
 LEAST_SAVING = 2  # segments that a shared piece must save

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from wugsmith.learner.common.names import letters
 from wugsmith.learner.compact.alphabet import CONSONANT, COPY, DESTRESS, STRESS, VOWEL
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.edits import Change, Stage
 from wugsmith.learner.compact.laws import Law
 from wugsmith.learner.compact.rows import Lexeme
-from wugsmith.learner.names import letters
 
 EXAMPLES = 3  # lemmas in a comment
 _BY_RESULT = {COPY: "doubling", STRESS: "stressing", DESTRESS: "destressing"}

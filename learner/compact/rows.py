@@ -7,12 +7,12 @@ from statistics import median
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, Mask, marked
+from wugsmith.engine.batch.arrays import Ints, Mask, marked
 from wugsmith.engine.cells import tags
+from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.compact.edits import Change
 from wugsmith.learner.compact.scopes import Paradigm
 from wugsmith.learner.compact.tape import Sites
-from wugsmith.learner.corpus import Pair, Word
 
 KIN = 0.3  # n compounds of one head are worth n to this power
 SHORTEST_HEAD = 4  # segments

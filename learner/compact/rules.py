@@ -8,6 +8,8 @@ import numpy as np
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Mark, Statement
+from wugsmith.learner.common.corpus import Pair, Progress
+from wugsmith.learner.common.names import Names
 from wugsmith.learner.compact.alphabet import Alphabet
 from wugsmith.learner.compact.analysis import Analysis, analyse, without_oddities
 from wugsmith.learner.compact.cascade import CascadeLearner
@@ -18,8 +20,6 @@ from wugsmith.learner.compact.rows import Lexeme, Rows, cells_of, heads, novelty
 from wugsmith.learner.compact.scopes import Paradigm
 from wugsmith.learner.compact.spelling import declared
 from wugsmith.learner.compact.writing import Writer
-from wugsmith.learner.corpus import Pair, Progress
-from wugsmith.learner.names import Names
 
 
 class Rules(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask
+from wugsmith.engine.batch.arrays import Mask
 from wugsmith.engine.cells import ordered_tags, split_tags, tags
 from wugsmith.engine.grammar import Scope
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.suprasegmentals import PRIMARY
+from wugsmith.engine.sounds.suprasegmentals import PRIMARY
 from wugsmith.learner.compact.alignment import Alignment
 from wugsmith.learner.compact.alphabet import COPY, DESTRESS, PLUS, STRESS, VOWEL, Alphabet
 from wugsmith.learner.compact.edits import Change, Edit, Ending, Stage

@@ -8,7 +8,7 @@ from unicodedata import category
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, SegmentDeclaration
 from wugsmith.engine.patterns import Matrix, Value
-from wugsmith.learner.corpus import Corpus, Word
+from wugsmith.learner.common.corpus import Corpus, Word
 
 MANY_BASES = 8  # a mark that sits on so many letters is a segment, as the vowel signs of Arabic and Hindi are
 MOST_LETTERS = 500  # a script with more writes syllables or words, and has no vowels to find

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.arrays import Ints, Mask, offsets, ranges
+from wugsmith.engine.batch.arrays import Ints, Mask, offsets, ranges
 from wugsmith.learner.compact.alphabet import DESTRESS, EDGE, PLUS, STRESS
 from wugsmith.learner.compact.classes import Classes, Group
 from wugsmith.learner.compact.edits import Change, Edit, Stage

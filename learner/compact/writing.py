@@ -23,6 +23,7 @@ from wugsmith.engine.patterns import (
     one_of,
     segments,
 )
+from wugsmith.learner.common.names import Names, capitals, letters
 from wugsmith.learner.compact.alphabet import COPY, DESTRESS, STRESS
 from wugsmith.learner.compact.classes import Classes, Group
 from wugsmith.learner.compact.edits import Stage
@@ -32,7 +33,6 @@ from wugsmith.learner.compact.marks import inflection_classes
 from wugsmith.learner.compact.naming import counted, label, support
 from wugsmith.learner.compact.rows import Lexeme
 from wugsmith.learner.compact.tape import Chain, Context, Move
-from wugsmith.learner.names import Names, capitals, letters
 
 _SKIP = Repeat((Class("C"),))
 _MOVES: dict[Move, Pattern] = {

@@ -6,13 +6,13 @@ from functools import cache
 from math import prod
 from operator import attrgetter
 
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Block, Rule
 from wugsmith.engine.patterns import Pattern
-from wugsmith.engine.words import Words
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.generalisation import Context
 from wugsmith.learner.dunbar.beliefs import Belief, Lesson
-from wugsmith.learner.generalisation import Context
 
 
 @dataclass(eq=False, slots=True)

@@ -22,7 +22,7 @@ from wugsmith.engine.grammar import (
     flattened,
 )
 from wugsmith.engine.patterns import Segment
-from wugsmith.learner.corpus import Corpus, Pair, Word
+from wugsmith.learner.common.corpus import Corpus, Pair, Word
 from wugsmith.learner.dunbar.signals import split_suffix
 
 SHAPE = "Dunbar's grammars have a block of internal changes, then a @first-match block of suffixes, then any phonology."

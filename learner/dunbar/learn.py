@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
-from wugsmith.learner.corpus import Corpus, Learned, Pair, Progress
+from wugsmith.learner.common.corpus import Corpus, Learned, Pair, Progress
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import Basic
 from wugsmith.learner.dunbar.writing import grammar_of

@@ -11,7 +11,8 @@ import numpy as np
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import segments
-from wugsmith.learner.corpus import Corpus, Pair, Word
+from wugsmith.learner.common.corpus import Corpus, Pair, Word
+from wugsmith.learner.common.generalisation import Context
 from wugsmith.learner.dunbar.beliefs import Belief
 from wugsmith.learner.dunbar.components import Change, Component, Hypothesis, generality
 from wugsmith.learner.dunbar.given import Prediction
@@ -20,7 +21,6 @@ from wugsmith.learner.dunbar.mind import Mind, derive
 from wugsmith.learner.dunbar.notation import combined, environments, sides
 from wugsmith.learner.dunbar.options import DL, ML, Basic, Naive
 from wugsmith.learner.dunbar.signals import Step, evidence, existence, first_difference
-from wugsmith.learner.generalisation import Context
 
 UNSETTLED = 1  # a flag that is always among the doubts
 

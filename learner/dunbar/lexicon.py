@@ -9,7 +9,7 @@ import numpy as np
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry
-from wugsmith.learner.corpus import Pair, Word
+from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.dunbar.beliefs import Belief, Clock
 from wugsmith.learner.dunbar.components import Hypothesis
 

@@ -7,8 +7,11 @@ from random import Random
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Entry, Mark, Rule, Scope
 from wugsmith.engine.patterns import Segment
-from wugsmith.learner.conflicts import matches
-from wugsmith.learner.corpus import Corpus, Word
+from wugsmith.learner.common.conflicts import matches
+from wugsmith.learner.common.corpus import Corpus, Word
+from wugsmith.learner.common.generalisation import Context
+from wugsmith.learner.common.names import Names
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.dunbar.beliefs import Belief, Clock, Lesson, morpholexicality
 from wugsmith.learner.dunbar.components import Component, Hypothesis
 from wugsmith.learner.dunbar.given import Phonology, take_in
@@ -16,9 +19,6 @@ from wugsmith.learner.dunbar.lexicon import Lexeme, Marks, lexemes_of
 from wugsmith.learner.dunbar.notation import context_of, name_for
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic
 from wugsmith.learner.dunbar.signals import Step
-from wugsmith.learner.generalisation import Context
-from wugsmith.learner.names import Names
-from wugsmith.learner.natural_classes import NaturalClasses
 
 Choose = Callable[[Belief], bool]
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Pattern, Segment, segments, walk
-from wugsmith.learner.corpus import Word
-from wugsmith.learner.generalisation import Context, Side, Slot, environment, generalise
-from wugsmith.learner.names import Names
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.generalisation import Context, Side, Slot, environment, generalise
+from wugsmith.learner.common.names import Names
+from wugsmith.learner.common.natural_classes import NaturalClasses
 
 
 def sides(target: Word, result: Word, classes: NaturalClasses) -> tuple[Pattern, Pattern]:

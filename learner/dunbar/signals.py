@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 
 
 class Difference(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.grammar import Entry, Grammar, Lexicon, Mark, Rule, Scorer, Statement
-from wugsmith.learner.corpus import Pair
+from wugsmith.learner.common.corpus import Pair
 from wugsmith.learner.dunbar.beliefs import Belief
 from wugsmith.learner.dunbar.comments import remark, with_comments
 from wugsmith.learner.dunbar.components import Hypothesis

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from wugsmith.engine.derivation import Engine
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Trial
 from wugsmith.learner.scoring.changes import Analysis
 from wugsmith.learner.scoring.lexicon import against_lexicon

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wugsmith.engine.grammar import Rule
-from wugsmith.learner.corpus import Progress, Word
+from wugsmith.learner.common.corpus import Progress, Word
 
 
 class Wug(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from wugsmith.learner.albright_hayes.changes import Gap, Position, Target, shared_ends
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import unstressed
 
 PREFIX_SHARE, PREFIX_WORDS = 0.02, 3  # the least support for a prefix

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Reason, Settings, Trial
 from wugsmith.learner.scoring.changes import Analysis, Change
 from wugsmith.learner.scoring.islands import PREFIX, Islands, Question

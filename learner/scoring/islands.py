@@ -16,9 +16,9 @@ from wugsmith.learner.albright_hayes.changes import EDGE, Position, Target
 from wugsmith.learner.albright_hayes.examples import write_examples
 from wugsmith.learner.albright_hayes.index import Index, rows_of
 from wugsmith.learner.albright_hayes.lattice import Lattice
-from wugsmith.learner.corpus import Word
-from wugsmith.learner.generalisation import Context
-from wugsmith.learner.reliability import lower_limit
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.generalisation import Context
+from wugsmith.learner.common.reliability import lower_limit
 from wugsmith.learner.scoring.changes import Change
 from wugsmith.learner.scoring.lexicon import Attested, Lexicon
 from wugsmith.learner.scoring.witnesses import SHOWN, few

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.learner.corpus import Word
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.scoring.candidates import Trial, unstressed
 from wugsmith.learner.scoring.changes import Analyser, Analysis
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.changes import Analysis
 from wugsmith.learner.scoring.lexicon import Lexicon
 from wugsmith.learner.scoring.similarity import Neighbourhood, nearest

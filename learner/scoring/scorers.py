@@ -7,7 +7,7 @@ from typing import TypeAlias
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Scorer
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Trial, Wug, sound, unstressed
 from wugsmith.learner.scoring.markings import derivable
 from wugsmith.learner.scoring.witnesses import call_witnesses

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wugsmith.engine.arrays import Mask, where
+from wugsmith.engine.batch.arrays import Mask, where
 from wugsmith.learner.albright_hayes.changes import shared_ends
-from wugsmith.learner.corpus import Word
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.scoring.witnesses import SHOWN
 
 INDEL = np.float32(0.6)  # the cost of inserting or deleting a segment

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from wugsmith.learner.corpus import Word
+from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.rhymes import Root
 
 MOST_CHANGES = 40  # rarer ones are pooled, and get no chance of their own

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from wugsmith.engine.arrays import Mask, marked, where
+from wugsmith.engine.batch.arrays import Mask, marked, where
 from wugsmith.engine.cascade import Turn
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule

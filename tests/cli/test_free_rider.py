@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import wugsmith
-from wugsmith.learner.free_rider import Verb, average, regress
+from wugsmith.experiments.free_rider.regression import Verb, average, regress
 
 
 def free_rider(*arguments, **options):

@@ -10,8 +10,8 @@ import pytest
 
 import wugsmith
 from wugsmith import WugsmithError
-from wugsmith.corpus import read_corpus
 from wugsmith.engine.grammar import InventoryDeclaration
+from wugsmith.experiments.corpus import read_corpus
 
 QUICK = ["--learner", "dunbar-ml", "--epochs", "2", "--tokens", "600"]
 LINES = files("wugsmith.grammars").joinpath("english-verbs.tsv").read_text(encoding="utf-8").splitlines()

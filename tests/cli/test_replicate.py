@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import wugsmith
-from wugsmith.replication import handout, thesis
-from wugsmith.replication.published import PUBLISHED
-from wugsmith.replication.verbs import Verbs
+from wugsmith.experiments.replication import handout, thesis
+from wugsmith.experiments.replication.published import PUBLISHED
+from wugsmith.experiments.replication.verbs import Verbs
 
 # The ratings are made up.
 RATINGS = """stem form class rating

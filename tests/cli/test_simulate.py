@@ -8,7 +8,7 @@ from distributed import LocalCluster
 
 import wugsmith
 from wugsmith import WugsmithError, simulating
-from wugsmith.simulation import workers
+from wugsmith.experiments.simulation import workers
 
 VERBS = """lemma stem form frequency
 sing sɪŋ sæŋ 9

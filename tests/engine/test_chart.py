@@ -2,7 +2,7 @@ import pytest
 
 import wugsmith
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.letters import ENGLISH
+from wugsmith.engine.sounds.letters import ENGLISH
 
 IPA = "pbtdʈɖcɟkɡqɢʔmɱnɳɲŋɴʙrʀⱱɾɽɸβfvθðszʃʒʂʐçʝxɣχʁħʕhɦɬɮʋɹɻjɰlɭʎʟʘǀǃǂǁɓɗʄɠʛʍwɥʜʢʡɕʑɺɧiyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝɫ"
 

@@ -6,8 +6,8 @@ import pytest
 
 import wugsmith
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.features import PLACES
-from wugsmith.engine.letters import letters
+from wugsmith.engine.sounds.features import PLACES
+from wugsmith.engine.sounds.letters import letters
 
 ASSIMILATION = "[C, +nasal] -> [αplace] / _ [C, αplace]"
 CASES = [

@@ -3,9 +3,9 @@ from collections import Counter, defaultdict
 import pytest
 
 import wugsmith
-from wugsmith.dsl.golden import read_golden
-from wugsmith.dsl.tables import read_table
 from wugsmith.library import LIBRARY
+from wugsmith.tables.golden import read_golden
+from wugsmith.tables.reader import read_table
 
 NAMES = sorted(path.stem for path in LIBRARY.glob("*.rules") if path.stem != "english-weak-verbs")
 

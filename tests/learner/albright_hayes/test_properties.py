@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wugsmith
-from wugsmith.corpus import read_corpus
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.corpus import read_corpus
 from wugsmith.learner.albright_hayes.index import Index, rows_of
 from wugsmith.learner.albright_hayes.islands import Tally
 from wugsmith.learner.albright_hayes.lattice import Lattice
-from wugsmith.learner.generalisation import Context, generalise
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.generalisation import Context, generalise
+from wugsmith.learner.common.natural_classes import NaturalClasses
 
 EXAMPLES = 15
 SEGMENTS = ["p", "t", "d", "n", "s", "a", "i", "ˈa", "ˈi"]

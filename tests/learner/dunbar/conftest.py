@@ -1,6 +1,6 @@
 import pytest
 
-from wugsmith.corpus import read_corpus
+from wugsmith.experiments.corpus import read_corpus
 
 VERBS = """
 walk wɔk wɔkt 6; kiss kɪs kɪst 3; laugh læf læft 2; hop hɑp hɑpt 2; wish wɪʃ wɪʃt 2; lick lɪk lɪkt 2

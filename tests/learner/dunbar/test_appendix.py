@@ -9,14 +9,14 @@ from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.patterns import Boundary
-from wugsmith.learner.corpus import Corpus, Pair
+from wugsmith.learner.common.corpus import Corpus, Pair
+from wugsmith.learner.common.generalisation import Context
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.dunbar.beliefs import Belief, Clock, Lesson
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.notation import combined
 from wugsmith.learner.dunbar.options import DL, ML
 from wugsmith.learner.dunbar.signals import evidence, existence, first_difference, split_suffix
-from wugsmith.learner.generalisation import Context
-from wugsmith.learner.natural_classes import NaturalClasses
 
 ENGLISH = read_grammar("inventory english")
 

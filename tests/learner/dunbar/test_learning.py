@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 
 import wugsmith
-from wugsmith.corpus import read_corpus
 from wugsmith.dsl.printer import print_grammar
 from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.learner.corpus import Pair
+from wugsmith.experiments.corpus import read_corpus
+from wugsmith.learner.common.corpus import Pair
 from wugsmith.learner.dunbar.learn import learn, missed
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive

@@ -8,10 +8,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from wugsmith.corpus import read_corpus
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.patterns import segments
+from wugsmith.experiments.corpus import read_corpus
+from wugsmith.learner.common.generalisation import Context
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.dunbar.beliefs import Belief, Clock, Lesson
 from wugsmith.learner.dunbar.components import generality
 from wugsmith.learner.dunbar.learner import Learner
@@ -19,8 +21,6 @@ from wugsmith.learner.dunbar.notation import combined, environments
 from wugsmith.learner.dunbar.options import DL, ML
 from wugsmith.learner.dunbar.signals import evidence, existence, first_difference, split_suffix
 from wugsmith.learner.dunbar.writing import grammar_of
-from wugsmith.learner.generalisation import Context
-from wugsmith.learner.natural_classes import NaturalClasses
 
 
 def nudged(belief, rng, lesson, good):

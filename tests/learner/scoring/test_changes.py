@@ -3,7 +3,7 @@ import pytest
 
 import wugsmith
 from wugsmith.engine.derivation import Engine
-from wugsmith.learner.natural_classes import NaturalClasses
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.scoring.changes import Analyser
 from wugsmith.learner.scoring.similarity import INDEL, Neighbourhood, segment_distances
 

@@ -1,0 +1,103 @@
+"""From a word as typed to each of its readings: a cell, a marking and an underlying form."""
+
+from collections.abc import Iterator, Sequence
+
+from wugsmith.dsl.export.foma.regex import sequence, symbol, union
+from wugsmith.dsl.export.foma.symbols import Symbols
+from wugsmith.engine.batch.alphabet import MORPHEME
+from wugsmith.engine.cells import serves
+from wugsmith.engine.grammar import Block, Mark, Rule
+from wugsmith.engine.lexicon import Marking, listed_forms, marking
+
+LISTED = '"<listed>"'  # in place of marks, on a form that no rule touches
+_NO_CELL, _NO_MARKS = '"<no cell>"', '"<no marks>"'
+
+_LOOK_UP = """\
+# A word is each entry with its segments. Failing that, stress counts only if both have it.
+define Like(Relation) Cell Marks Relation;
+define Entries(Relation) [Cell 0:Marks ?*] .o. [[Like(Relation) .o. Kept].u | [Like(Relation) .o. Replaced]];
+define LookUp Entries([Key .o. Key.i])
+  .P. [[Cell 0:Marks [Key .o. [Key .o. Unstress].i]] .o. [Kept | Replaced]]
+  .P. Entries([Key .o. Unstress .o. Key.i])
+  .P. [Cell 0:"<no marks>" [Segment | "+"]*];"""
+
+
+class Readings:
+    def __init__(self, symbols: Symbols, cells: Sequence[str | None]) -> None:
+        self.symbols, self.grammar = symbols, symbols.engine.grammar
+        self.cells = {cell: symbol(f"@{cell}") if cell else _NO_CELL for cell in cells}
+        self.markings: dict[Marking, str] = {frozenset(): _NO_MARKS}
+        grammar = self.grammar
+        alone = [(Mark(rule.mark),) for rule in grammar.rules if rule.mark]
+        for marks in [*(one.marks for one in grammar.entries), *(one.marks for one in grammar.tests), *alone]:
+            held = dict.fromkeys("-+"[one.plus] + one.name for one in marks if one[:2] in marking(marks))
+            self.markings.setdefault(marking(marks), symbol(f"[{', '.join(held)}]"))
+
+    def tags(self) -> Iterator[str]:
+        yield f"define Cell {union(self.cells.values())};"
+        yield f"define Marks {union([*self.markings.values(), LISTED])};"
+
+    def licence(self, block: Block, rule: Rule) -> str | None:
+        """The words that a rule may apply to; None if there are none."""
+        cut, scopes = self.grammar.has_cut_tags, (block.scope, rule.scope)
+        cells = [tag for cell, tag in self.cells.items() if all(serves(scope, cell, cut) for scope in scopes)]
+        marks = [
+            tag
+            for held, tag in self.markings.items()
+            if (rule.name, False) not in held and (not rule.mark or (rule.mark, True) in held)
+        ]
+        if not cells or not marks:
+            return None
+        any_cell, any_marks = len(cells) == len(self.cells), len(marks) == len(self.markings)
+        return f"[{'Cell' if any_cell else union(cells)} {f'[Marks - {LISTED}]' if any_marks else union(marks)} ?*]"
+
+    def definitions(self) -> Iterator[str]:
+        """Define `Read`. As for `apply`, marks follow the word. So does the cell, unless there is only one."""
+        symbols = self.symbols
+        yield f'define Typed [{symbols.any_of(filter(symbols.typable, symbols.segments))}+] / "+";'
+        alone = len(self.cells) == 1
+        cells = union(f"0:{tag} ?*{f' {tag}:0' * bool(cell and not alone)}" for cell, tag in self.cells.items())
+        marked = union(f"0:{tag} Typed {tag}:0" for held, tag in self.markings.items() if held)
+        if self.grammar.entries:
+            yield from self._entries()
+            yield _LOOK_UP
+        else:
+            yield f"define LookUp Cell 0:{_NO_MARKS} ?*;"
+        yield (
+            f"define Read {cells} .o. [[[Cell Typed] .o. LookUp] | Cell {marked}]\n"
+            '  .o. ["+" -> 0 || _ "+"] .o. [Cell Marks 0:"<start>" ?* 0:"<end>"];'
+        )
+
+    def _entries(self) -> Iterator[str]:
+        """`Kept` has the entries that a word stands for as typed; `Replaced`, those with boundaries or listed forms."""
+        symbols, inventory = self.symbols, self.symbols.inventory
+        kept: dict[str, list[str]] = {}
+        replaced = []
+        for entry in self.grammar.entries:
+            stem, marks = self._word(entry.stem), self.markings[marking(entry.marks)]
+            for cell, tag in self.cells.items() if entry.listed else [(None, "Cell")]:
+                if forms := listed_forms(entry, cell):
+                    replaced.append(f"{tag} [[{marks} {stem}] .x. [{LISTED} {union(map(self._word, forms))}]]")
+                elif "+" in entry.stem:
+                    replaced.append(f"{tag} {marks} {stem}")
+                else:
+                    kept.setdefault(f"{tag} {marks}", []).append(stem)
+        yield f"define Kept {union(f'{tags} {union(stems)}' for tags, stems in kept.items())};"
+        yield f"define Replaced {union(replaced)};"
+        first = {inventory.identity(one): one for one in reversed(symbols.segments)}
+        same = {one: first[inventory.identity(one)] for one in symbols.segments}
+        bare = {one: first.get(inventory.identity(symbols.stressed(one, "")), one) for one in symbols.segments}
+        yield f'define Key [{self._mapping(same)} | "+":0]*;'
+        yield f"define Unstress [{self._mapping(bare)}]*;"
+
+    def _mapping(self, images: dict[str, str]) -> str:
+        one, moved = self.symbols.one, {old: new for old, new in images.items() if old != new}
+        pairs = union(f"{one(old)}:{one(new)}" for old, new in moved.items())
+        return f"[{pairs} .P. Segment]" if moved else "Segment"
+
+    def _word(self, text: str) -> str:
+        engine = self.symbols.engine
+        words = engine.read([text])
+        segments = [self.symbols.one(segment) for segment in engine.segments(words, as_typed=True)[0]]
+        gaps = ['"+"' * bool(code & MORPHEME) for code in words.codes[1:].tolist()]
+        return sequence(part for pair in zip(gaps, [*segments, ""], strict=True) for part in pair)

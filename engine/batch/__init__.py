@@ -1,0 +1,1 @@
+"""Many words as one array of numbers, and the way from text and back."""

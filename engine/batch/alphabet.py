@@ -1,0 +1,176 @@
+"""The numbers that stand for segments in a batch, and tables indexed by them.
+
+A code is a symbol's number, shifted left to make room for flags about the gap before it.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+
+from wugsmith.engine.batch.arrays import Ints, marked, tabulate, where
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.patterns import Element, Segment
+from wugsmith.engine.sounds.inventory import Inventory
+
+SHIFT = 4
+MORPHEME, SYLLABLE = 1, 2
+FIXED = 4  # a template leaves the gap as it is, whether a syllable edge or not
+TONE_HERE = 8  # where the tone letters of the syllable before were typed
+EDGE_FLAGS = SYLLABLE | FIXED | TONE_HERE
+FLAGS = (1 << SHIFT) - 1
+NOTHING, EDGE = 0, 1 << SHIFT  # a hole that hands its flags on to the next symbol; the edge between two words
+
+
+class Table:
+    """A property of segments, as an array that grows with the alphabet."""
+
+    def __init__(
+        self,
+        alphabet: "Alphabet",
+        of: Callable[[str], Any],
+        other: Any = False,
+        dtype: Any = bool,
+        keys: list[str] | None = None,
+    ) -> None:
+        """With `keys`, only the spellings of those segments can have the property."""
+        self.alphabet, self.of, self.other, self.dtype, self.keys = alphabet, of, other, dtype, keys
+        self.array = np.zeros(0, dtype)
+        self.holders: list[int] = []  # the symbols that have the property
+
+    def __call__(self, codes: Ints) -> Ints:
+        self._catch_up()
+        return self.array.take(codes)
+
+    def positions(self, codes: Ints) -> Ints:
+        """Where the property holds."""
+        self._catch_up()
+        return positions(codes, self.holders, len(self.alphabet.texts))
+
+    def ever(self) -> bool:
+        """Whether any segment met so far has the property."""
+        self._catch_up()
+        return bool(self.holders)
+
+    def _catch_up(self) -> None:
+        segments, known = self.alphabet.segments, len(self.array) >> SHIFT
+        if known == len(segments):
+            return
+        new: Iterable[int] = range(known, len(segments))
+        if self.keys is not None:
+            new = (symbol for key in self.keys for symbol in self.alphabet.spellings.get(key, ()) if symbol >= known)
+        values = np.full(len(segments) - known, self.other, self.dtype)
+        for symbol in new:
+            if (segment := segments[symbol]) is not None:
+                values[symbol - known] = self.of(segment)
+        self.holders += (values.nonzero()[0] + known).tolist()
+        self.array = np.concatenate([self.array, values.repeat(1 << SHIFT)])
+
+
+class Alphabet:
+    """Numbers each spelling of a segment as it turns up.
+
+    A fault is a symbol too. It matches nothing, so it rides to the end of its word's derivation, where it is reported.
+    """
+
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.segments: list[str | None] = [None, None]
+        self.texts = ["", "\n"]
+        self.faults: dict[int, WugsmithError] = {}
+        self.spellings: dict[str, list[int]] = {}  # the symbols of each segment, by its key
+        self._codes: dict[Hashable, int] = {}
+        self.members = cache(self._members)
+        self.vowel = Table(self, inventory.is_vowel)
+        self.stressed = Table(self, lambda segment: bool(inventory.phone(segment).stress))
+        self.restressed = self.mapping(self._restressed)
+        self.toned = Table(self, lambda segment: bool(inventory.phone(segment).tone))
+        self.retoned = self.mapping(self._retoned)
+        self.lettered = Table(self, lambda segment: bool(inventory.phone(segment).tone_letters))
+        self.pitches = Table(self, lambda segment: inventory.phone(segment).pitch, 0, np.int64)
+        self.sign = Table(self, inventory.is_sign)
+        self.hashes = Table(self, lambda segment: _hash(inventory.identity(segment)), 1, np.uint64)
+        self.unstressed_hashes = Table(
+            self, lambda s: _hash((inventory.identity(s)[0], "", inventory.identity(s)[2])), 1, np.uint64
+        )
+        self.base_hashes = Table(self, lambda segment: _hash(inventory.identity(segment)[0]), 1, np.uint64)
+
+    @property
+    def dtype(self) -> type[np.signedinteger[Any]]:
+        """The narrowest integers that hold every code so far."""
+        return np.int16 if len(self.segments) < 1 << 15 - SHIFT else np.int32
+
+    def code(self, segment: str) -> int:
+        if segment not in self._codes:
+            try:
+                self.inventory.features(segment)
+                symbol = self._add(segment, segment, segment) >> SHIFT
+                self.spellings.setdefault(self.inventory.identity(segment)[0], []).append(symbol)
+            except WugsmithError as error:
+                self._codes[segment] = self.fault(error, segment)
+        return self._codes[segment]
+
+    def mark(self, text: str) -> int:
+        """The code of a stress or tone mark that stands alone."""
+        return self._add(("mark", text), None, text)
+
+    def fault(self, error: WugsmithError, text: str = "\ufffd") -> int:
+        code = self._add((error.cause, error.place, text), None, text)
+        self.faults[code >> SHIFT] = error
+        return code
+
+    def mapping(self, function: Callable[..., str]) -> Callable[..., Ints]:
+        """Lift a function of a segment, and of any small numbers, to arrays of codes and numbers."""
+
+        @cache
+        def one(symbol: int, *numbers: int) -> int:
+            segment = self.segments[symbol]
+            try:
+                return symbol << SHIFT if segment is None else self.code(function(segment, *numbers))
+            except WugsmithError as error:
+                return self.fault(error)
+
+        return lambda codes, *numbers: tabulate(one, codes >> SHIFT, *numbers)
+
+    def _retoned(self, vowel: str, donor: int) -> str:
+        phone, tone = self.inventory.phone(vowel), self.inventory.phone(self.segments[donor] or "").tone
+        return vowel if phone.tone == tone else str(phone._replace(tone=tone))
+
+    def _restressed(self, segment: str, like: int) -> str:
+        phone, stress = self.inventory.phone(segment), self.inventory.phone(self.segments[like] or "").stress
+        return segment if phone.stress == stress else str(phone._replace(stress=stress))
+
+    def _members(self, element: Element) -> Table:
+        members = [member[0] for member in self.inventory.listed(element) or [(element,)] if member]
+        keys = [self.inventory.identity(member.text)[0] for member in members if isinstance(member, Segment)]
+        is_literal = len(keys) == len(members)
+        return Table(self, lambda segment: self.inventory.matches(element, segment), keys=keys if is_literal else None)
+
+    def _add(self, key: Hashable, segment: str | None, text: str) -> int:
+        if key not in self._codes:
+            self._codes[key] = len(self.segments) << SHIFT
+            self.segments.append(segment)
+            self.texts.append(text)
+        return self._codes[key]
+
+
+def positions(codes: Ints, symbols: list[int], count: int) -> Ints:
+    """Where any of these symbols is. Comparing a batch with a few of them is several times quicker than look-up."""
+    if not 0 < len(symbols) <= 8:
+        return where(marked(count, np.array(symbols, np.intp)).repeat(1 << SHIFT).take(codes))
+    flagged = codes | FLAGS
+    found = flagged == symbols[0] << SHIFT | FLAGS
+    for symbol in symbols[1:]:
+        found |= flagged == symbol << SHIFT | FLAGS
+    return where(found)
+
+
+def is_edge(codes: Ints) -> Ints:
+    edges: Ints = codes | FLAGS == EDGE | FLAGS
+    return edges
+
+
+def _hash(identity: object) -> int:
+    return int.from_bytes(blake2b(repr(identity).encode(), digest_size=8).digest())

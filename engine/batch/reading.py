@@ -1,0 +1,249 @@
+"""Text to a batch of words."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+import numpy as np
+
+from wugsmith.engine import limits
+from wugsmith.engine.batch import styles
+from wugsmith.engine.batch.alphabet import (
+    EDGE,
+    MORPHEME,
+    NOTHING,
+    SYLLABLE,
+    Alphabet,
+)
+from wugsmith.engine.batch.arrays import Ints, Mask, leftmost_longest, marked, ranges, tabulate, where
+from wugsmith.engine.batch.docking import Docker
+from wugsmith.engine.batch.spacing import Respacer
+from wugsmith.engine.batch.words import Words, closed
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Rule
+from wugsmith.engine.patterns import Pattern, segments, walk
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.diacritics import DIACRITICS, HOLDER, PREFIXES, TWINS
+from wugsmith.engine.sounds.letters import TIES, UNKNOWN_VOWEL
+from wugsmith.engine.sounds.suprasegmentals import SANDHI, SIGNS, STRESSES, TONE_LETTERS, TONE_MARKS
+from wugsmith.engine.sounds.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, named, unknown
+
+# What a character does to its neighbours.
+_TRAILS, _LEADS, _APART, _TONE_LETTER, _TONE_MARK = 1, 2, 4, 8, 16
+_MAY_LEAD, _VOWEL = 32, 64  # a raised letter trails or leads, as the letters around it decide
+_LONGEST_SEGMENT = 32  # characters
+TOO_LONG = WugsmithError(f"the word has over {limits.WORD_LENGTH:,} segments", hint="Give one word a line.")
+
+
+class Reader:
+    """Cuts text into runs of characters, a run a segment, and numbers the runs by walking a trie, all at once."""
+
+    def __init__(self, alphabet: Alphabet, rules: Sequence[Rule]) -> None:
+        self.alphabet, self.inventory, self.rules = alphabet, alphabet.inventory, rules
+        self.spelling = self.inventory.name == "letters"
+        declared = self.inventory.declared
+        self.declared = {symbol for symbol in declared if len(symbol) == 1}
+        self.multigraphs = [symbol for symbol in declared if len(symbol) > 1]
+        self.invisible = INVISIBLE if self.spelling else INVISIBLE + GLYPH_CHOICES
+        self.respelt = dict.fromkeys(SPACES, " ") | dict.fromkeys(self.invisible, "")
+        if self.inventory.phonetic:
+            self.respelt |= {typed: meant for typed, meant in READ_AS.items() if typed not in "".join(declared)}
+        self._node_of = np.zeros(0x110000, np.intp)  # by code point; 0 is a character not met yet
+        self._runs = [""]
+        self._node = cache(self._new_node)
+        self._kinds, self._codes = np.zeros(1, np.uint8), np.zeros(1, np.intp)
+        self._dock = Docker(alphabet)
+
+    @cached_property
+    def _respaced(self) -> Respacer:
+        return Respacer(self.declared)
+
+    def read(self, text: str) -> Words:
+        """`text` has a word on each line, the last line ended too."""
+        text = self.inventory.normalized(text)
+        if self.inventory.phonetic and (" " in text or "/" in text):
+            text = self._respaced(text)
+        nodes = self._nodes("\n" + text)
+        kinds = self._kinds.take(nodes)
+        lines = where(nodes == self._node("\n"))
+        style = np.zeros(len(lines) - 1, styles.STYLE)
+        apart = kinds & _APART > 0
+        joinable = ~(apart[1:] | apart[:-1])
+        joins = kinds & _TRAILS > 0
+        joins[1:] |= kinds[:-1] & _LEADS > 0
+        joins[1:] &= joinable
+        if self._has(text, TONE_LETTERS + HOLDER):
+            self._join_tones(nodes, kinds, joins)
+        leading, ends = self._leading(nodes, kinds) if self._has(text, "".join(PREFIXES)) else (lines[:0], lines[:0])
+        joins[leading] = False
+        self._join_multigraphs(nodes, kinds, joins)
+        free = ~joins.take(leading)  # of a declared segment before it
+        joins[ranges(leading[free] + 1, (ends - leading)[free])] = True
+        if self._has(text, " " + SPACES):
+            spaced = self._spaced(nodes, lines)
+            style[spaced] = styles.SPACED
+            joins[1:] |= spaced.repeat(np.diff(lines)) & joinable
+            tones = where((kinds[1:] & _TONE_LETTER > 0) & (nodes[:-1] == self._node(" ")))
+            style[lines.searchsorted(tones) - 1] |= styles.SPACED_TONE
+        words = Words(self.alphabet, self._run_codes(nodes, joins), style)
+        if self._has(text, ".") and not self.spelling:
+            style[words.rows(where(words.codes == SYLLABLE))] |= styles.DOTTED | styles.ONSET_STRESS
+        if self._has(text, STRESSES + TONE_LETTERS):
+            words = self._dock(words)
+        elif words.codes.min() < EDGE:
+            words = words.with_codes(closed(words.codes))
+        if self._has(text, UNKNOWN_VOWEL) and self.inventory.name == "ipa" and UNKNOWN_VOWEL not in self.declared:
+            capitalised = (nodes.take(lines[:-1] + 1) == self._node(UNKNOWN_VOWEL)) & (style & styles.SPACED == 0)
+            words = words.failing(capitalised, unknown(UNKNOWN_VOWEL, self.inventory.name))
+        return words.failing(words.sizes > limits.WORD_LENGTH + 1, TOO_LONG)
+
+    def _join_tones(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
+        """Tone letters are one run with any diacritics among them, as in ˧ˀ˥. So is ◌ with its own."""
+        at = where(kinds & (_TONE_LETTER | _TRAILS) > 0)
+        host = _past_diacritics(kinds, at, -1)
+        joins[at[(kinds.take(host) & _TONE_LETTER > 0) | (nodes.take(host) == self._node(HOLDER))]] = True
+
+    def _leading(self, nodes: Ints, kinds: Ints) -> tuple[Ints, Ints]:
+        """The raised letters that belong to the next letter, and where that is."""
+        at = where(kinds & _MAY_LEAD > 0)
+        ahead = _past_diacritics(kinds, at, 1)
+        before, after = kinds.take(_past_diacritics(kinds, at, -1)), kinds.take(ahead)
+        between = tabulate(self._leads, nodes.take(at), before & _VOWEL, after & _VOWEL) > 0
+        leads = (after & _APART == 0) & (between | (before & (_APART | _TONE_LETTER) == _APART))
+        return at[leads], ahead[leads]
+
+    def _leads(self, mark: int, after_vowel: int, before_vowel: int) -> bool:
+        return chart.leads(self._runs[mark], bool(after_vowel), bool(before_vowel))
+
+    def _nodes(self, text: str) -> Ints:
+        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        nodes = self._node_of.take(points)
+        if not nodes.all():
+            for point in where(np.bincount(points[nodes == 0]) > 0).tolist():
+                self._node_of[point] = self._node(self.respelt.get(chr(point), chr(point)) or "\u200b")
+            self._catch_up()
+            nodes = self._node_of.take(points)
+        return nodes[nodes != self._node("\u200b")] if self._has(text, self.invisible) else nodes
+
+    def _has(self, text: str, letters: str) -> bool:
+        """A letter that has never been met needs no search."""
+        return any(self._node_of[ord(letter)] and letter in text for letter in letters)
+
+    def _new_node(self, run: str) -> int:
+        self._runs.append(run)
+        return len(self._runs) - 1
+
+    def _catch_up(self) -> None:
+        if not (new := self._runs[len(self._codes) :]):
+            return
+        self._kinds = np.append(self._kinds, np.array([self._kind(run[0]) for run in new], np.uint8))
+        self._codes = np.append(self._codes, np.array([self._code(run) for run in new], np.intp))
+
+    def _kind(self, letter: str) -> int:
+        if letter in self.declared:
+            return self._vocalic(letter)
+        if letter in "\n+":
+            return _APART
+        if self.spelling and letter == "\u200d":
+            return _TRAILS | _LEADS
+        if self.spelling:
+            joiner = (
+                letter in "\u200c\u0e33\u0eb3"
+                or "\u1160" <= letter <= "\u11ff"
+                or "\U0001f3fb" <= letter <= "\U0001f3ff"
+            )
+            return _TRAILS if joiner or unicodedata.category(letter)[0] == "M" else 0
+        if letter in " ." + STRESSES + TONE_LETTERS + SIGNS:
+            return _APART | (_TONE_LETTER if letter in TONE_LETTERS else 0)
+        if letter in TIES:
+            return _TRAILS | _LEADS
+        if letter in PREFIXES:
+            return _TRAILS | _MAY_LEAD
+        if unicodedata.category(letter)[0] == "M" or letter in DIACRITICS or letter in TWINS or letter == SANDHI:
+            return _TRAILS | (_TONE_MARK if letter in TONE_MARKS else 0)
+        return self._vocalic(letter)
+
+    def _vocalic(self, letter: str) -> int:
+        return _VOWEL if self.inventory.anatomy.is_vowel(self.inventory.key(letter)) else 0
+
+    def _code(self, run: str) -> int:
+        if self._kind(run[0]) & _APART and run[0] not in SIGNS and run not in self.multigraphs:
+            signs = {"\n": EDGE, "+": MORPHEME, ".": SYLLABLE, " ": NOTHING}
+            return signs[run] if run in signs else self.alphabet.mark(run)
+        segment = unicodedata.normalize("NFC", run)
+        doubt = self._doubt(segment) if len(segment) > 1 and self.inventory.phonetic and not self.multigraphs else None
+        return self.alphabet.fault(doubt, segment) if doubt else self.alphabet.code(segment)
+
+    def _doubt(self, token: str) -> WugsmithError | None:
+        """A spaced word's `tʃ` is one segment and a rule's is two, so the rule would pass it by in silence."""
+        letters = tuple(unicodedata.normalize("NFC", one) for one in chart.parts(self.inventory.phone(token).base))
+        typed, sequence = "".join(letters), segments(*letters)
+        for rule in self.rules if len(letters) > 1 else ():
+            if rule.place and typed in rule.place.text and any(_holds(one, sequence) for one in rule.patterns()):
+                cause = f"{named(typed)} is one segment here, but {len(letters)} in {rule.label}"
+                return WugsmithError(
+                    cause, hint=f"Add the line `segment {typed}`, or put spaces in the rule's {typed}."
+                )
+        return None
+
+    def _spaced(self, nodes: Ints, lines: Ints) -> Mask:
+        """The words with a space between two segments."""
+        space = nodes == self._node(" ")
+        resumes = where(space[:-1] & ~space[1:]) + 1
+        pauses = where(~space[:-1] & space[1:])
+        inner = (nodes.take(pauses) != nodes[0]) & (nodes.take(resumes) != nodes[0])
+        return marked(len(lines) - 1, lines.searchsorted(pauses[inner & (not self.spelling)]) - 1)
+
+    def _join_multigraphs(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
+        """Join the letters of each declared segment: the leftmost first, and then the longest."""
+        spans = []
+        for symbol in self.multigraphs:
+            start = where(nodes == self._node(symbol[0]))
+            start = start[~joins.take(start)]
+            end = start + 1
+            for letter in symbol[1:]:
+                end += (kinds.take(end) & _TONE_MARK > 0) & (letter not in TONE_MARKS)
+                same = nodes.take(end) == self._node(letter)
+                start, end = start[same], end[same] + 1
+            spans.append((start, end))
+        if spans:
+            start, end = map(np.concatenate, zip(*spans, strict=True))
+            order = start.argsort(kind="stable")
+            chosen = order.take(leftmost_longest(start.take(order), end.take(order)))
+            start, end = start.take(chosen), end.take(chosen)
+            joins[ranges(start + 1, end - start - 1)] = True
+
+    def _run_codes(self, nodes: Ints, joins: Mask) -> Ints:
+        later = where(joins)
+        if len(later):
+            heads = where(~joins.take(later - 1))
+            at = later.take(heads)
+            run = at - 1 - heads
+            runs = nodes.take(where(~joins))
+            for _ in range(_LONGEST_SEGMENT):
+                runs[run] = tabulate(self._extended, runs.take(run), nodes.take(at))
+                more = joins.take(at + 1)
+                run, at = run[more], at[more] + 1
+                if not len(at):
+                    break
+            runs[run] = self._node("\x00")
+            nodes = runs
+        self._catch_up()
+        return self._codes.astype(self.alphabet.dtype).take(nodes)
+
+    def _extended(self, run: int, letter: int) -> int:
+        return self._node(self._runs[run] + self._runs[letter])
+
+
+def _past_diacritics(kinds: Ints, at: Ints, step: int) -> Ints:
+    """The nearest character to each, in one direction, that is no diacritic."""
+    at = at + step
+    going = np.arange(len(at))
+    while len(going := going[kinds.take(at.take(going)) & _TRAILS > 0]):
+        at[going] += step
+    return at
+
+
+def _holds(pattern: Pattern, sequence: Pattern) -> bool:
+    elements = tuple(walk(pattern))
+    return any(elements[start : start + len(sequence)] == sequence for start in range(len(elements)))

@@ -1,0 +1,185 @@
+"""A batch of words: one flat array of codes, with an edge before the first word and after each."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from wugsmith.engine.batch.alphabet import EDGE, FLAGS, MORPHEME, NOTHING, SHIFT, SYLLABLE, Alphabet, is_edge, positions
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, offsets, ranges, where
+from wugsmith.engine.errors import WugsmithError
+
+BEFORE, WITHIN, AFTER = 1, 2, 4  # where an edit erases boundaries
+# What else an edit does to syllable edges: erases them for good; writes a new one; inserts after one, or before.
+JOINS, DIVIDES, OPENS, CLOSES = 8, 16, 32, 64
+
+
+class Edits(NamedTuple):
+    """Spans of a batch, in order and apart, and what to write over each."""
+
+    start: Ints
+    end: Ints
+    lengths: Ints
+    codes: Ints  # all that is written, end to end
+    erase: Ints  # morpheme boundaries
+    orphan: Ints  # a stressed symbol whose stress has no vowel to go to in what is written, or 0
+    dots: Ints  # the syllable edges that it erases, and its other effects on them
+
+    def take(self, chosen: Ints) -> "Edits":
+        lengths = self.lengths.take(chosen)
+        codes = self.codes.take(ranges(offsets(self.lengths).take(chosen), lengths))
+        start, end, erase, orphan, dots = (one.take(chosen) for one in (self.start, self.end, *self[4:]))
+        return Edits(start, end, lengths, codes, erase, orphan, dots)
+
+    def gaps(self, where: Ints) -> Ints:
+        """The gaps before, within or after each span, as `where` says for each."""
+        inner = ranges(self.start + 1, np.maximum(self.end - self.start - 1, 0) * (where & WITHIN > 0))
+        return np.concatenate([self.start[where & BEFORE > 0], inner, self.end[where & AFTER > 0]])
+
+
+class Words:
+    def __init__(self, alphabet: Alphabet, codes: Ints, style: Ints) -> None:
+        self.alphabet, self.codes, self.style = alphabet, codes, style  # see `styles.py`
+
+    def __len__(self) -> int:
+        return len(self.style)
+
+    @cached_property
+    def edges(self) -> Ints:
+        return where(is_edge(self.codes))
+
+    @property
+    def sizes(self) -> Ints:
+        """Each word's length, with its closing edge: the number of its gaps."""
+        return self.edges[1:] - self.edges[:-1]
+
+    def rows(self, gaps: Ints) -> Ints:
+        """The word that each gap is in. Gap n is the one before code n."""
+        if 16 * len(gaps) < len(self.codes):
+            return self.edges.searchsorted(gaps) - 1
+        return self._row_after.take(gaps - 1)
+
+    @cached_property
+    def _row_after(self) -> Ints:
+        return np.arange(len(self)).repeat(self.sizes)
+
+    def styled(self, style: int) -> bool:
+        """Whether any word was typed in one of these ways."""
+        return bool(np.bitwise_or.reduce(self.style) & style)
+
+    def in_style(self, style: int) -> Mask:
+        """For each code, whether its word was typed in one of these ways."""
+        return np.append(False, (self.style & style > 0).repeat(self.sizes))
+
+    def gaps(self, rows: Ints) -> Ints:
+        before = self.edges.take(rows)
+        return ranges(before + 1, self.edges.take(rows + 1) - before)
+
+    def with_codes(self, codes: Ints) -> "Words":
+        return Words(self.alphabet, codes, self.style)
+
+    def take(self, rows: Sequence[int] | Ints) -> "Words":
+        rows = np.asarray(rows, np.intp)
+        codes = np.concatenate([self.codes[:1], self.codes.take(self.gaps(rows))])
+        return Words(self.alphabet, codes, self.style.take(rows))
+
+    @staticmethod
+    def concatenate(batches: Sequence["Words"]) -> "Words":
+        codes = np.concatenate([batches[0].codes[:1], *(batch.codes[1:] for batch in batches)])
+        return Words(batches[0].alphabet, codes, np.concatenate([batch.style for batch in batches]))
+
+    def fingerprints(self, boundaries: bool = True, stress: bool = True, dots: bool = False) -> Ints:
+        """A 64-bit hash of each word, the same for every spelling of it."""
+        if not len(self):
+            return np.zeros(0, np.uint64)
+        hashes = (self.alphabet.hashes if stress else self.alphabet.unstressed_hashes)(self.codes)
+        if boundaries:
+            hashes += (self.codes & MORPHEME).astype(np.uint64)
+        if dots:
+            inner = self.codes & SYLLABLE
+            inner[self.edges] = inner[self.edges[:-1] + 1] = 0
+            hashes += inner.astype(np.uint64)
+        powers, inverses = _powers(1 << len(hashes).bit_length())
+        starts = self.edges[:-1] + 1
+        return np.multiply(np.add.reduceat(hashes * powers[: len(hashes)], starts), inverses.take(starts))
+
+    def faults(self) -> dict[int, WugsmithError]:
+        """The first fault in each word that has one."""
+        faults = self.alphabet.faults
+        if not faults:
+            return {}
+        at = positions(self.codes, list(faults), len(self.alphabet.texts))
+        at = at[firsts(self.rows(at))]
+        return dict(
+            zip(self.rows(at).tolist(), map(faults.__getitem__, (self.codes[at] >> SHIFT).tolist()), strict=True)
+        )
+
+    def failing(self, rows: Mask, error: WugsmithError) -> "Words":
+        """With these words replaced by a fault."""
+        if not rows.any():
+            return self
+        start, end = self.edges[:-1][rows] + 1, self.edges[1:][rows]
+        ones, none = np.ones_like(start), np.zeros_like(start)
+        return self.edited(Edits(start, end, ones, ones * self.alphabet.fault(error), none, none, none))
+
+    def edited(self, edits: Edits) -> "Words":
+        """Flags stay where they are, or pass to the next symbol when theirs is deleted."""
+        start, end, lengths, written, erase, orphan, _ = edits
+        if not len(start):
+            return self
+        codes = self.codes.astype(self.alphabet.dtype)
+        if orphan.any():
+            codes = self._adopt(codes, edits)
+        if erase.any():
+            codes[edits.gaps(erase)] &= ~MORPHEME
+        growth = lengths - (end - start)
+        grows, shrinks = growth.max() > 0, growth.min() < 0
+        if grows:
+            room = np.maximum(growth, 0)
+            before = offsets(room)
+            start, old = start + before, ~marked(len(codes) + room.sum(), ranges(end + before, room))
+            codes, narrow = np.zeros(len(old), codes.dtype), codes
+            codes[old] = narrow
+        at = ranges(start, lengths)
+        codes[at] = codes.take(at) & FLAGS | written
+        if shrinks:
+            codes[ranges(start + lengths, np.maximum(-growth, 0))] &= FLAGS
+        words = self.with_codes(closed(codes) if shrinks or written.min(initial=EDGE) < EDGE else codes)
+        return words if grows or len(words.codes) < len(codes) else self.in_place(words.codes)
+
+    def _adopt(self, codes: Ints, edits: Edits) -> Ints:
+        """Give each orphaned stress to an untouched vowel just after its edit, or else just before it."""
+        alphabet, orphan, codes = self.alphabet, edits.orphan, codes.astype(np.int32)
+        touched = marked(len(codes), ranges(edits.start, edits.end - edits.start))
+        for at in (edits.end, edits.start - 1):
+            adopts = (orphan > 0) & ~touched[at] & alphabet.vowel(codes[at]) & ~alphabet.stressed(codes[at])
+            heirs = at[adopts]
+            codes[heirs] = codes[heirs] & FLAGS | alphabet.restressed(codes[heirs], orphan[adopts])
+            orphan = orphan * ~adopts
+        return codes.astype(alphabet.dtype)
+
+    def in_place(self, codes: Ints) -> "Words":
+        """With other codes, where every word is as long as it was."""
+        words = self.with_codes(codes)
+        vars(words).update({name: vars(self)[name] for name in ("edges", "_row_after") if name in vars(self)})
+        return words
+
+
+def closed(codes: Ints) -> Ints:
+    """Without its holes."""
+    solid = codes >= EDGE
+    holes = where(~solid)
+    flags = codes.take(holes)
+    codes = codes[solid]
+    if flags.max(initial=NOTHING):
+        heirs = holes - np.arange(len(holes))
+        for bit in range(SHIFT):
+            codes[heirs[flags & 1 << bit > 0]] |= 1 << bit
+    return codes
+
+
+@lru_cache(4)
+def _powers(count: int) -> tuple[Ints, Ints]:
+    base = 0x9E3779B97F4A7C15
+    return np.full(count, base, np.uint64).cumprod(), np.full(count, pow(base, -1, 1 << 64), np.uint64).cumprod()

@@ -1,0 +1,1 @@
+"""One rule over a batch: where it matches, what it writes, and what that does to syllables."""

@@ -1,0 +1,259 @@
+"""One rule over a batch: simultaneously, at one site, in one direction, repeatedly or optionally."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from wugsmith.engine import limits
+from wugsmith.engine.batch.alphabet import SHIFT
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, leftmost_longest, marked, offsets, ranges, where
+from wugsmith.engine.batch.words import AFTER, BEFORE, CLOSES, OPENS, WITHIN, Edits, Words
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Environment, Rule
+from wugsmith.engine.patterns import Boundary, Pattern
+from wugsmith.engine.rules.correspondence import branches
+from wugsmith.engine.rules.matching import Matcher
+from wugsmith.engine.rules.rewriting import Rewriter
+from wugsmith.engine.rules.sites import Finder
+from wugsmith.engine.rules.threads import Threads, TooManyThreads
+from wugsmith.engine.rules.views import View, Viewer
+
+PLUS, EDGE = (Boundary.MORPHEME,), (Boundary.WORD,)
+
+
+class Crowded(WugsmithError):
+    """A batch has grown too large to hold, though each word is within the limits."""
+
+
+class Outcome:
+    """The words after a rule. `source` gives the row that each came from; None if each is in its own row still."""
+
+    def __init__(self, words: Words, source: Ints | None, applied: Callable[[], Mask]) -> None:
+        self.words, self.source, self._applied = words, source, applied
+
+    @cached_property
+    def applied(self) -> Mask:
+        """The rows that the rule applied to, vacuously or not."""
+        return self._applied()
+
+
+class Application:
+    def __init__(self, matcher: Matcher, rule: Rule, syllabify: Callable[[Words], Words] | None) -> None:
+        self.rule, self.alphabet = rule, matcher.alphabet
+        self.branches = [
+            (Finder(matcher, rule, target, environments), Rewriter(matcher, rule, target, change, environments))
+            for whole, written, environments in rewrites(rule)
+            for target, change in branches(matcher.inventory, whole, written)
+        ]
+        self._view = Viewer(matcher.alphabet, rule, syllabify)
+        self._moves_dots = any(rewriter.dots & ~(OPENS | CLOSES) for _, rewriter in self.branches)
+        self.backwards = rule.sites in ("rightmost", "rtl")
+
+    def apply(
+        self, words: Words, rows: Mask | None = None, once: bool = False, families: Ints | None = None
+    ) -> Outcome:
+        """Apply to these rows, or to all; with `once`, at a single site of each.
+
+        Rows of one family are variants of one word, and count together against the limit on those.
+        """
+        try:
+            if self.rule.repeat and not once:
+                outcome = self._repeatedly(words, rows)
+            else:
+                outcome = self._pass(words, rows, once, families)
+        except TooManyThreads:
+            return self._in_halves(words, rows, once, families)
+        if len(outcome.words.codes) > len(words.codes) and outcome.words.sizes.max() > limits.WORD_LENGTH + 1:
+            cause = f"makes the word longer than {limits.WORD_LENGTH:,} segments"
+            too_long = outcome.words.sizes > limits.WORD_LENGTH + 1
+            outcome.words = self._failing(outcome.words, too_long, cause, "Narrow its environment.")
+        return outcome
+
+    def matches(self, words: Words) -> Mask:
+        """The words that meet the rule's structural description."""
+        return self.apply(words, once=True).applied if len(words) else np.zeros(0, bool)
+
+    def proposals(self, words: Words) -> tuple[Words, Ints]:
+        """A candidate for each site, and the row that it comes from."""
+        view = self._view(words)
+        matches = self._matches(view.seen, None)
+        if self.rule.sites in ("leftmost", "rightmost"):
+            matches = matches.take(self._nearest(view.seen.rows(matches["start"]), matches["start"], matches["end"]))
+        edits = self._edits(view.seen, matches)
+        source = view.seen.rows(edits.start)
+        return self._copies(view, source, edits, np.arange(len(source))), source
+
+    def _matches(self, words: Words, rows: Mask | None) -> Threads:
+        found = [finder.find(words, rows) for finder, _ in self.branches]
+        if len(found) > 1:
+            found = [matches.set("branch", np.full(len(matches), index)) for index, matches in enumerate(found)]
+        return Threads.join(found).in_order()
+
+    def _apart(self, matches: Threads) -> Threads:
+        """Without overlaps: the first in the rule's direction wins, and then the longest."""
+        start, end = matches["start"], matches["end"]
+        if (start[1:] >= end[:-1]).all() and (start[1:] > start[:-1]).all():
+            return matches
+        if not self.backwards:
+            return matches.take(leftmost_longest(start, end))
+        order = (-end).argsort(kind="stable")
+        return matches.take(order.take(leftmost_longest(-end.take(order), -start.take(order)))[::-1])
+
+    def _nearest(self, rows: Ints, start: Ints, end: Ints) -> Ints:
+        """The first site of each word, in the rule's direction."""
+        if not self.backwards:
+            return where(firsts(rows))
+        order = (-end).argsort(kind="stable")
+        return order[firsts(rows.take(order))][::-1]
+
+    def _edits(self, words: Words, matches: Threads) -> Edits:
+        if len(self.branches) == 1:
+            return self.branches[0][1].edits(words.codes, matches)
+        chosen = [where(matches["branch"] == index) for index in range(len(self.branches))]
+        parts = [
+            writer.edits(words.codes, matches.take(at)) for (_, writer), at in zip(self.branches, chosen, strict=True)
+        ]
+        return Edits(*map(np.concatenate, zip(*parts, strict=True))).take(np.concatenate(chosen).argsort())
+
+    def _pass(self, words: Words, rows: Mask | None, once: bool = False, families: Ints | None = None) -> Outcome:
+        if self.rule.sites in ("ltr", "rtl") and not once:
+            return self._directionally(words, rows, families)
+        view = self._view(words)
+        matches = self._matches(view.seen, rows)
+        if not len(matches):
+            return Outcome(words, None, lambda: np.zeros(len(words), bool))
+        if once or self.rule.sites != "all":
+            matches = matches.take(self._nearest(view.seen.rows(matches["start"]), matches["start"], matches["end"]))
+        edits = self._edits(view.seen, self._apart(matches))
+        if self.rule.optional and not once:
+            return self._optionally(view, edits.take(where(_effective(view.seen, edits))), families)
+        return Outcome(view.edited(edits), None, lambda: marked(len(words), view.seen.rows(edits.start)))
+
+    def _optionally(self, view: View, edits: Edits, families: Ints | None) -> Outcome:
+        """A variant for each subset of a word's sites: the bits of the variant's number say which."""
+        sites = np.bincount(view.seen.rows(edits.start), minlength=len(view.seen))
+        too_many = _too_many(view.whole, 1 << np.minimum(sites, 30), families)
+        variants = 1 << sites * ~too_many
+        source = np.arange(len(sites)).repeat(variants)
+        number, counts = ranges(variants * 0, variants), (sites * ~too_many).take(source)
+        row, site = np.arange(len(source)).repeat(counts), ranges(counts * 0, counts)
+        chosen = number.take(row) >> site & 1 > 0
+        row, site = row[chosen], site[chosen]
+        words = self._copies(view, source, edits.take(offsets(sites).take(source.take(row)) + site), row)
+        return Outcome(self._too_varied(words, too_many.take(source)), source, lambda: number > 0)
+
+    def _too_varied(self, words: Words, rows: Mask) -> Words:
+        cause = f"gives over {limits.VARIANTS:,} variants"
+        return self._failing(words, rows, cause, "Narrow its environment, or make fewer rules optional.")
+
+    def _copies(self, view: View, source: Ints, edits: Edits, rows: Ints) -> Words:
+        """Copies of the `source` rows, with each edit made in the copy that `rows` gives for it."""
+        copies = self._view(view.whole.take(source))
+        shift = copies.seen.edges.take(rows) - view.seen.edges.take(source.take(rows))
+        return copies.edited(edits._replace(start=edits.start + shift, end=edits.end + shift))
+
+    def _directionally(self, words: Words, rows: Mask | None, families: Ints | None) -> Outcome:
+        """Each round makes the next change in each word. What lies ahead of a change is untouched, so a word's
+        progress is its distance from the far edge: doubled, plus one while the gap there may yet be filled."""
+        ahead = np.full(len(words), 4 * limits.WORD_LENGTH)
+        source, applied = np.arange(len(words)), np.zeros(len(words), bool)
+        while rows is None or rows.any():
+            view = self._view(words)
+            matches = self._matches(view.seen, rows)
+            start, end, row = matches["start"], matches["end"], view.seen.rows(matches["start"])
+            distance = self._distance(view.seen, row, end if self.backwards else start)
+            edits = self._edits(view.seen, self._apart(matches.keep(2 * distance + (start == end) <= ahead.take(row))))
+            row = view.seen.rows(edits.start)
+            applied[row] |= not self.rule.optional
+            due = where(_effective(view.seen, edits))
+            due = due.take(self._nearest(row.take(due), edits.start.take(due), edits.end.take(due)))
+            edits, row = edits.take(due), row.take(due)
+            distance = self._distance(view.seen, row, edits.start if self.backwards else edits.end)
+            ahead[row] = 2 * distance + (edits.end > edits.start)
+            rows = marked(len(words), row)
+            if self.rule.optional:  # a word forks: its first copy passes the site by
+                too_many = _too_many(words, 1 + rows, source if families is None else families.take(source))
+                edits, rows = edits.take(where(~too_many.take(row))), rows & ~too_many
+                fork = np.arange(len(words)).repeat(1 + rows)
+                row = where(~firsts(fork))
+                words = self._too_varied(self._copies(view, fork, edits, row), too_many.take(fork))
+                source, ahead, rows, applied = source[fork], ahead[fork], rows[fork], applied[fork]
+                applied[row] = True
+            else:
+                words = view.edited(edits)
+        return Outcome(words, source if self.rule.optional else None, lambda: applied)
+
+    def _distance(self, words: Words, rows: Ints, gaps: Ints) -> Ints:
+        return gaps - words.edges.take(rows) - 1 if self.backwards else words.edges.take(rows + 1) - gaps
+
+    def _repeatedly(self, words: Words, rows: Mask | None) -> Outcome:
+        first = outcome = self._pass(words, rows)
+        allowed = limits.PASSES + limits.PASSES_A_SEGMENT * (words.sizes - 1)
+        for passes in count(1):
+            rows = outcome.applied.copy()
+            alike = where(rows & (words.sizes == outcome.words.sizes))
+            before, after = (one.take(alike).fingerprints(dots=self._moves_dots) for one in (words, outcome.words))
+            rows[alike] = before != after
+            hopeless = rows & ((outcome.words.sizes > limits.WORD_LENGTH + 1) | (passes > allowed))
+            hint = "It feeds itself: narrow it, or use @ltr or @rtl."
+            words, rows = self._failing(outcome.words, hopeless, "never settles", hint), rows & ~hopeless
+            if not rows.any():
+                break
+            if len(words.codes) > limits.CROWD:
+                raise TooManyThreads
+            outcome = self._pass(words, rows)
+        return Outcome(words, None, lambda: first.applied)
+
+    def _in_halves(self, words: Words, rows: Mask | None, once: bool, families: Ints | None) -> Outcome:
+        if len(words) == 1:
+            failed = self._failing(words, np.ones(1, bool), "matches in too many ways", "Use fewer stars and copies.")
+            return Outcome(failed, None, lambda: np.ones(1, bool))
+        halves = np.array_split(np.arange(len(words)), 2)
+        done = [self.apply(words.take(half), _part(rows, half), once, _part(families, half)) for half in halves]
+        source = np.concatenate([h if o.source is None else h[o.source] for h, o in zip(halves, done, strict=True)])
+        words = Words.concatenate([outcome.words for outcome in done])
+        return Outcome(words, source, lambda: np.concatenate([outcome.applied for outcome in done]))
+
+    def _failing(self, words: Words, rows: Mask, cause: str, hint: str) -> Words:
+        return words.failing(rows, WugsmithError(f"{self.rule.label} {cause}", self.rule.place, hint))
+
+
+def rewrites(rule: Rule) -> Iterator[tuple[Pattern, Pattern, tuple[Environment, ...]]]:
+    """The rule as plain rewrites: an affix is an insertion at an edge, and one after a `+` is written with that `+`."""
+    environments = rule.environments or (Environment(),)
+    if rule.affix:
+        for left, right in environments:
+            if rule.affix == "suffix":
+                yield (), PLUS + rule.change, (Environment(left, EDGE + right),)
+            else:
+                yield (), rule.change + PLUS, (Environment(left + EDGE, right),)
+    elif rule.target:
+        yield rule.target, rule.change, rule.environments
+    else:
+        for one in environments:
+            yield (), (PLUS if one.left[-1:] == PLUS else ()) + rule.change, (one,)
+
+
+def _part(array: Ints | None, rows: Ints) -> Ints | None:
+    return None if array is None else array.take(rows)
+
+
+def _too_many(words: Words, variants: Ints, families: Ints | None) -> Mask:
+    """The rows whose family would have too many variants."""
+    too_many = (variants if families is None else np.bincount(families, variants).take(families)) > limits.VARIANTS
+    size = (words.sizes * variants)[~too_many].sum()
+    if size > max(limits.CROWD, 2 * len(words.codes)) and families is not None and families[0] != families[-1]:
+        raise Crowded("these words have too many variants between them", hint="Give fewer words at a time.")
+    return too_many
+
+
+def _effective(words: Words, edits: Edits) -> Mask:
+    """The edits that change something."""
+    same_length = edits.lengths == edits.end - edits.start
+    old = words.codes.take(ranges(edits.start, edits.lengths), mode="clip")
+    differs = np.arange(len(same_length)).repeat(edits.lengths)[old >> SHIFT != edits.codes >> SHIFT]
+    erases = (edits.erase | edits.dots) & (BEFORE | WITHIN | AFTER) > 0
+    effective: Mask = ~same_length | erases | marked(len(same_length), differs)
+    return effective

@@ -1,0 +1,220 @@
+"""Patterns compiled to steps, each of which narrows or forks a set of threads."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import TypeAlias
+
+import numpy as np
+
+from wugsmith.engine import limits
+from wugsmith.engine.batch.alphabet import MORPHEME, SYLLABLE, Alphabet, Table, is_edge
+from wugsmith.engine.batch.arrays import Ints, marked, ranges
+from wugsmith.engine.patterns import (
+    Boundary,
+    Capture,
+    Class,
+    Copy,
+    Element,
+    Matrix,
+    Null,
+    Pattern,
+    Repeat,
+    Set,
+    Variable,
+    walk,
+)
+from wugsmith.engine.rules.threads import UNBOUND, Threads, TooManyThreads
+from wugsmith.engine.sounds.features import Setting
+
+Step: TypeAlias = Callable[[Ints, Threads], Threads]
+_STOP = "stop"
+
+
+def run(steps: Sequence[Step], codes: Ints, threads: Threads) -> Threads:
+    for step in steps:
+        if not len(threads):
+            break
+        threads = step(codes, threads)
+    return threads
+
+
+class Matcher:
+    """Compiles patterns over one alphabet. A left context is matched backwards, from the target outwards."""
+
+    def __init__(self, alphabet: Alphabet) -> None:
+        self.alphabet, self.inventory = alphabet, alphabet.inventory
+        self.settings: list[Setting] = []
+        self._setting, self._segment, self.width = (
+            cache(self._setting_table),
+            cache(self._segment_steps),
+            cache(self._width),
+        )
+
+    def steps(self, pattern: Pattern, forward: bool, captured: dict[int, Element], greedy: bool = False) -> list[Step]:
+        """`captured` has the rule's numbered elements. Stars try the shortest stretch first, unless `greedy`."""
+        steps: list[Step] = []
+        elements = pattern if forward else pattern[::-1]
+        for element, following in zip_longest(elements, elements[1:]):
+            match element:
+                case Null():
+                    pass
+                case Boundary():
+                    steps.append(_boundary(element, forward))
+                case Capture(inner, number):
+                    steps.append(self._capture(number, self.steps((inner,), forward, captured, greedy), forward))
+                case Copy(number):
+                    unseen = self.steps((captured[number],), forward, captured, greedy)
+                    steps.append(self._copy(number, self._capture(number, unseen, forward), forward))
+                case Repeat(inner, least, most):
+                    body = self.steps(inner, forward, captured, greedy)
+                    varies = None in map(self.width, inner) or not any(map(self.width, inner))
+                    then = self._segment(following, forward)[:1] if following and self._is_plain(following) else []
+                    more = None if most is None else most - least
+                    steps += [*body * least, _repeat(body, more, varies, greedy, then)]
+                case Class(name) if not self._is_plain(element):
+                    steps += self.steps((self.inventory.classes[name],), forward, captured, greedy)
+                case Set(members) if not self._is_plain(element):
+                    steps.append(_either([self.steps(member, forward, captured, greedy) for member in members]))
+                case _:
+                    steps += self._segment(element, forward)
+        return steps
+
+    def _width(self, element: Element) -> int | None:
+        """How many segments the element matches; None if that varies, or if it can match in several ways."""
+        if isinstance(element, Capture):
+            return self.width(element.element)
+        return 0 if isinstance(element, Boundary | Null) else 1 if self._is_plain(element) else None
+
+    def _is_plain(self, element: Element) -> bool:
+        """Whether one look-up settles the element."""
+        if isinstance(element, Matrix):
+            return True
+        variables = (t for e in walk((element,)) if isinstance(e, Matrix) for t in e.terms if isinstance(t, Variable))
+        return self.inventory.is_single(element) and not any(variables)
+
+    def _segment_steps(self, element: Element, forward: bool) -> list[Step]:
+        table = self.alphabet.members(element)
+
+        def segment(codes: Ints, threads: Threads) -> Threads:
+            return threads.keep(table(codes.take(threads.plus("at", 0 if forward else -1)))).copy(
+                "at", "at", 1 if forward else -1
+            )
+
+        terms = element.terms if isinstance(element, Matrix) else ()
+        return [segment, *(self._variable(term, forward) for term in terms if isinstance(term, Variable))]
+
+    def _variable(self, variable: Variable, forward: bool) -> Step:
+        table = self._setting(variable.feature, variable.opposite)
+
+        def bind(codes: Ints, threads: Threads) -> Threads:
+            here = table(codes.take(threads.plus("at", -1 if forward else 0)))
+            if variable.name not in threads:
+                return threads.set(variable.name, here)
+            bound = threads[variable.name]
+            return threads.set(variable.name, here).keep((bound == here) | (bound == UNBOUND))
+
+        return bind
+
+    def _setting_table(self, feature: str, opposite: bool) -> Table:
+        def number(segment: str) -> int:
+            setting = self.inventory.setting(segment, feature)
+            setting = opposed(setting) if opposite else setting
+            if setting not in self.settings:
+                self.settings.append(setting)
+            return self.settings.index(setting)
+
+        return Table(self.alphabet, number, UNBOUND, np.intp)
+
+    def _capture(self, number: int, body: list[Step], forward: bool) -> Step:
+        """Match and record a span. If a copy of it was met first, the two must agree."""
+        near, far = ((number, "start"), (number, "end")) if forward else ((number, "end"), (number, "start"))
+
+        def capture(codes: Ints, threads: Threads) -> Threads:
+            threads = run(body, codes, threads.copy((number, "open"), "at"))
+            if (number, "copied") in threads and len(threads):
+                start, end = (threads[key] for key in ((number, "open"), "at")[:: 1 if forward else -1])
+                threads = self._same(codes, threads, number, start, end)
+            return threads.copy(near, (number, "open")).copy(far, "at").drop((number, "open"))
+
+        return capture
+
+    def _copy(self, number: int, unseen: Step, forward: bool) -> Step:
+        def copy(codes: Ints, threads: Threads) -> Threads:
+            if (number, "start") not in threads:
+                return unseen(codes, threads).copy((number, "copied"), (number, "start"))
+            at, length = threads["at"], threads[number, "end"] - threads[number, "start"]
+            start, end = (at, at + length) if forward else (at - length, at)
+            return self._same(codes, threads.set("at", end if forward else start), number, start, end)
+
+        return copy
+
+    def _same(self, codes: Ints, threads: Threads, number: int, start: Ints, end: Ints) -> Threads:
+        """The threads whose captured span has the same segments as this one, stress and tone aside."""
+        fits = end - start == threads[number, "end"] - threads[number, "start"]
+        length = (end - start) * fits
+        check_copied(length, codes)
+        hashes = self.alphabet.base_hashes
+        one, other = (hashes(codes.take(ranges(at, length), mode="clip")) for at in (start, threads[number, "start"]))
+        return threads.keep(fits & ~marked(len(fits), np.arange(len(fits)).repeat(length)[one != other]))
+
+
+def opposed(setting: Setting) -> Setting:
+    return tuple(None if value is None else int(not value) for value in setting)
+
+
+def _boundary(boundary: Boundary, forward: bool) -> Step:
+    def step(codes: Ints, threads: Threads) -> Threads:
+        if boundary is Boundary.WORD:
+            return threads.keep(is_edge(codes.take(threads.plus("at", 0 if forward else -1))))
+        after = codes.take(threads["at"])
+        if boundary is Boundary.MORPHEME:
+            return threads.keep(after & MORPHEME > 0)
+        return threads.keep((after & SYLLABLE > 0) | is_edge(after) | is_edge(codes.take(threads.plus("at", -1))))
+
+    return step
+
+
+def _check_count(threads: int, codes: Ints) -> None:
+    if threads > limits.THREADS + 2 * len(codes):
+        raise TooManyThreads
+
+
+def check_copied(lengths: Ints, codes: Ints) -> None:
+    if lengths.sum() > limits.COPIED + 2 * len(codes):
+        raise TooManyThreads
+
+
+def _thinned(threads: Threads, codes: Ints) -> Threads:
+    """Repeated threads do no harm until they are many."""
+    return threads.distinct() if len(threads) > len(codes) else threads
+
+
+def _either(members: list[list[Step]]) -> Step:
+    def either(codes: Ints, threads: Threads) -> Threads:
+        joined = Threads.join([run(member, codes, threads) for member in members])
+        _check_count(len(joined), codes)
+        return _thinned(joined, codes) if threads.forked else joined
+
+    return either
+
+
+def _repeat(body: list[Step], most: int | None, varies: bool, greedy: bool, then: list[Step]) -> Step:
+    """`then` tests the segment that must come next, which ends most threads before they are joined."""
+
+    def repeat(codes: Ints, threads: Threads) -> Threads:
+        rounds = [threads.distinct() if varies and threads.forked else threads]
+        count = len(threads)
+        while len(rounds[-1]) and (most is None or len(rounds) <= most):
+            further = run(body, codes, rounds[-1])
+            if varies:  # go on only from states that no earlier round has reached
+                reached = Threads.join([*rounds, further]).distinct()
+                further = reached.take(np.arange(sum(map(len, rounds)), len(reached)))
+            rounds.append(further)
+            count += len(further)
+            _check_count(count, codes)
+        rounds = [run(then, codes, one.copy(_STOP, "at")).copy("at", _STOP).drop(_STOP) for one in rounds]
+        joined = Threads.join(rounds[::-1] if greedy else rounds)
+        return _thinned(joined, codes) if threads.forked and not varies else joined
+
+    return repeat

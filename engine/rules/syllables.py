@@ -1,0 +1,67 @@
+"""Syllable edges from a template such as (C)V(C), with onsets maximised."""
+
+import numpy as np
+
+from wugsmith.engine.batch.alphabet import FIXED, SYLLABLE
+from wugsmith.engine.batch.arrays import Ints, leftmost_longest, where
+from wugsmith.engine.batch.words import Words
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Rule
+from wugsmith.engine.patterns import Element, Pattern, Repeat
+from wugsmith.engine.rules.correspondence import consonant
+from wugsmith.engine.rules.matching import Matcher, run
+from wugsmith.engine.rules.projection import Projection
+from wugsmith.engine.rules.sites import Finder
+from wugsmith.engine.rules.threads import Threads
+from wugsmith.engine.sounds.inventory import Inventory
+
+
+def onset_and_nucleus(inventory: Inventory, template: Pattern) -> tuple[Pattern, Pattern]:
+    """The nucleus is the template's first obligatory vowel, with any vowels that follow it."""
+
+    def vowel(element: Element) -> bool:
+        return all(map(vowel, element.pattern)) if isinstance(element, Repeat) else not consonant(inventory, element)
+
+    for start, element in enumerate(template):
+        if vowel(element) and not (isinstance(element, Repeat) and not element.least):
+            end = next((end for end in range(start, len(template)) if not vowel(template[end])), len(template))
+            return template[:start], template[start:end]
+    raise WugsmithError("the template has no nucleus", hint="Give it a vowel that isn't optional, as in (C)V(C).")
+
+
+class Syllabifier:
+    """Whatever can't be an onset closes the syllable before it or, at the start of a word, opens the first."""
+
+    def __init__(self, matcher: Matcher, template: Pattern) -> None:
+        onset, nucleus = onset_and_nucleus(matcher.inventory, template)
+        self.onset = matcher.steps(onset, False, {})
+        self.nuclei = Finder(matcher, Rule(nucleus, ()), nucleus, ())
+
+    def __call__(self, words: Words) -> Words:
+        if words.alphabet.sign.ever():
+            sounds = Projection(words, words.alphabet.sign(words.codes))
+            edges = sounds.positions.take(self._edges(sounds.words) - 1) + 1  # before any sign
+        else:
+            edges = self._edges(words)
+        codes = words.codes & ~SYLLABLE
+        codes[edges] |= SYLLABLE
+        if np.bitwise_or.reduce(codes) & FIXED:
+            codes = np.where(codes & FIXED, words.codes, codes)
+        return words.in_place(codes)
+
+    def _edges(self, words: Words) -> Ints:
+        """An edge between each two nuclei, unless a rule or a typed tone has settled what stands between them."""
+        nuclei = self.nuclei.find(words, None).in_order()
+        nuclei = nuclei.take(leftmost_longest(nuclei["start"], nuclei["end"]))
+        start, end = nuclei["start"], nuclei["end"]
+        rows = words.rows(start)
+        later = rows[1:] == rows[:-1]
+        edges: Ints = start[1:][later]
+        floors = end[:-1][later]
+        if len(fixed := where(words.codes & FIXED > 0)):
+            unsettled = fixed.searchsorted(floors) == fixed.searchsorted(edges, "right")
+            edges, floors = edges[unsettled], floors[unsettled]
+        onsets = run(self.onset, words.codes, Threads({"at": (edges.copy(), 0), "nucleus": (np.arange(len(edges)), 0)}))
+        onsets = onsets.keep(onsets["at"] >= floors.take(onsets["nucleus"]))
+        np.minimum.at(edges, onsets["nucleus"], onsets["at"])
+        return edges

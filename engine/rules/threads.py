@@ -1,0 +1,83 @@
+"""Partial matches of a pattern, all carried forward together."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, where
+
+UNBOUND = -1
+
+
+class TooManyThreads(Exception):
+    pass
+
+
+class Threads:
+    """A row a partial match, and a column for each thing it knows: `at`, its cursor; its span; what it has bound.
+
+    A column is an array plus a constant, so that positions a fixed distance apart share one array.
+    """
+
+    __slots__ = ("columns", "forked")
+
+    def __init__(self, columns: dict[Hashable, tuple[Ints, int]], forked: bool = False) -> None:
+        self.columns = columns
+        self.forked = forked  # rows may be out of order, and several may have the same start
+
+    def __len__(self) -> int:
+        return len(self.columns["at"][0])
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self.columns
+
+    def __getitem__(self, key: Hashable) -> Ints:
+        return self.plus(key, 0)
+
+    def plus(self, key: Hashable, more: int) -> Ints:
+        array, constant = self.columns.get(key) or (np.full(len(self), UNBOUND), 0)
+        return array + (constant + more) if constant + more else array
+
+    def set(self, key: Hashable, array: Ints) -> "Threads":
+        return Threads({**self.columns, key: (array, 0)}, self.forked)
+
+    def copy(self, key: Hashable, source: Hashable, more: int = 0) -> "Threads":
+        array, constant = self.columns[source]
+        return Threads({**self.columns, key: (array, constant + more)}, self.forked)
+
+    def drop(self, key: Hashable) -> "Threads":
+        return Threads({other: column for other, column in self.columns.items() if other != key}, self.forked)
+
+    def take(self, rows: Ints) -> "Threads":
+        taken: dict[int, Ints] = {}
+        for array, _ in self.columns.values():
+            if id(array) not in taken:
+                taken[id(array)] = array.take(rows)
+        return Threads({key: (taken[id(array)], more) for key, (array, more) in self.columns.items()}, self.forked)
+
+    def keep(self, mask: Mask) -> "Threads":
+        return self.take(where(mask))
+
+    def distinct(self) -> "Threads":
+        """Without repeated rows, which is what keeps matching polynomial."""
+        arrays = list({id(array): array for array, _ in self.columns.values()}.values())
+        order = np.lexsort(arrays)
+        new = np.logical_or.reduce([firsts(array.take(order)) for array in arrays])
+        return self if new.all() else self.take(np.sort(order[new]))
+
+    def in_order(self) -> "Threads":
+        """One row for each span: leftmost first, and then longest."""
+        if not self.forked:
+            return self
+        start = self["start"]
+        keys = (start << 32) - (self["end"] - start)
+        order = keys.argsort(kind="stable")
+        return Threads(self.take(order[firsts(keys.take(order))]).columns)
+
+    @staticmethod
+    def join(parts: Sequence["Threads"]) -> "Threads":
+        parts = [part for part in parts if len(part)] or parts[:1]
+        if len(parts) == 1:
+            return parts[0]
+        keys = dict.fromkeys(key for part in parts for key in part.columns)
+        return Threads({key: (np.concatenate([part[key] for part in parts]), 0) for key in keys}, forked=True)

@@ -1,0 +1,87 @@
+"""What a rule sees of a batch, and the way back from there."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from wugsmith.engine.batch import styles
+from wugsmith.engine.batch.alphabet import Alphabet, Table
+from wugsmith.engine.batch.words import Edits, Words
+from wugsmith.engine.grammar import Rule
+from wugsmith.engine.patterns import Boundary, Copy, Segment, walk
+from wugsmith.engine.rules.edges import edited
+from wugsmith.engine.rules.mentions import names_vowel_quality, speaks_of, writes
+from wugsmith.engine.rules.nuclei import Nuclei, Scales
+from wugsmith.engine.rules.projection import Projection
+
+
+class View(NamedTuple):
+    whole: Words
+    seen: Words
+    edited: Callable[[Edits], Words]  # the whole words, after edits to those that are seen
+
+
+class Viewer:
+    """A rule doesn't see what is off its tier, nor signs that it doesn't name.
+
+    One that speaks of tone, and of no particular vowel, sees a syllable's vowels as one.
+    """
+
+    def __init__(self, alphabet: Alphabet, rule: Rule, syllabify: Callable[[Words], Words] | None) -> None:
+        self.alphabet, self.inventory, self.rule, self.syllabify = alphabet, alphabet.inventory, rule, syllabify
+        self.sees_edges = any(Boundary.SYLLABLE in walk(pattern) for pattern in rule.patterns())
+
+    def __call__(self, words: Words) -> View:
+        by_syllable = words.styled(styles.SYLLABLE_TONE)
+        if self.syllabify and (self.sees_edges or by_syllable):
+            words = self.syllabify(words)
+        hidden = None if self.rule.tier is None else ~self.alphabet.members(self.rule.tier)(words.codes)
+        if self.alphabet.sign.ever():
+            hidden = self._unnamed_signs(words.codes) | (False if hidden is None else hidden)
+        if by_syllable and self._sees_one_vowel:
+            hidden = Nuclei(words).satellites() | (False if hidden is None else hidden)
+        elif by_syllable:
+            words = Nuclei(words).spread()
+        if hidden is None:
+            return View(words, words, lambda edits: self._edited(words, edits))
+        projection = Projection(words, hidden)
+        return View(
+            words, projection.words, lambda edits: self._edited(words, projection.restore(edits, self._inserts_left))
+        )
+
+    def _edited(self, words: Words, edits: Edits) -> Words:
+        if not words.styled(styles.TONE_STYLES):
+            return edited(words, edits)
+        if not self._writes_tone:
+            return Nuclei(edited(words, edits)).gathered()
+        return Nuclei(self._in_scale(edited(Nuclei(words).yielding(edits), edits))).gathered()
+
+    @cached_property
+    def _unnamed_signs(self) -> Table:
+        elements = self.inventory.expanded(sum(self.rule.patterns(), ()))
+        named = {one.text for one in elements if isinstance(one, Segment)}
+        return Table(self.alphabet, lambda segment: self.inventory.is_sign(segment) and segment not in named)
+
+    @cached_property
+    def _sees_one_vowel(self) -> bool:
+        described = sum(self.rule.patterns(), ())
+        if not self.rule.change or any(isinstance(element, Copy) for element in walk(described)):
+            return False  # what is deleted or copied is so whole
+        matched = sum((side for side in self.rule.patterns() if side is not self.rule.change), ())
+        return speaks_of(self.inventory, described, "tone") and not names_vowel_quality(self.inventory, matched)
+
+    @cached_property
+    def _writes_tone(self) -> bool:
+        return writes(self.inventory, self.rule.target, self.rule.change, "tone")
+
+    @cached_property
+    def _in_scale(self) -> Scales:
+        return Scales(self.alphabet)
+
+    @cached_property
+    def _inserts_left(self) -> bool:
+        """An insertion lands beside its left context. With no tier, that is never a word's edge, where accents are."""
+        rule = self.rule
+        if rule.affix:
+            return rule.affix == "prefix" and rule.tier is not None
+        return any(left and (rule.tier or left[-1] is not Boundary.WORD) for left, _ in rule.environments)

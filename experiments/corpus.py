@@ -1,0 +1,215 @@
+"""A table of word pairs to a corpus that a learner can take."""
+
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from wugsmith.engine.cells import tags
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration, Statement
+from wugsmith.engine.sounds.symbols import INVISIBLE, named
+from wugsmith.learner.common.corpus import EDGE, Corpus, Pair, Word
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath
+from wugsmith.tables.java_files import is_java_file, read_features, read_illicit, read_java_file
+from wugsmith.tables.pairs import read_pairs
+from wugsmith.tables.reader import Table, bundled_table
+
+_INVENTORIES = ("ipa", "english", "letters")
+_PHONETIC = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02e0-\u02e9\u0361\u035cŋ]")  # seldom seen in spelling
+_UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
+_UNWRITABLE = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029\ud800-\udfff]")
+_PLAIN = re.compile("[a-zæøœðθ+.:]*")
+
+
+def to_stderr(note: str) -> None:
+    print(note, file=sys.stderr)
+
+
+def read_corpus(
+    table: Any,
+    inventory: FilePath | None = None,
+    columns: Columns = None,
+    encoding: str | None = None,
+    *,
+    illicit: FilePath | Sequence[str] | None = None,
+    given: Sequence[Grammar] = (),
+    tell: Callable[[str], None] = to_stderr,
+) -> Corpus:
+    """Read pairs under an inventory: the one named, else that of a `given` grammar, else the one that fits the words.
+
+    `illicit` lists the sequences that the language forbids. `tell` gets each note on how the table was understood.
+    A `.in` file of Albright and Hayes's Java learner brings its own features, illicit sequences and test forms.
+    """
+    java = read_java_file(table, encoding) if is_java_file(table) else None
+    pairs = read_pairs(java.pairs if java else table, columns, encoding)
+    for note in (*pairs.notes, *(java.notes if java and not (inventory or given) else ())):
+        tell(note)
+    texts = {name: _filled(pairs, name) for name in ("stem", "form")}
+    every = texts["stem"] + texts["form"]
+    declarations = _declarations(inventory, given, encoding)
+    if not declarations and java and java.features:
+        declarations = _inlined(java.features)
+    if not declarations:
+        declarations = (InventoryDeclaration("english" if bundled_table(table) else _fitting(pairs, every)),)
+        if declarations[0] == InventoryDeclaration("letters"):
+            tell("Read the words as spelling (--inventory letters). For transcriptions, give --inventory ipa.")
+    engine = Engine(Grammar(declarations))
+    if engine.inventory.name == "letters" and _is_spaced(every):
+        tell("In spelling a space is a letter like any other. If spaces divide your segments, give a feature table.")
+    declarations += engine.declarations(every)
+    engine = Engine(Grammar(declarations))
+    stems, forms = (split_column(engine, pairs, name) for name in texts)
+    typed_stems, typed_forms = ([_visible(text) for text in texts[name]] for name in texts)
+    names: dict[Word, str] = {}  # a stem that is typed in two ways is still one word
+    for typed, stem in sorted(zip(typed_stems, stems, strict=True)):
+        names.setdefault(stem, typed)
+    lemmas, cells = _labels(pairs, "lemma"), _labels(pairs, "cell")
+    rows = zip(
+        stems,
+        forms,
+        [lemma or names[stem] for lemma, stem in zip(lemmas, stems, strict=True)],
+        cells if len(set(cells)) > 1 or any(grammar.cells for grammar in given) else [None] * len(pairs),
+        _frequencies(pairs, tell),
+        map(pairs.place, range(len(pairs))),
+        typed_stems,
+        typed_forms,
+        [lemma is None for lemma in lemmas],
+        strict=True,
+    )
+    if None in cells and any(cells):
+        hint = "Name the cell in every row, or in none."
+        raise WugsmithError("this row has no cell", pairs.place(cells.index(None), "cell"), hint)
+    for cell in dict.fromkeys(cells) if len(set(cells)) > 1 else ():
+        if cell and ("|" in cell or any(tag.startswith("!") for tag in tags(cell))):
+            hint = "In a rule's scope, | parts alternatives and ! negates a tag. Rename the cell."
+            raise WugsmithError(f"a rule could not name the cell {cell}", pairs.place(cells.index(cell), "cell"), hint)
+    lists = [read_illicit(illicit, encoding)] if illicit is not None else java.illicit if java else []
+    forbidden = tuple(sequence for one in lists for sequence in _sequences(engine, one)) if lists else None
+    wugs = tuple(split_column(engine, java.wugs, "stem")) if java else ()
+    return Corpus(tuple(Pair(*row) for row in rows), declarations, forbidden, wugs)
+
+
+def _visible(text: str) -> str:
+    """The text as a `.rules` file gives it back."""
+    return unicodedata.normalize("NFC", text.translate(_UNSEEN)).strip()
+
+
+def _labels(pairs: Table, name: str) -> list[str | None]:
+    """The lemmas or the cells, each of which must fit on a line of the grammar."""
+    labels = [_visible(label or "") or None for label in pairs.optional(name)]
+    for row, label in enumerate(labels):
+        if label and (found := _UNWRITABLE.search(label)):
+            cause = f"this {name} has a line break or a control character in it: {named(found[0])}"
+            raise WugsmithError(cause, pairs.place(row, name), "Retype it on one line.")
+    return labels
+
+
+def _sequences(engine: Engine, table: Table) -> list[Word]:
+    """Illicit sequences, in which a `#` at either end is the edge of the word."""
+    texts = table.words("stem")
+    inner = replace(table, rows=[[text.strip("# ")] for text in texts])
+    _filled(inner, "stem", "sequence")
+    return [
+        (*[EDGE] * text.startswith("#"), *word, *[EDGE] * text.endswith("#"))
+        for text, word in zip(texts, split_column(engine, inner, "stem"), strict=True)
+    ]
+
+
+def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
+    """The segments of each word in a column. The first bad word is an error at its cell."""
+    texts = table.words(name)
+    try:
+        return engine.split(texts)
+    except WugsmithError as error:
+        faults = engine.read(texts).faults()
+        row = error.place.line - 1 if error.place else min(faults)
+        hint = error.hint.partition("Declare it")[0]  # there is no grammar to declare it in
+        if "U+FFFD" in error.cause or "ÔøΩ" in texts[row]:  # the same character, read as Mac Roman
+            hint = "An editor has put a replacement character for symbols that it couldn't read. Find an older copy."
+        elif hint != error.hint and engine.inventory.name == "custom":
+            hint += "Give it a row in the feature file."
+        elif hint != error.hint:
+            hint += "For spelling, give --inventory letters; for symbols of your own, --inventory FEATURES.tsv."
+        more = f"\nIn all, {len(faults):,} words of this column can't be read." if len(faults) > 1 else ""
+        raise table.locate(WugsmithError(error.cause, error.place, hint + more), row, name) from None
+
+
+def _filled(pairs: Table, name: str, noun: str = "") -> list[str]:
+    words = pairs.words(name)
+    if "" in words:
+        hint = "Fill it in, or delete the row."
+        if pairs.source == "<table>":
+            hint += " (pandas reads the words nan and null as missing, unless given keep_default_na=False.)"
+        raise WugsmithError(f"this row has no {noun or name}", pairs.place(words.index(""), name), hint)
+    if broken := [row for row, word in enumerate(words) if "\n" in word]:
+        raise WugsmithError(f"this {name} has a line break in it", pairs.place(broken[0], name), "Give one word.")
+    return words
+
+
+def _frequencies(pairs: Table, tell: Callable[[str], None]) -> list[float]:
+    counts = pairs.numbers("frequency") if "frequency" in pairs else []
+    for row, count in enumerate(counts):
+        if count is not None and count < 0:
+            raise WugsmithError("a frequency can't be below zero", pairs.place(row, "frequency"))
+    if not any(counts):
+        return [1.0] * len(pairs)
+    least = min(1.0, *filter(None, counts))
+    if None in counts:
+        first = pairs.lines[counts.index(None)]
+        tell(f"Took {least:g} for each missing frequency: {counts.count(None):,}, the first on line {first}.")
+    return [least if count is None else count for count in counts]
+
+
+def _declarations(name: FilePath | None, given: Sequence[Grammar], encoding: str | None) -> tuple[Statement, ...]:
+    """The inventory and segments of the user's choice and of the given grammars; none if there are neither."""
+    lines = [_inventory(name, encoding)] if name else []
+    lines += [line for grammar in given for line in grammar.every(InventoryDeclaration)]
+    if not lines and not given:
+        return ()
+    chosen, *others = lines or [InventoryDeclaration("ipa")]
+    for line in others:
+        if _inlined(line) != _inlined(chosen):
+            hint = "Leave out --inventory: the words are read as this grammar reads them."
+            raise WugsmithError(f"this grammar's inventory is {line.name}, not {chosen.name}", line.place, hint)
+    segments = [line for grammar in given for line in grammar.every(SegmentDeclaration)]
+    return tuple(dict.fromkeys([*_inlined(chosen), *segments]))
+
+
+def _inventory(name: FilePath, encoding: str | None) -> InventoryDeclaration:
+    if name in _INVENTORIES:
+        return InventoryDeclaration(str(name))
+    if not os.path.exists(name) and "." not in os.fspath(name):
+        hint = did_you_mean(os.fspath(name), _INVENTORIES, "Give ipa, english, letters or a feature table's path.")
+        raise WugsmithError(f"there is no inventory {name}", hint=hint)
+    if os.fspath(name).lower().endswith(".fea"):
+        return read_features(name, encoding)
+    from wugsmith.tables.feature_table import read_feature_table
+
+    return InventoryDeclaration(os.fspath(name), read_feature_table(os.fspath(name), encoding))
+
+
+def _inlined(line: InventoryDeclaration) -> tuple[Statement, ...]:
+    """A feature table's rows go into the grammar, which then runs in any folder."""
+    if line.table is None:
+        return (InventoryDeclaration(line.name),)
+    return (InventoryDeclaration("custom"), *(replace(row, gap=False) for row in line.table))
+
+
+def _fitting(pairs: Table, words: list[str]) -> str:
+    """`ipa` if the words show that they are transcribed, or could well be; otherwise `letters`."""
+    tagged = any(";" in (cell or "") for cell in pairs.optional("cell"))  # UniMorph's data are spelt
+    phonetic = sum(1 for word in words if _PHONETIC.search(word))
+    plain = all(_PLAIN.fullmatch(word) for word in words if not _PHONETIC.search(word))
+    return "ipa" if _is_spaced(words) or 20 * phonetic >= len(words) or (plain and not tagged) else "letters"
+
+
+def _is_spaced(words: list[str]) -> bool:
+    """Whether spaces divide segments, which are short, rather than words."""
+    tokens = " ".join(words).split()
+    return len(tokens) > 1.5 * len(words) and 4 * sum(len(token) == 1 for token in tokens) > len(tokens)

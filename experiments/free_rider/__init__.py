@@ -1,0 +1,1 @@
+"""Dunbar's test of the free-rider effect."""

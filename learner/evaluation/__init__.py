@@ -1,1 +1,0 @@
-"""How well a grammar fits attested forms and people's ratings."""

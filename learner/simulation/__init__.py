@@ -1,1 +1,0 @@
-"""Simulated children: many seeded learners, probed as they learn."""

@@ -1,0 +1,49 @@
+"""Golden files: the forms that a grammar is known to give. Every later release must read this format.
+
+UTF-8 text: the header below, then a row for each form, with tabs between the cells and no quoting.
+"""
+
+import os
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wugsmith.engine.errors import Place, WugsmithError
+from wugsmith.tables.files import read_text, write_whole
+from wugsmith.tables.kinds import GOLDEN_HEADER as HEADER
+
+
+class Row(NamedTuple):
+    lemma: str  # empty for a word outside the lexicon
+    stem: str
+    cell: str = ""
+    form: str = ""
+    place: Place | None = None
+
+
+def golden_path(grammar_path: str) -> str:
+    return grammar_path.removesuffix(".rules") + ".golden"
+
+
+def read_golden(path: str) -> list[Row] | None:
+    """The rows; None if there is no such file."""
+    if not os.path.lexists(path):
+        return None
+    header, *lines = unicodedata.normalize("NFC", read_text(path)).split("\n")
+    if tuple(header.split()) != HEADER:
+        hint = f"Its first line must be {', '.join(HEADER)}, with tabs between."
+        raise WugsmithError("this is not a golden file", Place(path, 1, 1, header), hint)
+    rows = []
+    for number, line in enumerate(lines, 2):
+        place = Place(path, number, 1, line)
+        lemma, stem, cell, form, *more = map(str.strip, (line + "\t" * 3).split("\t"))
+        if any(more) or (line.strip() and not stem and not lemma) or (lemma and "\t" not in line):
+            hint = "A row is a lemma, a stem, a cell and a form, with tabs between. Only a new word has no lemma."
+            raise WugsmithError("this is not a row of a golden file", place, hint)
+        if line.strip():
+            rows.append(Row(lemma, stem, cell, form, place))
+    return rows
+
+
+def write_golden(path: str, rows: Iterable[Row]) -> None:
+    write_whole(path, "".join("\t".join(row[: len(HEADER)]) + "\n" for row in (HEADER, *rows)))  # type: ignore[arg-type]

@@ -1,0 +1,252 @@
+"""Word pairs from any table that holds them: a pair a row, a paradigm a row, or a form a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
+from wugsmith.tables.columns import NOTES, ROLES, Columns, Naming, key
+from wugsmith.tables.numbers import NUMBER
+from wugsmith.tables.reader import Table, is_bundled, read_table
+from wugsmith.tables.values import GAPS, MAYBE_GAPS, SPREADSHEET_ERRORS
+
+_USED_ROLES = ("stem", "form", "lemma", "cell", "frequency", "class")
+_NOT_CELLS = {*NOTES, "id", "no", "#", "meaning", "translation", "definition", "glosses", "english"}
+_NOT_CELLS |= {"source", "reference", "page", "pos", "gender", "spelling", "orthography"}
+_TOTALS = {"total", "totals", "sum", "mean", "average"}
+_VARIANTS = re.compile(r"\s+~\s+")
+_VARIANTS_IN_PARADIGM = re.compile(r"\s+[~/]\s+|[,;]\s*|(?<=[^\s/])/(?=[^\s/,;\[])")
+
+
+class _Link(NamedTuple):
+    """Where a pair stands in the table that was read."""
+
+    stem_row: int
+    form_row: int
+    form_column: int
+    form: str
+    cell: str = ""
+    stem: str = ""  # where it is one of several in its cell
+
+
+@dataclass(frozen=True)
+class _Unfolded(Table):
+    """A pair a row, whose places are those of the table that it came from."""
+
+    origin: Table = Table((), ())
+    links: Sequence[_Link] = ()
+
+    def place(self, row: int, name: str | None = None) -> Place:
+        link = self.links[row]
+        if name == "form":
+            return self.origin.place_at(link.form_row, link.form_column)
+        at = link.stem_row if name == "stem" else link.form_row
+        return self.origin.place(at, name if name and name in self.origin else None)
+
+
+def read_pairs(source: Any, columns: Columns = None, encoding: str | None = None) -> Table:
+    """A table with `stem` and `form` columns and a pair a row. Its `notes` say how paradigms were unfolded."""
+    table, picks = read_table(source, columns, encoding), Naming.of(columns).picks
+    if not table.rows:
+        raise WugsmithError(f"{table.source} has no word pairs", hint="Give a row to each stem and its form.")
+    if isinstance(table, _Unfolded):
+        return table
+    _check_unnamed(table)
+    if "parameter id" in table and "form" in table:
+        table = _wordlist(table, picks.get("language"))
+    if "form" not in table:
+        table = _wide(table, picks)
+    elif {"lemma", "cell"} <= table.roles.keys() and table.roles.get("stem") in (None, table.index("form")):
+        table = _long(table, picks.get("stem"))
+    else:
+        table = _plain(table)
+    if not table.rows:
+        raise WugsmithError(f"{table.source} has no word pairs", hint=" ".join(table.notes))
+    table.check_words("stem", "form", "lemma")
+    return table
+
+
+def _check_unnamed(table: Table) -> None:
+    """Without a header, numbers beside the words could be ratings or frequencies, which change the result."""
+    for index in table.unused(table.roles.values()) if table.guessed else ():
+        if not _holds_words(table, index) and any(letter.isdigit() for cell in table.cells(index) for letter in cell):
+            before = ",".join(name or "notes" for name in table.header[:index])
+            hint = (
+                f"Say what it holds: --columns {before},rating or --columns {before},frequency. "
+                f"To leave it aside, --columns {before},notes."
+            )
+            row = next(row for row, cell in enumerate(table.cells(index)) if cell)
+            raise WugsmithError(f"column {index + 1} has numbers, but no name", table.place_at(row, index), hint)
+
+
+def _plain(table: Table) -> Table:
+    """A row a pair, or a doublet such as `dived ~ dove`. A total, or a row with neither word, is no pair."""
+    column, stem = table.index("form"), table.index("stem")
+    stems, forms = table.cells(stem), table.cells(column)
+    links = [
+        _Link(row, row, column, form)
+        for row, text in enumerate(forms)
+        for form in _VARIANTS.split(text)
+        if form not in GAPS and stems[row] not in GAPS
+        if form or (stems[row] and key(stems[row]) not in _TOTALS)
+    ]
+    notes = []
+    if stem == table.roles.get("lemma"):
+        notes.append("The table has no stem column, so its lemmas are the stems.")
+    notes += _unused(table)
+    if [link.form for link in links] == forms:
+        return replace(table, notes=table.notes or (*notes,))
+    return _unfolded(table, links, [column], [*notes, *_left_out(table, links, "rows that hold no pair")])
+
+
+def _wide(table: Table, picks: dict[str, str]) -> Table:
+    """A row a lexeme and a column a cell. Without a `stem` column, the first cell is the stem."""
+    taken = {index for role, index in table.roles.items() if role in ROLES}
+    columns = [
+        index
+        for index, name in enumerate(table.header)
+        if name and index not in taken and key(name) not in _NOT_CELLS and _holds_words(table, index)
+    ]
+    if "stem" not in table and "lemma" in table:
+        table = replace(table, roles=table.roles | {"stem": table.index("lemma")})
+    elif "stem" not in table and len(columns) > 1:
+        table = replace(table, roles=table.roles | {"stem": columns.pop(0)})
+    names = [table.header[index] for index in columns]
+    if not columns or "cell" in table or "rating" in table:
+        table.index("form")
+    if len(names) == 1 and sorted(key(names[0])) == sorted("form") and "stem" not in picks and "stem" in table:
+        hint = (
+            f"For the forms, give --columns form={names[0]}. "
+            f"For a cell, give --columns stem={table.header[table.index('stem')]}."
+        )
+        raise WugsmithError(f"the column {names[0]} could be a cell, or a slip for form", table.heading(), hint)
+    stem = table.index("stem")
+    if stem == table.roles.get("lemma") and len(columns) > 1 and "stem" not in picks:
+        cited = max(sum(row[stem] == row[index] for row in table.rows) for index in columns)
+        if 2 * cited <= len(table):
+            hint = f"Say which with --columns stem={table.header[stem]} or --columns stem={names[0]}."
+            raise WugsmithError("the lemmas could be the stems, or only their names", table.heading(), hint)
+    stems, paradigms = table.cells(stem), zip(*map(table.cells, columns), strict=True)
+    links = [
+        _Link(row, row, index, form, table.header[index])
+        for row, paradigm in enumerate(paradigms)
+        for index, text in zip(columns, paradigm, strict=True)
+        for form in _forms(text, _VARIANTS_IN_PARADIGM)
+        if stems[row] and stems[row] not in GAPS
+    ]
+    note = f"Read as paradigms: the stem is the column {table.header[stem]}, and the cells are {', '.join(names)}."
+    notes = [note, *_unused(table, columns), *_left_out(table, links, "rows that lack a stem or any form")]
+    return _unfolded(table, links, columns, notes)
+
+
+def _forms(text: str, divider: re.Pattern[str]) -> list[str]:
+    """The variants in one cell of a paradigm. N/A and #N/A are not two forms each."""
+    if text in MAYBE_GAPS or text in SPREADSHEET_ERRORS:
+        return [text]
+    return [form for form in divider.split(text) if form and form not in GAPS]
+
+
+def _long(table: Table, base: str | None) -> Table:
+    """A row a form, with its lexeme and cell. A lexeme's stem is its form in the cell `base`, or the first cell."""
+    lemmas, cells, column = table.optional("lemma"), table.column("cell"), table.index("form")
+    base = base or cells[0]
+    if base not in cells:
+        hint = did_you_mean(base, set(cells), f"The cells are {_some(cells)}.")
+        raise WugsmithError(f"the table has no column or cell {base}", table.heading(), hint)
+    forms = [_forms(text, _VARIANTS) for text in table.cells(column)]
+    stems: dict[str | None, list[tuple[int, str]]] = defaultdict(list)
+    for row, variants in enumerate(forms):
+        if cells[row] == base and lemmas[row]:
+            stems[lemmas[row]] += [(row, stem) for stem in variants]
+    links = [
+        _Link(stem_row, row, column, form, stem=stem)
+        for row, variants in enumerate(forms)
+        if cells[row] != base
+        for form in variants
+        for stem_row, stem in stems[lemmas[row]]
+    ]
+    note = f"Each lemma's stem is its form in the cell {base}. Choose another with --columns stem=CELL."
+    table = replace(table, roles=table.roles | {"stem": column})
+    notes = [note, *_unused(table), *_left_out(table, links, "rows that make no pair with a stem")]
+    return _unfolded(table, links, [column], notes)
+
+
+def _wordlist(table: Table, language: str | None) -> Table:
+    """Find the lexemes and cells of a CLDF wordlist, where a parameter may be either."""
+    languages = table.optional("language")
+    if language:
+        if language not in languages:
+            raise WugsmithError(f"no form is of the language {language}", hint=f"There are {_some(languages)}.")
+        kept = [row for row, name in enumerate(languages) if name == language]
+        table = replace(table, rows=[table.rows[row] for row in kept], lines=[table.lines[row] for row in kept])
+    parameter, stemmed = table.index("parameter id"), table.roles.get("stem") != table.index("form")
+    if not language and len(set(languages)) > 1:
+        if stemmed or "cell" in table or "lemma" in table:
+            hint = f"Choose one, as with --columns language={languages[0]}."
+            raise WugsmithError(f"the wordlist has several languages: {_some(languages)}", table.heading(), hint)
+        return replace(table, roles=table.roles | {"lemma": parameter, "cell": table.index("language")})
+    if "cell" in table:
+        role = "lemma"
+    elif stemmed:  # a concept has one stem as a rule, and a cell has many
+        stems = defaultdict(set)
+        for row in table.rows:
+            stems[row[parameter]].add(row[table.index("stem")])
+        role = "lemma" if 2 * sum(len(each) == 1 for each in stems.values()) > len(stems) else "cell"
+    elif "lemma" in table:
+        role = "cell"
+    else:
+        hint = "Add a Stem column, or a Lexeme or Cell column that joins the forms of one word."
+        raise WugsmithError("nothing in this wordlist pairs one form with another", table.heading(), hint)
+    return replace(table, roles={role: parameter} | table.roles)
+
+
+def _unfolded(table: Table, links: list[_Link], used: list[int], notes: list[str]) -> Table:
+    """The columns other than the stem's and those `used`, and then stem, form and perhaps cell."""
+    stem, wide = table.index("stem"), "form" not in table
+    kept = [index for index in range(len(table.header)) if index not in (stem, *used)]
+    added = ["stem", "form", "cell"] if wide else ["stem", "form"]
+    rows = []
+    for link in links:
+        pair = [link.stem or table.rows[link.stem_row][stem], link.form, link.cell]
+        rows.append([*(table.rows[link.form_row][index] for index in kept), *pair[: len(added)]])
+    moved = {index: place for place, index in enumerate([*kept, stem])}
+    roles = {name: moved[index] for name, index in table.roles.items() if index in moved}
+    roles |= {name: index for index, name in enumerate(added, len(kept))}
+    header = [*(table.header[index] for index in kept), *added]
+    lines = [table.lines[link.form_row] for link in links]
+    return _Unfolded(
+        header,
+        rows,
+        table.source,
+        lines,
+        roles,
+        table.delimiter,
+        table.header_line,
+        notes=(*notes,),
+        origin=table,
+        links=links,
+    )
+
+
+def _unused(table: Table, cells: Sequence[int] = ()) -> list[str]:
+    if is_bundled(table):
+        return []
+    return table.unused_note({*cells, *(table.index(role) for role in _USED_ROLES if role in table)})
+
+
+def _left_out(table: Table, links: list[_Link], what: str) -> list[str]:
+    unused = sorted({*range(len(table))} - {row for link in links for row in (link.stem_row, link.form_row)})
+    return [f"Left out {what}: {len(unused):,}, the first on line {table.lines[unused[0]]}."] if unused else []
+
+
+def _holds_words(table: Table, index: int) -> bool:
+    """Whether a column has more than numbers and the marks for a missing one."""
+    texts = (row[index] for row in table.rows if row[index] not in MAYBE_GAPS)
+    return any(letter.isalpha() for text in texts if not NUMBER.fullmatch(text) for letter in text)
+
+
+def _some(names: Iterable[str | None]) -> str:
+    distinct = [name for name in dict.fromkeys(names) if name]
+    return ", ".join(distinct[:8]) + (", ..." if len(distinct) > 8 else "")

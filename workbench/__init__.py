@@ -1,0 +1,1 @@
+"""An open grammar and its views as data; over those, the language server and the report."""
