@@ -146,7 +146,7 @@ class Effects:
             for name, value in stated_values(inventory, term).items():
                 if value is not None and name in STRESS_FEATURES:
                     stress.append(_outcome(name, value))
-                elif value is not None and name != "tone":
+                elif value is not None and name != "tone" and (value or len(named) == 1 or self._is_universal(name)):
                     segmental.append(_outcome(name, value))
         target = uncaptured(rule.target[0]) if len(rule.target) == 1 else None
         classes = {term.of for term in change.terms if isinstance(term, Member)}
@@ -157,6 +157,10 @@ class Effects:
         if not stress or (len(stress) > 1 and any(isinstance(term, Member) for term in stress)):  # [-stress, +primary]
             return [Matrix(tuple(segmental))]
         return [Matrix((*segmental, *stress)), Matrix((*segmental, Member(VOWEL, negated=True)))]
+
+    def _is_universal(self, feature: str) -> bool:
+        """Whether every segment has a value for it. One that has none may ignore a minus, and then gain a plus."""
+        return all(self.inventory.value(key, feature) is not None for key in self.inventory.table)
 
     def vacuous(self, rule: Rule) -> bool:
         """Whether the change says nothing new, and the engine, given every kind of target, leaves them all alone."""
