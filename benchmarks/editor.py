@@ -19,7 +19,7 @@ from pytest_lsp import ClientServerConfig, client_capabilities
 from timing import WUGSMITH, header, measure, row
 
 import wugsmith
-from wugsmith.dsl.reader import locate
+from wugsmith.dsl.locating import locate
 from wugsmith.engine.grammar import Grammar, Rule
 
 EDITS, RULES = 15, 5000

@@ -71,7 +71,7 @@ def command(
     loaded = {name: wugsmith.load(name) for name in grammars}
     inputs = [table, weights, *(file for grammar in loaded.values() for file in source_files(grammar))]
     if output:
-        from wugsmith.tables.files import check_writable
+        from wugsmith.tables.replacing import check_writable
 
         check_writable(output, inputs)
     options = dict(map(_option, option or ())) | ({} if epochs is None else {"epochs": epochs})

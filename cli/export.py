@@ -8,8 +8,8 @@ import typer
 
 import wugsmith
 from wugsmith.cli.output import GrammarArgument, checked_output
+from wugsmith.dsl.saving import write_whole
 from wugsmith.dsl.sources import source_files
-from wugsmith.tables.files import write_whole
 
 
 def command(

@@ -9,8 +9,9 @@ import typer
 
 from wugsmith.cli.output import EncodingOption, say
 from wugsmith.dsl.formatting import formatted
+from wugsmith.dsl.saving import write_whole
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.tables.files import BYTE_ORDER_MARK, LINE_END, name_of, read_saved, write_whole
+from wugsmith.tables.files import BYTE_ORDER_MARK, LINE_END, name_of, read_saved
 
 
 def command(

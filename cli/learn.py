@@ -10,14 +10,14 @@ from typing import Annotated, Any, Optional, get_args, get_type_hints
 import typer
 
 from wugsmith.cli.output import ColumnsOption, EncodingOption, progress_bar, say
+from wugsmith.dsl.file_kinds import Kind
 from wugsmith.dsl.printer import print_grammar
+from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.learner.registry import DEFAULT_LEARNER, LEARNERS, find_learner
 from wugsmith.learning import flag_of, learn, learner_options
-from wugsmith.tables.files import check_output, write_whole
-from wugsmith.tables.kinds import Kind
 
 _LEARNERS = "; ".join(f"{name}: {learner.summary}" for name, learner in LEARNERS.items())
 

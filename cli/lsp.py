@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from wugsmith.tables.extras import require
+from wugsmith.tables.optional_libraries import require
 
 
 def command(stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True) -> None:

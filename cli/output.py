@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def checked_output(output: Path | None) -> Path | None:
     """The callback of an -o that gives anything but a grammar: a bad path is refused before any work is done."""
     if output and str(output) != "-":
-        from wugsmith.tables.files import check_output
+        from wugsmith.dsl.saving import check_output
 
         check_output(output)
     return output
@@ -59,8 +59,9 @@ def emit(
     inputs: "Iterable[FilePath | None]" = (),
 ) -> None:
     """Send a table, or batches of one, to the file `output` or else to standard output."""
+    from wugsmith.dsl.saving import write_table
     from wugsmith.tables.results import Results
-    from wugsmith.tables.writer import table_text, write_table
+    from wugsmith.tables.writer import table_text
 
     batches = [results] if isinstance(results, Results) else results
     if output and str(output) != "-":
@@ -91,7 +92,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
     from rich.markup import escape
     from rich.progress import Progress
 
-    from wugsmith.tables.signals import tidy_exit
+    from wugsmith.tables.tidy_exit import tidy_exit
 
     with tidy_exit(), Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(escape(label), total=1)

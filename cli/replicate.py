@@ -6,7 +6,7 @@ import typer
 
 from wugsmith.cli.output import EncodingOption, FormatOption, OutputOption, emit, progress_bar, say
 from wugsmith.cli.simulate import JobsOption, SchedulerOption, listed
-from wugsmith.tables.files import check_output
+from wugsmith.dsl.saving import check_output
 from wugsmith.tables.writer import format_of
 
 

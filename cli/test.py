@@ -12,7 +12,8 @@ import typer
 
 import wugsmith
 from wugsmith.cli.output import say
-from wugsmith.dsl.reader import locate, read_leniently
+from wugsmith.dsl.locating import locate
+from wugsmith.dsl.reader import read_leniently
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.tables.files import read_text

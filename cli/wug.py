@@ -17,8 +17,8 @@ from wugsmith.cli.output import (
     progress_bar,
     say,
 )
+from wugsmith.dsl.saving import write_whole
 from wugsmith.dsl.sources import source_files
-from wugsmith.tables.files import write_whole
 from wugsmith.tables.java_files import read_stems
 
 CellOption = Annotated[str | None, typer.Option(metavar="NAME", help="The paradigm cell, for rows that name none.")]

@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.resources import files
 from itertools import islice
 from typing import Any
 
 from wugsmith.dsl.checks import Checker, fault
+from wugsmith.dsl.locating import locate
 from wugsmith.dsl.matrices import segment_features
 from wugsmith.dsl.parser import Draft, Run, parse_line
 from wugsmith.dsl.references import broken_references
@@ -17,32 +17,15 @@ from wugsmith.dsl.resolver import Resolver
 from wugsmith.engine import grammar as model
 from wugsmith.engine import limits
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
+from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Grammar, Statement
 from wugsmith.engine.patterns import Matrix
 from wugsmith.engine.rules.syllables import onset_and_nucleus
 from wugsmith.engine.sounds.symbols import INVISIBLE
 from wugsmith.tables.files import FilePath, name_of, read_text
 
-BUNDLED = os.path.realpath(str(files("wugsmith.grammars")))
 MOST_ERRORS = 100  # of a kind that takes time to explain
 _UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
-
-
-def locate(name: FilePath, folder: str = "") -> str:
-    """The path of a grammar: the file of that name, or else the bundled grammar."""
-    path = os.path.join(folder, name)
-    bundled = os.path.join(BUNDLED, os.fspath(name).removesuffix(".rules") + ".rules")
-    if name == "-" or os.path.isfile(path) or os.path.dirname(name):
-        return path
-    if os.path.isfile(bundled) and (folder or not os.fspath(name).endswith(".rules")):
-        return bundled
-    if not os.path.exists(path):
-        library = [one.removesuffix(".rules") for one in os.listdir(BUNDLED) if one.endswith(".rules")]
-        near = [*library, *os.listdir(folder or ".")]
-        hint = did_you_mean(os.fspath(name), near, "`wugsmith grammars` lists the bundled ones.")
-        raise WugsmithError(f"there is no file or bundled grammar {name}", hint=hint)
-    return path
 
 
 def load_grammar(name: FilePath, encoding: str | None = None) -> Grammar:

@@ -1,20 +1,17 @@
-"""Text in from any editor, and files out whole or not at all."""
+"""Reading files: their bytes, or their text as any editor saved it."""
 
 import codecs
 import io
 import os
 import re
-import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
-from typing import BinaryIO, NamedTuple, TypeAlias
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from typing import NamedTuple, TypeAlias
 
 import webencodings
 
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
-from wugsmith.tables.kinds import Kind, kind_by_name, kind_of_content, kind_of_file
-from wugsmith.tables.signals import tidy_exit
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -115,121 +112,13 @@ def reading(path: FilePath) -> Iterator[io.BufferedReader]:
         folder, name = os.path.split(path)
         missing = isinstance(error, FileNotFoundError) and os.access(folder or ".", os.R_OK)
         hint = did_you_mean(name, os.listdir(folder or ".")) if missing else ""
-        raise WugsmithError(f"can't read {name_of(path)}: {_reason(error)}", hint=hint) from None
-
-
-def write_whole(
-    path: FilePath, content: str | bytes, inputs: Iterable[FilePath | None] = (), *, was: bytes | None = None
-) -> None:
-    """Replace a file in one step, as `writing` does. Text is written as UTF-8."""
-    data = content.encode() if isinstance(content, str) else content
-    with writing(path, inputs, kind_of_content(data), was=was) as file:
-        file.write(data)
-
-
-@contextmanager
-def writing(
-    path: FilePath, inputs: Iterable[FilePath | None] = (), kind: Kind = Kind.OTHER, *, was: bytes | None = None
-) -> Iterator[BinaryIO]:
-    """A draft that takes the place of `path` when the block ends well. Until then the old file stands.
-
-    Every file is written here. `was` is what the file must still hold, if the draft is an edit of that.
-    """
-    check_writable(path, inputs)
-    if was is None:
-        _check_kind(path, kind)
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device can't be replaced
-            with open(path, "wb") as file:
-                yield file
-            return
-        target = os.path.realpath(path)
-        with _draft_beside(target) as draft:
-            with open(draft, "xb") as file:
-                if os.path.exists(target):
-                    os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if was is None:
-                _check_kind(path, kind)  # a grammar may have been saved there in the meantime
-            elif read_bytes(path) != was:
-                raise WugsmithError(f"{path} was changed in the meantime, so it is left alone", hint="Run this again.")
-            os.replace(draft, target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise WugsmithError(f"can't write {path}: {_reason(error)}", hint="The file is as it was.") from None
-
-
-@contextmanager
-def _draft_beside(target: str) -> Iterator[str]:
-    """The name for a file that is gone after the block, even if the process is told to stop."""
-    draft = os.path.join(os.path.dirname(target), f".wugsmith-{os.urandom(6).hex()}")
-    with tidy_exit():
-        try:
-            yield draft
-        finally:
-            with suppress(OSError):
-                os.remove(draft)
-
-
-def check_output(
-    path: FilePath, inputs: Iterable[FilePath | None] = (), kind: Kind = Kind.OTHER, *, force: bool = True
-) -> None:
-    """Refuse what `writing` would, before long work starts. Without `force`, refuse any file with something in it."""
-    check_writable(path, inputs)
-    _check_kind(path, kind)
-    if not force and os.path.isfile(path) and os.path.getsize(path):
-        hint = "Choose another name, or replace it with --force (in Python, force=True)."
-        raise WugsmithError(f"{path} exists, and may hold hand edits", hint=hint)
-
-
-def _check_kind(path: FilePath, kind: Kind) -> None:
-    """A grammar, a golden file or a feature table gives way only to its like."""
-    name, exists = os.fspath(path), os.path.isfile(path)
-    try:
-        held = kind_by_name(name) or (kind_of_file(name) if exists else Kind.OTHER)
-    except OSError as error:
-        raise WugsmithError(f"can't tell what {path} holds: {_reason(error)}", hint="Choose another name.") from None
-    if held in (kind, Kind.OTHER):
-        return
-    if exists:
-        raise WugsmithError(f"{path} is {held}, and only {held} may replace it", hint="Choose another name.")
-    raise WugsmithError(f"{path} is a name for {held}, which this is not", hint="Choose a name with another ending.")
-
-
-def check_writable(path: FilePath, inputs: Iterable[FilePath | None] = ()) -> None:
-    """Refuse a path at which no file can be written, or that is one of `inputs`."""
-    folder = os.path.dirname(path) or "."
-    if not os.path.isdir(folder):
-        raise WugsmithError(f"can't write {path}: there is no folder {folder}")
-    if os.path.isdir(path):
-        raise WugsmithError(f"can't write {path}: it is a folder")
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise WugsmithError(f"can't write {path}: it is read-only")
-    if os.path.isfile(path) and any(_is_file(source, path) for source in inputs if source):
-        raise WugsmithError(f"{path} is an input, so it can't be the output too", hint="Choose another name.")
+        raise WugsmithError(f"can't read {name_of(path)}: {reason_for(error)}", hint=hint) from None
 
 
 def split_sheet(path: FilePath) -> tuple[str, str]:
     """`verbs.xlsx#strong` is the sheet `strong` of a workbook."""
     file, _, sheet = os.fspath(path).rpartition("#")
     return (file, sheet) if file.lower().endswith((".xlsx", ".xlsm")) else (os.fspath(path), "")
-
-
-def _is_file(source: FilePath, path: FilePath) -> bool:
-    """Whether reading `source` reads `path`. A CLDF metadata file stands for its table too."""
-    try:
-        files = [split_sheet(source)[0]]
-        if files[0].lower().endswith(".json"):
-            from wugsmith.tables.cldf import form_table
-
-            with suppress(WugsmithError):
-                files.append(form_table(files[0])[0])
-        return any(os.path.samestat(os.fstat(0) if file == "-" else os.stat(file), os.stat(path)) for file in files)
-    except OSError:  # a bundled name is no path
-        return False
 
 
 def _encoding(label: str) -> webencodings.Encoding:
@@ -247,5 +136,5 @@ def _end_of(text: str, name: str, first_line: int) -> Place:
     return Place(name, first_line + text.count("\n"), len(text) - text.rfind("\n"))
 
 
-def _reason(error: OSError) -> str:
+def reason_for(error: OSError) -> str:
     return (error.strerror or str(error)).lower()

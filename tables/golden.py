@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.tables.files import read_text, write_whole
-from wugsmith.tables.kinds import GOLDEN_HEADER as HEADER
+from wugsmith.tables.files import read_text
+
+HEADER = ("lemma", "stem", "cell", "form")
 
 
 class Row(NamedTuple):
@@ -45,5 +46,6 @@ def read_golden(path: str) -> list[Row] | None:
     return rows
 
 
-def write_golden(path: str, rows: Iterable[Row]) -> None:
-    write_whole(path, "".join("\t".join(row[: len(HEADER)]) + "\n" for row in (HEADER, *rows)))  # type: ignore[arg-type]
+def golden_text(rows: Iterable[Row]) -> str:
+    lines = [HEADER, *((row.lemma, row.stem, row.cell, row.form) for row in rows)]
+    return "".join("\t".join(cells) + "\n" for cells in lines)

@@ -40,7 +40,7 @@ class Results:
 
     def to_pandas(self) -> Any:
         """The same table as a pandas DataFrame."""
-        from wugsmith.tables.extras import require
+        from wugsmith.tables.optional_libraries import require
 
         return require("pandas", "pandas").DataFrame(self.typed_rows(), columns=list(self.header))
 

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import BinaryIO, Literal, TypeAlias, cast
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.tables.files import FilePath, writing
+from wugsmith.tables.files import BYTE_ORDER_MARK, FilePath
 from wugsmith.tables.results import Results, Value, shown
 
 Format: TypeAlias = Literal["table", "tsv", "csv", "xlsx"]
@@ -26,17 +26,14 @@ def format_of(path: FilePath) -> Format:
     return "xlsx" if suffix == ".xlsx" else "csv" if suffix == ".csv" else "tsv"
 
 
-def write_table(
-    path: FilePath, batches: Iterable[Results], format: Format | None = None, inputs: Iterable[FilePath | None] = ()
-) -> None:
-    """Write batches that share a header to one file, in the format that its name implies unless one is given."""
-    format = format or format_of(path)
-    with writing(path, inputs) as file:
-        if format == "xlsx":
-            _write_workbook(file, batches)
-        else:
-            file.write("\ufeff".encode() * (format == "csv"))  # without it Excel garbles IPA
-            file.writelines(text.encode() for text in table_text(batches, format))
+def write_batches(file: BinaryIO, batches: Iterable[Results], format: Format) -> None:
+    """Write batches that share a header to an open file."""
+    if format == "xlsx":
+        _write_workbook(file, batches)
+        return
+    if format == "csv":
+        file.write(BYTE_ORDER_MARK.encode())  # without it Excel garbles IPA
+    file.writelines(text.encode() for text in table_text(batches, format))
 
 
 def table_text(batches: Iterable[Results], format: Format) -> Iterator[str]:

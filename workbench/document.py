@@ -9,7 +9,8 @@ from functools import cached_property
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from wugsmith.dsl.reader import locate, read_leniently
+from wugsmith.dsl.locating import locate
+from wugsmith.dsl.reader import read_leniently
 from wugsmith.dsl.tokens import Token, declared_classes, tokens
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError

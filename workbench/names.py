@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from wugsmith.dsl.reader import BUNDLED
+from wugsmith.dsl.locating import BUNDLED
 from wugsmith.dsl.tokens import Token, tokens
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.workbench.document import Document

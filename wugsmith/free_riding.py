@@ -8,7 +8,7 @@ from typing import Any
 
 from wugsmith.experiments.corpus import to_stderr
 from wugsmith.tables.columns import Columns, key
-from wugsmith.tables.extras import require
+from wugsmith.tables.optional_libraries import require
 from wugsmith.tables.results import Results, Value
 from wugsmith.tables.reader import Table, read_table
 from wugsmith.engine.errors import WugsmithError, did_you_mean

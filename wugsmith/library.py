@@ -3,9 +3,11 @@
 import os
 from pathlib import Path
 
-from wugsmith.tables.files import FilePath, check_output, read_bytes, write_whole
-from wugsmith.tables.kinds import kind_of_content
-from wugsmith.dsl.reader import BUNDLED, load_grammar
+from wugsmith.tables.files import FilePath, read_bytes
+from wugsmith.dsl.saving import check_output, write_whole
+from wugsmith.dsl.file_kinds import kind_of_content
+from wugsmith.dsl.reader import load_grammar
+from wugsmith.dsl.locating import BUNDLED
 from wugsmith.tables.results import Results
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError, did_you_mean

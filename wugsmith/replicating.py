@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from wugsmith.experiments.corpus import read_corpus, to_stderr
-from wugsmith.tables.extras import require
+from wugsmith.tables.optional_libraries import require
 from wugsmith.tables.java_files import is_java_file
 from wugsmith.tables.results import Results, Value
 from wugsmith.engine.errors import WugsmithError

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from wugsmith.experiments.corpus import read_corpus, to_stderr
 from wugsmith.tables.columns import Columns
-from wugsmith.tables.files import FilePath, check_output, write_whole
+from wugsmith.tables.files import FilePath
+from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.tables.java_files import is_java_file
 from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.results import Results, Value
 from wugsmith.tables.reader import read_table
-from wugsmith.tables.writer import write_table
+from wugsmith.dsl.saving import write_table
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar
 from wugsmith.learner.common.corpus import Corpus, Pair, Progress

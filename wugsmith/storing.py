@@ -2,8 +2,9 @@
 
 from typing import TypeAlias
 
-from wugsmith.tables.files import FilePath, check_output, write_whole
-from wugsmith.tables.kinds import Kind
+from wugsmith.tables.files import FilePath
+from wugsmith.dsl.saving import check_output, write_whole
+from wugsmith.dsl.file_kinds import Kind
 from wugsmith.engine.grammar import Grammar
 
 GrammarLike: TypeAlias = Grammar | FilePath

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from wugsmith.tables.golden import Row, golden_path, read_golden, write_golden
+from wugsmith.tables.golden import Row, golden_path, read_golden
+from wugsmith.dsl.saving import write_golden
 from wugsmith.tables.results import Results
 from wugsmith.engine.derivation import WORD, Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wugsmith.dsl.saving import writing
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.simulation.responses import RESPONSES, Response
 from wugsmith.experiments.simulation.runs import overregularisation
 from wugsmith.experiments.simulation.watching import Record
-from wugsmith.tables.extras import require
-from wugsmith.tables.files import writing
+from wugsmith.tables.optional_libraries import require
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

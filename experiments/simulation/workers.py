@@ -15,8 +15,8 @@ from time import monotonic, sleep
 from typing import Any, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.tables.extras import require
-from wugsmith.tables.signals import tidy_exit
+from wugsmith.tables.optional_libraries import require
+from wugsmith.tables.tidy_exit import tidy_exit
 
 Job: TypeAlias = Callable[[], Any]
 Pool: TypeAlias = Callable[[Iterable[Job]], Iterator[tuple[int, Any]]]

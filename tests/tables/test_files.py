@@ -4,8 +4,9 @@ import stat
 import pytest
 
 from wugsmith import WugsmithError
+from wugsmith.dsl.saving import write_whole, writing
 from wugsmith.tables import files
-from wugsmith.tables.files import read_chunks, read_text, write_whole, writing
+from wugsmith.tables.files import read_chunks, read_text
 
 TEXT = "stɪŋ\n\nˈɡoʊ 𐞥\n"
 

@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from wugsmith import WugsmithError
+from wugsmith.dsl.saving import write_table
 from wugsmith.tables import files
 from wugsmith.tables import reader as tables
 from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.reader import read_table, stream_input, stream_table
 from wugsmith.tables.results import Results
-from wugsmith.tables.writer import write_table
 
 
 @pytest.fixture(autouse=True)

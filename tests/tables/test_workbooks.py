@@ -8,11 +8,11 @@ import xlsxwriter
 
 import wugsmith
 from wugsmith import WugsmithError
+from wugsmith.dsl.saving import write_table
 from wugsmith.tables.feature_table import read_feature_table
 from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.reader import read_table
 from wugsmith.tables.results import Results
-from wugsmith.tables.writer import write_table
 
 pytestmark = pytest.mark.usefixtures("cli")  # for its empty folder
 

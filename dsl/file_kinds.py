@@ -10,6 +10,7 @@ import webencodings
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Lexicon
+from wugsmith.tables import golden
 
 
 class Kind(StrEnum):
@@ -19,7 +20,6 @@ class Kind(StrEnum):
     OTHER = "other output"
 
 
-GOLDEN_HEADER = ("lemma", "stem", "cell", "form")
 HEAD_BYTES, HEAD_LINES = 1_000_000, 50  # how much is looked at; comments don't count as lines
 _SUFFIXES = {".rules": Kind.GRAMMAR, ".golden": Kind.GOLDEN}
 _COLUMN_NAMES = re.compile(r"[\w\s,.#-]+")
@@ -47,7 +47,7 @@ def kind_of_file(path: str) -> Kind:
 def kind_of_content(content: bytes) -> Kind:
     lines = [line for line in _lines(content[:HEAD_BYTES]) if line.strip() and not line.lstrip().startswith("%")]
     del lines[HEAD_LINES:]
-    if lines and tuple(lines[0].split("\t")) == GOLDEN_HEADER:
+    if lines and tuple(lines[0].split("\t")) == golden.HEADER:
         return Kind.GOLDEN
     if _is_grammar(lines):
         return Kind.GRAMMAR

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from wugsmith import WugsmithError
-from wugsmith.tables.extras import require
+from wugsmith.tables.optional_libraries import require
 
 
 @pytest.mark.parametrize(
