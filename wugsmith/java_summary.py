@@ -7,7 +7,7 @@ from wugsmith.dsl.printer import Printer
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Element, Matrix, Member, Pattern, Segment
-from wugsmith.learner.albright_hayes.examples import MORE
+from wugsmith.learner.common.examples import MORE
 from wugsmith.learner.common.reliability import lower_limit
 from wugsmith.learner.scoring.candidates import Candidate
 from wugsmith.storing import GrammarLike, load

@@ -4,21 +4,21 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from wugsmith.experiments.corpus import read_corpus, to_stderr
-from wugsmith.tables.columns import Columns
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.reader import read_grammar
-from wugsmith.tables.results import Results, Value
 from wugsmith.engine.cascade import confidence as confidence_of
 from wugsmith.engine.cascade import in_force
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration
-from wugsmith.learner.albright_hayes.examples import read_examples
+from wugsmith.experiments.corpus import read_corpus, to_stderr
 from wugsmith.learner.albright_hayes.islands import Group, Tally, groups
 from wugsmith.learner.albright_hayes.options import check_level
+from wugsmith.learner.common.examples import read_examples
 from wugsmith.storing import GrammarLike, load
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.results import Results, Value
 
 HEADER = ("change", "rule", "hits", "scope", "reliability", "confidence", "context_free", "support", "exceptions")
 

@@ -1,60 +1,16 @@
 """Microrules: a pair factored into its change and its context. And a change with a context, as a rule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from difflib import SequenceMatcher
-from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
 from wugsmith.engine.grammar import Environment, Rule
-from wugsmith.engine.patterns import STRETCH, Boundary, Capture, Class, Copy, Element, Pattern, Repeat, Set, segments
+from wugsmith.engine.patterns import STRETCH, Capture, Copy, Element, Pattern, Repeat, Set, segments
 from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.learner.common.alignment import shared_ends
+from wugsmith.learner.common.changes import CONSONANT, Change, Gap, Position, Target, is_cluster
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.common.generalisation import Context
-
-EDGE = (Boundary.WORD,)
-CONSONANT = Class("C")
-
-
-class Position(IntEnum):
-    END = 0
-    START = 1
-    INSIDE = 2
-
-
-class Gap(IntEnum):
-    """What stands between a change and an ending that changes with it."""
-
-    NO_ENDING = 0
-    CONSONANTS = 1
-    ANYTHING = 2
-
-
-class Target(NamedTuple):
-    """What a change replaces. Changes with one target are rivals."""
-
-    old: Word
-    position: Position
-    gap: Gap = Gap.NO_ENDING
-    ending: Word = ()
-
-    def places(self, stem: Word, inventory: Inventory) -> Iterator[tuple[int, int, int]]:
-        """Each site in a stem, from the left: where the target starts and ends, and where the ending starts."""
-        size, stop = len(self.old), len(stem) - len(self.ending)
-        if stop < size or stem[stop:] != self.ending:
-            return
-        first = stop - size if self.position is Position.END else 0
-        for start in range(first, 1 if self.position is Position.START else stop - size + 1):
-            end = start + size
-            if stem[start:end] == self.old and (
-                self.gap is not Gap.CONSONANTS or _is_cluster(stem[end:stop], inventory)
-            ):
-                yield start, end, stop
-
-
-class Change(NamedTuple):
-    target: Target
-    new: Word
-    ending: Word = ()
+from wugsmith.learner.common.generalisation import AT_EDGE, Context
 
 
 class Cuts(NamedTuple):
@@ -63,19 +19,6 @@ class Cuts(NamedTuple):
     start: int
     end: int
     stop: int
-
-
-def shared_ends(one: Word, other: Word) -> tuple[int, int]:
-    """How many segments two words share at the start, and then at the end."""
-    most = min(len(one), len(other))
-    if one[:most] == other[:most]:
-        return most, 0
-    start = end = 0
-    while one[start] == other[start]:
-        start += 1
-    while end < most - start and one[-1 - end] == other[-1 - end]:
-        end += 1
-    return start, end
 
 
 def factor(stem: Word, form: Word, inventory: Inventory) -> tuple[Cuts, Cuts]:
@@ -100,7 +43,7 @@ def change_of(stem: Word, form: Word, old: Cuts, new: Cuts, inventory: Inventory
     ending, new_ending = stem[old.stop :], form[new.stop :]
     gap = Gap.NO_ENDING
     if ending or new_ending:
-        gap = Gap.CONSONANTS if _is_cluster(stem[old.end : old.stop], inventory) else Gap.ANYTHING
+        gap = Gap.CONSONANTS if is_cluster(stem[old.end : old.stop], inventory) else Gap.ANYTHING
     if not gap and old.end == len(stem):
         position = Position.END
     else:
@@ -117,7 +60,7 @@ class Template:
         self._new = segments(*change.new)
         if target.gap:
             self._new += (Copy(1), *segments(*change.ending))
-        left, right = EDGE * (target.position is Position.START), EDGE * (target.position is Position.END)
+        left, right = AT_EDGE * (target.position is Position.START), AT_EDGE * (target.position is Position.END)
         self.anywhere, self.context_free = Context(left, right), self.rule(Environment(left, right))
 
     def rule(self, environment: Environment, **details: Any) -> Rule:
@@ -126,14 +69,13 @@ class Template:
         affix: Literal["prefix", "suffix"] | None = None
         if self.target.gap:
             rest = (STRETCH if self.target.gap is Gap.ANYTHING else Repeat((CONSONANT,)),)
-            stretch: Pattern = right[:-1] if right[-1:] == EDGE else right + rest
-            old, right = (*old, Capture(stretch[0] if len(stretch) == 1 else Set((stretch,)), 1), *self._ending), EDGE
+            stretch: Pattern = right[:-1] if right[-1:] == AT_EDGE else right + rest
+            old, right = (
+                (*old, Capture(stretch[0] if len(stretch) == 1 else Set((stretch,)), 1), *self._ending),
+                AT_EDGE,
+            )
         elif not old and self.target.position is Position.END:
             affix, right = "suffix", ()
         elif not old and self.target.position is Position.START:
             affix, left = "prefix", ()
         return Rule(old, self._new, (Environment(left, right),) if left or right else (), affix=affix, **details)
-
-
-def _is_cluster(stretch: Word, inventory: Inventory) -> bool:
-    return all(inventory.matches(CONSONANT, segment) for segment in stretch)

@@ -13,9 +13,10 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Entry, Environment, Grammar, Include, Lexicon, Rule, Test, flattened
 from wugsmith.engine.patterns import STRETCH, Capture, Element, Repeat, Segment, walk
 from wugsmith.engine.sounds.inventory import Inventory
-from wugsmith.learner.albright_hayes.changes import CONSONANT, EDGE
-from wugsmith.learner.albright_hayes.examples import write_examples
+from wugsmith.learner.common.changes import CONSONANT
 from wugsmith.learner.common.corpus import Pair
+from wugsmith.learner.common.examples import write_examples
+from wugsmith.learner.common.generalisation import AT_EDGE
 from wugsmith.learner.common.reliability import lower_limit
 
 _CLUSTER = Repeat((CONSONANT,))
@@ -48,10 +49,10 @@ def context_free(rule: Rule, inventory: Inventory) -> Rule:
         return Capture(STRETCH if vowel else _CLUSTER, element.number)
 
     left, right = rule.environments[0] if len(rule.environments) == 1 else Environment()
-    two_parts = right == EDGE and sum(isinstance(element, Capture) for element in rule.target) == 1
+    two_parts = right == AT_EDGE and sum(isinstance(element, Capture) for element in rule.target) == 1
     target = tuple(map(widened, rule.target)) if two_parts else rule.target
-    at_start = left == EDGE and (Capture(STRETCH, 1) in target if two_parts else right != EDGE)
-    edges = Environment(EDGE * at_start, EDGE * (right == EDGE))
+    at_start = left == AT_EDGE and (Capture(STRETCH, 1) in target if two_parts else right != AT_EDGE)
+    edges = Environment(AT_EDGE * at_start, AT_EDGE * (right == AT_EDGE))
     return Rule(
         target, rule.change, (edges,) if any(edges) and not rule.affix else (), affix=rule.affix, scope=rule.scope
     )

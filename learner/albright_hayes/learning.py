@@ -12,17 +12,17 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Block, Grammar, Rule, Scope, Scorer
 from wugsmith.engine.patterns import PLUS, Value
 from wugsmith.engine.sounds.inventory import Inventory
-from wugsmith.learner.albright_hayes.changes import Change
-from wugsmith.learner.albright_hayes.examples import write_examples
-from wugsmith.learner.albright_hayes.index import bits
-from wugsmith.learner.albright_hayes.lattice import Lattice
 from wugsmith.learner.albright_hayes.options import Options, PinkerPrince
 from wugsmith.learner.albright_hayes.phonology import Listed, Unattested, find_phonology
 from wugsmith.learner.albright_hayes.selection import Choice, Evidence, most_general, most_reliable
 from wugsmith.learner.albright_hayes.sites import Data, Sites
 from wugsmith.learner.albright_hayes.stress import Stress
+from wugsmith.learner.common.changes import Change
 from wugsmith.learner.common.corpus import EDGE, Corpus, Learned, Pair, Progress
+from wugsmith.learner.common.examples import write_examples
 from wugsmith.learner.common.generalisation import Context, environment
+from wugsmith.learner.common.index import bits
+from wugsmith.learner.common.lattice import Lattice
 from wugsmith.learner.common.natural_classes import NaturalClasses
 
 # As in the 2003 study, a class may share either value of these features, only the plus of any other, and no stress.

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Element, Matrix, Pattern, Set, segments
-from wugsmith.learner.albright_hayes.changes import Position, shared_ends
 from wugsmith.learner.albright_hayes.sites import Sites
+from wugsmith.learner.common.alignment import shared_ends
+from wugsmith.learner.common.changes import Position
 from wugsmith.learner.common.corpus import EDGE, Pair, Word
 from wugsmith.learner.common.natural_classes import NaturalClass, NaturalClasses
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, where
-from wugsmith.learner.albright_hayes.changes import Change
-from wugsmith.learner.albright_hayes.index import Index, rows_of
-from wugsmith.learner.albright_hayes.lattice import Lattice
 from wugsmith.learner.albright_hayes.options import Options, PinkerPrince
 from wugsmith.learner.albright_hayes.sites import Sites
+from wugsmith.learner.common.changes import Change
 from wugsmith.learner.common.generalisation import Context, generalise
+from wugsmith.learner.common.index import Index, rows_of
+from wugsmith.learner.common.lattice import Lattice
 from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.common.reliability import lower_limit, upper_limit
 

@@ -10,11 +10,12 @@ from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Element, Segment
-from wugsmith.learner.albright_hayes.changes import Change, Target, Template
-from wugsmith.learner.albright_hayes.index import Index, bits, rows_of
+from wugsmith.learner.albright_hayes.changes import Template
 from wugsmith.learner.albright_hayes.stress import Stress
+from wugsmith.learner.common.changes import Change, Target
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.common.generalisation import Context
+from wugsmith.learner.common.index import Index, bits, rows_of
 
 
 class Data:

@@ -12,7 +12,9 @@ from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import MINUS, PLUS, STRETCH, Class, Matrix, Member, Value, one_of
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.suprasegmentals import PRIMARY
-from wugsmith.learner.albright_hayes.changes import Change, Cuts, change_of, factor, shared_ends
+from wugsmith.learner.albright_hayes.changes import Cuts, change_of, factor
+from wugsmith.learner.common.alignment import shared_ends
+from wugsmith.learner.common.changes import Change
 from wugsmith.learner.common.corpus import Pair, Word
 
 LEAST_SHARE = 0.05  # of the pairs, for the stress to count as mobile

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar
 from wugsmith.engine.lexicon import listed_forms
+from wugsmith.learner.common.alignment import distance
 from wugsmith.learner.common.corpus import Corpus, Pair, Word
-from wugsmith.learner.common.deriver import Deriver, distance, nearest
+from wugsmith.learner.common.deriver import Deriver, nearest
 from wugsmith.learner.common.notes import listing, variants
 
 

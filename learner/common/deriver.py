@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar, Statement, Test
+from wugsmith.learner.common.alignment import distance
 from wugsmith.learner.common.corpus import Pair, Word
 
 UNDERIVED = 99  # the distance of a word that has no form at all
@@ -35,12 +35,6 @@ class Deriver:
     def right(self, words: Sequence[tuple[Entry, Pair]]) -> list[bool]:
         derived = self.derive([(entry, pair.cell) for entry, pair in words])
         return ["".join(pair.form) in map("".join, forms) for (_, pair), forms in zip(words, derived, strict=True)]
-
-
-def distance(one: Word, other: Word) -> int:
-    """About how many segments must change to make one word the other."""
-    steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
-    return sum(max(end - start, stop - begin) for kind, start, end, begin, stop in steps if kind != "equal")
 
 
 def nearest(forms: Sequence[Word], attested: Word) -> int:

@@ -14,6 +14,8 @@ from wugsmith.learner.common.natural_classes import NaturalClass, NaturalClasses
 Slot: TypeAlias = str | NaturalClass | Boundary
 Side: TypeAlias = tuple[Slot, ...]  # read outwards from the change: segments, perhaps a class, perhaps the edge
 
+AT_EDGE = (Boundary.WORD,)  # a side, or a pattern, that holds only the edge of the word
+
 
 class Context(NamedTuple):
     left: Side = ()

@@ -4,19 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from wugsmith.learner.common.alignment import Run, best_runs
 from wugsmith.learner.compact.alphabet import Alphabet
 
 VOWEL_WORTH = 0.7  # of a kept vowel, where a kept consonant is worth 1
 COMMON_SHARE, COMMON_WORTH = 0.05, 0.4  # an edge that so many stems share is probably an affix, and is worth less
-BREAK_COST, SHIFT_COST = 0.45, 0.05  # of a change inside the stem, and of each segment that it adds or takes
-
-
-class Run(NamedTuple):
-    """Segments that stem and form share, and where they start in each."""
-
-    stem: int
-    form: int
-    length: int
 
 
 class Alignment(NamedTuple):
@@ -50,7 +42,7 @@ class Aligner:
         """None if the two have nothing in common."""
         old, new = self.alphabet.bare(stem), self.alphabet.bare(form)
         worth = self._worth(old)
-        runs = [Run(0, new.index(old), len(old))] if old and old in new else _best_runs(old, new, worth)
+        runs = [Run(0, new.index(old), len(old))] if old and old in new else best_runs(old, new, worth)
         if not runs:
             return None
         i, j, n = max(runs, key=lambda run: sum(worth[run.stem : run.stem + run.length]))
@@ -64,29 +56,3 @@ class Aligner:
             (VOWEL_WORTH if code in self.alphabet.vowels else 1) * (1 if start <= i < end else COMMON_WORTH)
             for i, code in enumerate(stem)
         ]
-
-
-def _best_runs(stem: str, form: str, worth: list[float]) -> list[Run]:
-    """The chain of shared segments that is worth most."""
-    places: dict[str, list[int]] = {}
-    for j, code in enumerate(form):
-        places.setdefault(code, []).append(j)
-    chains: dict[tuple[int, int], tuple[float, tuple[int, int] | None]] = {}
-    for i, code in enumerate(stem):
-        for j in places.get(code, ()):
-            best, link = 0.3 * (i == j == 0) - 0.01 * (i + j), None
-            if (i - 1, j - 1) in chains:
-                best, link = chains[i - 1, j - 1][0], (i - 1, j - 1)
-            for (k, m), (score, _) in chains.items():
-                if score - BREAK_COST > best and k < i and m < j:
-                    score -= BREAK_COST + SHIFT_COST * max(i - k - 1, j - m - 1) + SHIFT_COST * abs(i - k - j + m)
-                    if score > best:
-                        best, link = score, (k, m)
-            chains[i, j] = best + worth[i], link
-    runs: list[Run] = []
-    at = max(chains, key=lambda pair: chains[pair][0], default=None)
-    while at is not None:
-        joined = runs and (at[0] + 1, at[1] + 1) == runs[-1][:2]
-        runs.append(Run(*at, runs.pop().length + 1 if joined else 1))
-        at = chains[at][1]
-    return runs[::-1]

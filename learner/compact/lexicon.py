@@ -6,8 +6,9 @@ from dataclasses import replace
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, ListedForm
 from wugsmith.engine.lexicon import listed_forms
+from wugsmith.learner.common.alignment import is_slip
 from wugsmith.learner.common.corpus import Pair, Word
-from wugsmith.learner.common.deriver import Deriver, distance
+from wugsmith.learner.common.deriver import Deriver
 from wugsmith.learner.common.notes import listing
 from wugsmith.learner.compact.naming import counted
 from wugsmith.learner.compact.rows import Lexeme
@@ -77,11 +78,6 @@ def _typing_errors(deriver: Deriver, words: Sequence[tuple[Entry, Pair]]) -> lis
     lines = [
         f"{pair.label}: {pair.form_text(deriver.engine)}, where the rules give {texts[0]}"
         for (_, pair), forms, texts in zip(words, deriver.derive(plain), deriver.texts(plain), strict=True)
-        if forms and len(forms[0]) > 2 and _is_slip(forms[0], pair.form)
+        if forms and len(forms[0]) > 2 and is_slip(forms[0], pair.form)
     ]
     return listing("These rows may be typing errors, and are kept as they are", lines)
-
-
-def _is_slip(one: Word, other: Word) -> bool:
-    swaps = ((*one[:n], one[n + 1], one[n], *one[n + 2 :]) for n in range(len(one) - 1))
-    return one != other and (distance(one, other) == 1 or other in swaps)

@@ -6,7 +6,8 @@ from difflib import SequenceMatcher
 from functools import cache
 from typing import NamedTuple
 
-from wugsmith.learner.albright_hayes.changes import Gap, Position, Target, shared_ends
+from wugsmith.learner.common.alignment import shared_ends
+from wugsmith.learner.common.changes import Gap, Position, Target
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import unstressed
 

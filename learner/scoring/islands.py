@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.learner.albright_hayes.changes import EDGE, Position, Target
-from wugsmith.learner.albright_hayes.examples import write_examples
-from wugsmith.learner.albright_hayes.index import Index, rows_of
-from wugsmith.learner.albright_hayes.lattice import Lattice
+from wugsmith.learner.common.changes import Position, Target
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.common.generalisation import Context
+from wugsmith.learner.common.examples import write_examples
+from wugsmith.learner.common.generalisation import AT_EDGE, Context
+from wugsmith.learner.common.index import Index, rows_of
+from wugsmith.learner.common.lattice import Lattice
 from wugsmith.learner.common.reliability import lower_limit
 from wugsmith.learner.scoring.changes import Change
 from wugsmith.learner.scoring.lexicon import Attested, Lexicon
@@ -122,8 +122,8 @@ class Islands:
 
         found = list(of(contexts[:TWO_SIDED]))
         if len(contexts) > TWO_SIDED:
-            found += [Context(left, ()) for left, _ in of(Context(left, EDGE) for left, _ in contexts)]
-            found += [Context((), right) for _, right in of(Context(EDGE, right) for _, right in contexts)]
+            found += [Context(left, ()) for left, _ in of(Context(left, AT_EDGE) for left, _ in contexts)]
+            found += [Context((), right) for _, right in of(Context(AT_EDGE, right) for _, right in contexts)]
         return found
 
     def _find_sites(self, target: Target) -> _Sites:

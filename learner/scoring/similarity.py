@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wugsmith.engine.batch.arrays import Mask, where
-from wugsmith.learner.albright_hayes.changes import shared_ends
+from wugsmith.learner.common.alignment import shared_ends
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.scoring.witnesses import SHOWN

@@ -11,7 +11,7 @@ import numpy as np
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.learner.albright_hayes.changes import shared_ends
+from wugsmith.learner.common.alignment import shared_ends
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, sound, unstressed
 from wugsmith.learner.scoring.lexicon import Lexicon, derived_pairs

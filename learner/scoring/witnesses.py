@@ -8,7 +8,7 @@ from wugsmith.engine.batch.arrays import Mask, marked, where
 from wugsmith.engine.cascade import Turn
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
-from wugsmith.learner.albright_hayes.examples import read_examples
+from wugsmith.learner.common.examples import read_examples
 from wugsmith.learner.scoring.candidates import Candidate
 from wugsmith.learner.scoring.markings import morphology
 

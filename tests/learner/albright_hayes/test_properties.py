@@ -10,10 +10,10 @@ import wugsmith
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.corpus import read_corpus
-from wugsmith.learner.albright_hayes.index import Index, rows_of
 from wugsmith.learner.albright_hayes.islands import Tally
-from wugsmith.learner.albright_hayes.lattice import Lattice
 from wugsmith.learner.common.generalisation import Context, generalise
+from wugsmith.learner.common.index import Index, rows_of
+from wugsmith.learner.common.lattice import Lattice
 from wugsmith.learner.common.natural_classes import NaturalClasses
 
 EXAMPLES = 15

@@ -1,0 +1,182 @@
+"""How one word lines up with another, and how far apart they are.
+
+`edits` and `distance` treat all segments alike. `best_runs` takes a worth for each segment, and `Neighbourhood` a cost
+for each substitution.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wugsmith.learner.common.corpus import Word
+
+Distances: TypeAlias = NDArray[np.float32]
+
+# The scores of `best_runs`, where a kept consonant is worth 1. They are hand-set.
+BREAK_COST = 0.45  # of a change inside the stem
+SHIFT_COST = 0.05  # of each segment that such a change skips, and of each that it adds or takes
+START_BONUS = 0.3  # for keeping the first segment first
+LATE_START_COST = 0.01  # of each segment before the first run, to break ties
+
+
+class Edit(NamedTuple):
+    """A stretch of one word, where it starts, and what another word has in its place."""
+
+    start: int
+    old: Word
+    new: Word
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.old)
+
+
+class Run(NamedTuple):
+    """Segments that stem and form share, and where they start in each."""
+
+    stem: int
+    form: int
+    length: int
+
+
+def shared_ends(one: Word, other: Word) -> tuple[int, int]:
+    """How many segments two words share at the start, and then at the end."""
+    most = min(len(one), len(other))
+    if one[:most] == other[:most]:
+        return most, 0
+    start = end = 0
+    while one[start] == other[start]:
+        start += 1
+    while end < most - start and one[-1 - end] == other[-1 - end]:
+        end += 1
+    return start, end
+
+
+def single_edit(stem: Word, form: Word) -> Edit:
+    """All that lies between the shared ends, as one edit."""
+    start, end = shared_ends(stem, form)
+    return Edit(start, stem[start : len(stem) - end], form[start : len(form) - end])
+
+
+def edits(stem: Word, form: Word, compared_as: tuple[Word, Word] | None = None) -> list[Edit]:
+    """The stretches that differ, once the longest shared ones are matched (Ratcliff and Obershelp's method).
+
+    `compared_as` gives the two words segment for segment, without what should not count, such as stress.
+    """
+    old, new = compared_as or (stem, form)
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [
+        Edit(start, stem[start:end], form[form_start:form_end])
+        for kind, start, end, form_start, form_end in steps
+        if kind != "equal"
+    ]
+
+
+def size(found: Iterable[Edit]) -> int:
+    """How many segments some edits change."""
+    return sum(max(len(edit.old), len(edit.new)) for edit in found)
+
+
+def distance(one: Word, other: Word) -> int:
+    """About how many segments must change to make one word the other: never fewer than Levenshtein counts."""
+    return size(edits(one, other))
+
+
+def is_slip(one: Word, other: Word) -> bool:
+    """Whether one segment is added, lost or changed, or two neighbours are swapped."""
+    swaps = ((*one[:at], one[at + 1], one[at], *one[at + 2 :]) for at in range(len(one) - 1))
+    return one != other and (distance(one, other) == 1 or other in swaps)
+
+
+_Match: TypeAlias = tuple[int, int]  # the places of one segment in the stem and in the form
+
+
+def best_runs(stem: Sequence[str], form: Sequence[str], worth: Sequence[float]) -> list[Run]:
+    """The chain of shared segments that is worth most, given the worth of keeping each segment of the stem."""
+    places: dict[str, list[int]] = {}
+    for j, segment in enumerate(form):
+        places.setdefault(segment, []).append(j)
+    scores: dict[_Match, float] = {}  # of the best chain that ends in each match
+    previous: dict[_Match, _Match | None] = {}
+    for i, segment in enumerate(stem):
+        for j in places.get(segment, ()):
+            score, previous[i, j] = _best_link(i, j, scores)
+            scores[i, j] = score + worth[i]
+    runs: list[Run] = []
+    match = max(scores, key=scores.__getitem__, default=None)
+    while match is not None:
+        i, j = match
+        if runs and (runs[-1].stem, runs[-1].form) == (i + 1, j + 1):
+            runs[-1] = Run(i, j, runs[-1].length + 1)
+        else:
+            runs.append(Run(i, j, 1))
+        match = previous[match]
+    return runs[::-1]
+
+
+def _best_link(i: int, j: int, scores: dict[_Match, float]) -> tuple[float, _Match | None]:
+    """The best score with which a chain can reach a match, and the match before it, if any."""
+    link: _Match | None = None
+    if (i - 1, j - 1) in scores:
+        link = i - 1, j - 1
+        best = scores[link]
+    elif i == j == 0:
+        best = START_BONUS
+    else:
+        best = -LATE_START_COST * (i + j)
+    for (k, m), score in scores.items():
+        if score - BREAK_COST > best and k < i and m < j:
+            skipped, added = i - k - 1, j - m - 1
+            score -= BREAK_COST + SHIFT_COST * max(skipped, added) + SHIFT_COST * abs(skipped - added)
+            if score > best:
+                best, link = score, (k, m)
+    return best, link
+
+
+class Neighbourhood:
+    """Words to measure others against, all at once, by the cheapest alignment (Wagner and Fischer's table).
+
+    `costs` has a row and a column for each of the `segments`. `indel` is the cost of inserting or deleting one.
+    """
+
+    def __init__(self, words: Sequence[Word], segments: Sequence[str], costs: Distances, indel: float) -> None:
+        self._number = {segment: number for number, segment in enumerate(segments)}
+        self._costs, self._indel = costs, np.float32(indel)
+        lengths = np.array([len(word) for word in words])
+        self._order = np.argsort(-lengths, kind="stable")  # longest first, so that a column holds no padding
+        ordered = [words[row] for row in self._order.tolist()]
+        self._columns = [
+            np.array([self._number[word[at]] for word in ordered[: np.count_nonzero(lengths > at)]])
+            for at in range(lengths.max())
+        ]
+        self._sizes = [len(words), *map(len, self._columns)]  # how many words have at least 0, 1, … segments
+
+    def distances(self, words: Iterable[Word]) -> Iterator[tuple[Word, Distances]]:
+        """Each word with its distance from every neighbour. Words that begin alike share that part of the table."""
+        table = [[np.full(count, at * self._indel) for at, count in enumerate(self._sizes)]]
+        previous: Word = ()
+        for word in sorted(set(words)):
+            shared, _ = shared_ends(word, previous)
+            del table[shared + 1 :]
+            for segment in word[shared:]:
+                table.append(self._next_row(table[-1], segment))
+            previous = word
+            yield word, self._last_cells(table[-1])
+
+    def _next_row(self, above: list[Distances], segment: str) -> list[Distances]:
+        costs = self._costs[self._number[segment]]
+        row = [above[0] + self._indel]
+        for column, diagonal, up in zip(self._columns, above, above[1:], strict=False):
+            gap = np.minimum(up, row[-1][: len(up)]) + self._indel
+            row.append(np.minimum(gap, diagonal[: len(up)] + costs.take(column)))
+        return row
+
+    def _last_cells(self, row: list[Distances]) -> Distances:
+        """Each neighbour's cell in the column where it ends."""
+        distances = np.empty(len(self._order), np.float32)
+        for cells, longer in zip(row, [*self._sizes[1:], 0], strict=True):
+            distances[self._order[longer : len(cells)]] = cells[longer:]
+        return distances

@@ -1,0 +1,56 @@
+"""The rows of a table, gathered into what becomes one lexical entry each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wugsmith.engine.cells import tags
+from wugsmith.learner.common.corpus import Pair, Word
+
+
+@dataclass(frozen=True)
+class Lexeme:
+    """A lemma with one stem, and at most one form for each cell."""
+
+    lemma: str
+    stem: Word
+    pairs: dict[str | None, Pair]  # by cell
+
+    @property
+    def first(self) -> Pair:
+        return next(iter(self.pairs.values()))
+
+    @property
+    def frequency(self) -> float:
+        return sum(pair.frequency for pair in self.pairs.values())
+
+
+def lexemes_of(pairs: Sequence[Pair], commonest_first: bool = True) -> list[Lexeme]:
+    """The lexemes in alphabetical order, whatever the order of the rows.
+
+    `PL;N` and `N;PL` are one cell, and get one spelling. Repeated rows add up their frequencies. A second form for one
+    cell makes a doublet, which shares the lemma's other forms. Doublets come commonest first, or else alphabetically.
+    """
+    spellings: dict[frozenset[str], str | None] = {}
+    paradigms: dict[tuple[str, Word], dict[str | None, dict[Word, Pair]]] = {}
+    for pair in sorted(pairs, key=_order):
+        cell = spellings.setdefault(tags(pair.cell or ""), pair.cell)
+        forms = paradigms.setdefault((pair.lemma, pair.stem), {}).setdefault(cell, {})
+        earlier = forms[pair.form].frequency if pair.form in forms else 0
+        forms[pair.form] = pair._replace(cell=cell, frequency=pair.frequency + earlier)
+    lexemes = []
+    for (lemma, stem), paradigm in paradigms.items():
+        variants = [
+            [forms[form] for form in (forms if commonest_first else sorted(forms))] for forms in paradigm.values()
+        ]
+        for doublet in range(max(map(len, variants))):
+            chosen = [rivals[min(doublet, len(rivals) - 1)] for rivals in variants]
+            lexemes.append(Lexeme(lemma, stem, {pair.cell: pair for pair in chosen}))
+    return lexemes
+
+
+def cells_of(lexemes: Sequence[Lexeme]) -> list[str | None]:
+    return sorted({cell for lexeme in lexemes for cell in lexeme.pairs}, key=lambda cell: cell or "")
+
+
+def _order(pair: Pair) -> tuple[str | Word | float, ...]:
+    return pair.lemma, pair.stem, pair.cell or "", -pair.frequency, pair.form, pair.typed_stem, pair.typed_form
