@@ -18,14 +18,14 @@ from wugsmith.cli.output import (
     emit,
     say,
 )
-from wugsmith.deriving import apply_table, engine_for, paradigms_of, trace_of
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import WORD, Engine, Outputs
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
-from wugsmith.requests import table_request, word_column, word_request
+from wugsmith.forms import apply_table, engine_for, paradigms_of, trace_of
 from wugsmith.tables.files import name_of
+from wugsmith.tables.requests import table_request, word_column, word_request
 
 if TYPE_CHECKING:
     from wugsmith.tables.results import Results

@@ -8,8 +8,8 @@ import typer
 import wugsmith
 from wugsmith.cli.check import AllOption
 from wugsmith.cli.output import ColumnsOption, EncodingOption, FormatOption, InputOption, OutputOption, emit, say
-from wugsmith.comparing import load_as
 from wugsmith.dsl.sources import source_files
+from wugsmith.experiments.analyses.differences import load_as
 from wugsmith.tables.reader import read_table
 
 _COLOURS = {"  - ": "red", "  + ": "green"}

@@ -50,7 +50,7 @@ def command(
       wugsmith free-rider children.csv --classes classes.csv
       wugsmith free-rider sweep --classes thesis --by yang
     """
-    from wugsmith.free_riding import free_rider
+    from wugsmith.experiments.free_rider.children import free_rider
 
     results = free_rider(
         table,

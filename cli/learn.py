@@ -16,8 +16,8 @@ from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.training import flag_of, learn, learner_options
 from wugsmith.learner.registry import DEFAULT_LEARNER, LEARNERS, find_learner
-from wugsmith.learning import flag_of, learn, learner_options
 
 _LEARNERS = "; ".join(f"{name}: {learner.summary}" for name, learner in LEARNERS.items())
 

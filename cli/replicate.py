@@ -46,7 +46,7 @@ def command(
       wugsmith replicate --tables 3.1,3.2,3.3 --seeds 50
       wugsmith replicate --tables 4.3,4.4 --data verbs.tsv --ratings ratings.tsv
     """
-    from wugsmith.replicating import replicate
+    from wugsmith.experiments.replication.comparison import replicate
 
     inputs = [data, unseen, ratings, handout_data, italian, spanish]
     if output and str(output) != "-":

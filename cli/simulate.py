@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 import typer
 
 from wugsmith.cli.output import ColumnsOption, EncodingOption, progress_bar, say
+from wugsmith.experiments.training import flag_of
 from wugsmith.learner.dunbar.options import DL, EL
-from wugsmith.learning import flag_of
 
 
 def _quietly(address: str | None) -> str | None:
@@ -71,7 +71,7 @@ def command(
       wugsmith simulate verbs.tsv -o sweep --learner dunbar-ml,dunbar-dl --inclusion-rate 0.02,0.05,0.1
       wugsmith simulate verbs.tsv -o sweep --seeds 100 --scheduler tcp://127.0.0.1:8786
     """
-    from wugsmith.simulating import simulate
+    from wugsmith.experiments.simulation.simulations import simulate
 
     grid: dict[str, Any] = {
         name: listed(texts, _reader(name), flag_of(_OPTIONS[name])) for name, texts in options.items() if texts

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wugsmith.dsl.printer import Printer, print_grammar
 from wugsmith.dsl.reader import read_grammar
+from wugsmith.dsl.testing.lines import failed_tests
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry, Grammar, InventoryDeclaration, SegmentDeclaration, Syllables
@@ -14,7 +15,6 @@ from wugsmith.learner.common.corpus import Corpus, Pair
 from wugsmith.learner.common.deriver import Deriver
 from wugsmith.learner.common.notes import listing, variants
 from wugsmith.learner.common.syllables import syllable_template
-from wugsmith.testing import failed_tests
 
 _UNWRITABLE = "the learned grammar can't be written in the notation"
 _RESPELL = "Change that symbol, name or number in the table."

@@ -6,11 +6,11 @@ import re
 from lsprotocol import types
 from lsprotocol.types import DiagnosticSeverity as Severity
 
+from wugsmith.checks import check
+from wugsmith.dsl.testing.lines import failed_tests
 from wugsmith.dsl.tokens import tokens
 from wugsmith.engine.analysis.lint import lint
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.testing import failed_tests
-from wugsmith.understanding import check
 from wugsmith.workbench.document import Document
 
 MOST = 500

@@ -4,6 +4,7 @@ import re
 
 from lsprotocol import types
 
+from wugsmith.checks import features
 from wugsmith.dsl.export.derivations import derivation_table
 from wugsmith.dsl.parser import Brackets
 from wugsmith.dsl.printer import Printer
@@ -13,7 +14,6 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry, Test
 from wugsmith.engine.lexicon import marking
 from wugsmith.engine.patterns import Class, Element
-from wugsmith.segments import features
 from wugsmith.workbench.document import Document
 from wugsmith.workbench.text import as_read
 

@@ -7,64 +7,64 @@ from typing import TYPE_CHECKING
 from wugsmith.engine import display
 
 if TYPE_CHECKING:
-    from wugsmith.comparing import diff as diff
-    from wugsmith.deriving import apply as apply
-    from wugsmith.deriving import paradigms as paradigms
-    from wugsmith.deriving import trace as trace
-    from wugsmith.designing import design as design
+    from wugsmith.checks import diff as diff
+    from wugsmith.forms import apply as apply
+    from wugsmith.forms import paradigms as paradigms
+    from wugsmith.forms import trace as trace
+    from wugsmith.experiments.wugs.stimuli import design as design
     from wugsmith.tables.results import Results as Results
     from wugsmith.engine.errors import WugsmithError as WugsmithError
     from wugsmith.engine.grammar import Grammar as Grammar
-    from wugsmith.evaluating import evaluate as evaluate
-    from wugsmith.exporting import foma as foma
-    from wugsmith.free_riding import free_rider as free_rider
-    from wugsmith.java_summary import sum_file as sum_file
-    from wugsmith.learning import learn as learn
-    from wugsmith.library import bundled as bundled
-    from wugsmith.library import copy_bundled as copy_bundled
-    from wugsmith.reliabilities import islands as islands
-    from wugsmith.replicating import replicate as replicate
+    from wugsmith.studies import evaluate as evaluate
+    from wugsmith.exports import foma as foma
+    from wugsmith.experiments.free_rider.children import free_rider as free_rider
+    from wugsmith.experiments.wugs.java_summary import sum_file as sum_file
+    from wugsmith.experiments.training import learn as learn
+    from wugsmith.dsl.library import bundled as bundled
+    from wugsmith.dsl.library import copy_bundled as copy_bundled
+    from wugsmith.experiments.islands import islands as islands
+    from wugsmith.experiments.replication.comparison import replicate as replicate
     from wugsmith.workbench.report import report as report
-    from wugsmith.segments import features as features
-    from wugsmith.simulating import simulate as simulate
-    from wugsmith.storing import load as load
-    from wugsmith.storing import read as read
-    from wugsmith.storing import write as write
-    from wugsmith.testing import run_tests as run_tests
-    from wugsmith.typesetting import latex as latex
-    from wugsmith.understanding import check as check
-    from wugsmith.understanding import orderings as orderings
-    from wugsmith.understanding import parse as parse
-    from wugsmith.wugs import wug as wug
+    from wugsmith.checks import features as features
+    from wugsmith.experiments.simulation.simulations import simulate as simulate
+    from wugsmith.files import load as load
+    from wugsmith.files import read as read
+    from wugsmith.files import write as write
+    from wugsmith.checks import run_tests as run_tests
+    from wugsmith.dsl.export.paper import latex as latex
+    from wugsmith.checks import check as check
+    from wugsmith.checks import orderings as orderings
+    from wugsmith.checks import parse as parse
+    from wugsmith.experiments.wugs.scoring import wug as wug
 
 _HOMES = {
-    "apply": "deriving",
-    "trace": "deriving",
-    "paradigms": "deriving",
-    "learn": "learning",
-    "wug": "wugs",
-    "design": "designing",
-    "sum_file": "java_summary",
-    "islands": "reliabilities",
-    "evaluate": "evaluating",
-    "simulate": "simulating",
-    "free_rider": "free_riding",
-    "replicate": "replicating",
+    "apply": "forms",
+    "trace": "forms",
+    "paradigms": "forms",
+    "learn": "experiments.training",
+    "wug": "experiments.wugs.scoring",
+    "design": "experiments.wugs.stimuli",
+    "sum_file": "experiments.wugs.java_summary",
+    "islands": "experiments.islands",
+    "evaluate": "studies",
+    "simulate": "experiments.simulation.simulations",
+    "free_rider": "experiments.free_rider.children",
+    "replicate": "experiments.replication.comparison",
     "Results": "tables.results",
-    "run_tests": "testing",
-    "bundled": "library",
-    "copy_bundled": "library",
-    "features": "segments",
-    "check": "understanding",
-    "orderings": "understanding",
-    "parse": "understanding",
-    "diff": "comparing",
-    "foma": "exporting",
+    "run_tests": "checks",
+    "bundled": "dsl.library",
+    "copy_bundled": "dsl.library",
+    "features": "checks",
+    "check": "checks",
+    "orderings": "checks",
+    "parse": "checks",
+    "diff": "checks",
+    "foma": "exports",
     "report": "workbench.report",
-    "latex": "typesetting",
-    "load": "storing",
-    "read": "storing",
-    "write": "storing",
+    "latex": "dsl.export.paper",
+    "load": "files",
+    "read": "files",
+    "write": "files",
     "Grammar": "engine.grammar",
     "WugsmithError": "engine.errors",
 }

@@ -12,14 +12,14 @@ from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.experiments.evaluation.folds import held_out, split
 from wugsmith.experiments.evaluation.summary import Evaluation, counted, groups
+from wugsmith.experiments.training import learner_options
+from wugsmith.experiments.wugs.scoring import readable
 from wugsmith.learner.common.corpus import Corpus, Progress
 from wugsmith.learner.registry import find_learner
 from wugsmith.learner.scoring.candidates import sound
-from wugsmith.learning import learner_options
 from wugsmith.tables.files import FilePath
 from wugsmith.tables.reader import Table
 from wugsmith.tables.results import Results, Value
-from wugsmith.wugs import readable
 
 
 class Answer(NamedTuple):

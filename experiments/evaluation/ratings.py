@@ -14,11 +14,11 @@ from wugsmith.experiments.evaluation import participants
 from wugsmith.experiments.evaluation.correlation import Floats, bootstrap, contrasts, obstacle, weak_class
 from wugsmith.experiments.evaluation.fitting import Study, fit_weights, held_out
 from wugsmith.experiments.evaluation.summary import Evaluation, counted, groups
+from wugsmith.experiments.wugs.scoring import Weights, read_weights, score_forms
 from wugsmith.learner.scoring.candidates import Candidate, Settings
 from wugsmith.learner.scoring.scorers import SCORERS, choose_scorer, usable_scorers
 from wugsmith.tables.reader import Table
 from wugsmith.tables.results import Results, Value
-from wugsmith.wugs import Weights, read_weights, score_forms
 
 WORST = 10
 _PARTICIPANT = ("participant", "subject", "speaker", "consultant", "participant id", "subject id")

@@ -3,16 +3,16 @@
 import re
 from typing import Any
 
+from wugsmith.engine.analysis.runs import read
 from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.islands import islands
 from wugsmith.experiments.replication.published import PUBLISHED, WUGS, Figures
 from wugsmith.experiments.replication.verbs import as_table
+from wugsmith.experiments.training import learn
+from wugsmith.experiments.wugs.scoring import wug
 from wugsmith.learner.common.corpus import Corpus
 from wugsmith.learner.common.reliability import lower_limit
-from wugsmith.learning import learn
-from wugsmith.reliabilities import islands
-from wugsmith.storing import read
 from wugsmith.tables.java_files import is_java_file
-from wugsmith.wugs import wug
 
 LEVEL = 0.75
 ENCODING = "macintosh"  # of the authors' files

@@ -6,23 +6,23 @@ from typing import Any
 
 import numpy as np
 
+from wugsmith.engine.analysis.runs import read
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration
-from wugsmith.evaluating import evaluate
 from wugsmith.experiments.evaluation.correlation import correlations, weak_class
+from wugsmith.experiments.free_rider.children import free_rider
 from wugsmith.experiments.replication.published import ERRORS, REGRESSION, Figures
 from wugsmith.experiments.replication.verbs import TOKENS, Verbs, as_table
 from wugsmith.experiments.simulation.responses import RESPONSES, Response
 from wugsmith.experiments.simulation.watching import Record, Study, watch
-from wugsmith.free_riding import free_rider
+from wugsmith.experiments.training import learn
+from wugsmith.experiments.wugs.scoring import readable, wug
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
 from wugsmith.learner.dunbar.writing import grammar_of
-from wugsmith.learning import learn
-from wugsmith.storing import read
+from wugsmith.studies import evaluate
 from wugsmith.tables.reader import Table, read_table
-from wugsmith.wugs import readable, wug
 
 PHONOLOGY = """inventory english
 epenthesis: ∅ -> ə / {t, d} + _ d #

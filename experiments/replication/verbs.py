@@ -7,10 +7,10 @@ from typing import Any
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.corpus import read_corpus
+from wugsmith.experiments.simulation.simulations import read_unseen, weak_by_class
 from wugsmith.experiments.simulation.watching import Study
 from wugsmith.learner.common.corpus import Corpus, Pair
 from wugsmith.learner.dunbar.signals import split_suffix
-from wugsmith.simulating import read_unseen, weak_by_class
 
 VERBS, TOKENS = 2173, 28_946  # in the thesis's corpus
 MIXED_2, MIXED_5, MEANT, WEAK_1 = 28, 82, 4, 20

@@ -18,7 +18,7 @@ from wugsmith.tables.optional_libraries import require
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from wugsmith.simulating import Simulation
+    from wugsmith.experiments.simulation.simulations import Simulation
 
 SETTINGS_A_FIGURE = 6
 LINES = 7

@@ -7,8 +7,8 @@ import pytest
 from distributed import LocalCluster
 
 import wugsmith
-from wugsmith import WugsmithError, simulating
-from wugsmith.experiments.simulation import workers
+from wugsmith import WugsmithError
+from wugsmith.experiments.simulation import simulations, workers
 
 VERBS = """lemma stem form frequency
 sing sɪŋ sæŋ 9
@@ -49,7 +49,7 @@ def test_a_grid_gives_tidy_tables(cli):
         "Left out 1 of the unseen words, which are in the training data.",
         "Wrote the tables of 6 runs to out.",
     ]
-    runs, curves, errors, usage = (pandas.read_csv(f"out/{name}.tsv", sep="\t") for name in simulating.TABLE_NAMES[:4])
+    runs, curves, errors, usage = (pandas.read_csv(f"out/{name}.tsv", sep="\t") for name in simulations.TABLE_NAMES[:4])
     assert [*runs.setting[::2]] == ["dunbar-basic", "dunbar-ml inclusion_rate=0.05", "dunbar-ml inclusion_rate=0.3"]
     assert all(wugsmith.load(Path("out", name)).rules for name in runs.grammar)
     assert len(usage) == 6 * 3 * 11
@@ -85,8 +85,8 @@ def test_an_interrupted_sweep_goes_on_from_its_finished_runs(monkeypatch):
     damaged = min(Path("out/runs").glob("*.gz"))
     damaged.write_bytes(damaged.read_bytes()[:-9])
 
-    trained, notes, raise_child = [], [], simulating.raise_child
-    monkeypatch.setattr(simulating, "raise_child", lambda *job: trained.append(job[1].seed) or raise_child(*job))
+    trained, notes, raise_child = [], [], simulations.raise_child
+    monkeypatch.setattr(simulations, "raise_child", lambda *job: trained.append(job[1].seed) or raise_child(*job))
     simulate(output="out", seeds=4, tell=notes.append)
     assert (trained, notes) == ([0, 2, 3], ["Found 1 of the 4 runs already finished."])
     assert files("out") == files("whole")

@@ -4,7 +4,7 @@ import pytest
 
 import wugsmith
 from wugsmith.cli import test as test_command
-from wugsmith.testing import failed_tests
+from wugsmith.dsl.testing.lines import failed_tests
 
 pytest_plugins = ["pytester"]
 

@@ -173,7 +173,7 @@ def test_novel_stems_are_not_words_and_follow_the_seed():
 
 
 def test_a_design_crosses_islands(monkeypatch):
-    monkeypatch.setattr("wugsmith.designing.POOL", 1000)
+    monkeypatch.setattr("wugsmith.experiments.wugs.stimuli.POOL", 1000)
     design = wugsmith.design("english-past", 8)
     assert design["island"] == [name for name in ("both", "regular", "irregular", "neither") for _ in range(2)]
     assert design["regular"] == wugsmith.apply("english-past", design["stem"])

@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 import pytest
 
 import wugsmith
-from wugsmith.library import LIBRARY
+from wugsmith.dsl.library import LIBRARY
 from wugsmith.tables.golden import read_golden
 from wugsmith.tables.reader import read_table
 

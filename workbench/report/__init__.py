@@ -10,7 +10,7 @@ from typing import Any
 from wugsmith.dsl.export.html import style
 from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.sources import source_files
-from wugsmith.storing import GrammarLike, load
+from wugsmith.files import GrammarLike, load
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
 from wugsmith.workbench.report import sections

@@ -10,16 +10,16 @@ from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.evaluating import evaluate
 from wugsmith.experiments.evaluation.ratings import Experiment
 from wugsmith.experiments.evaluation.summary import Evaluation
+from wugsmith.experiments.wugs.scoring import score_forms
 from wugsmith.learner.scoring.candidates import Settings
 from wugsmith.learner.scoring.scorers import choose_scorer
+from wugsmith.studies import evaluate
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.reader import read_table
 from wugsmith.workbench.report.drawing import Point
-from wugsmith.wugs import score_forms
 
 
 class Rated(NamedTuple):

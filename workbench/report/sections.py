@@ -8,12 +8,13 @@ from os.path import basename
 
 from wugsmith.dsl.export.html import notes_html, rules_html, table_html
 from wugsmith.dsl.printer import Printer
+from wugsmith.dsl.testing.lines import failed_tests
 from wugsmith.engine.analysis.runs import running
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Comment, Grammar, Rule
+from wugsmith.experiments.analyses.cases import check_cases
+from wugsmith.experiments.analyses.orderings import order_cases
 from wugsmith.tables.results import Results
-from wugsmith.testing import failed_tests
-from wugsmith.understanding import check_cases, order_cases
 from wugsmith.workbench.report.drawing import Arc, Point, arcs, scatter
 from wugsmith.workbench.report.evidence import Evidence
 from wugsmith.workbench.report.survey import Survey

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, overload
 from wugsmith.engine.cells import cells_line, check_cell, least_cells
 from wugsmith.engine.derivation import Engine, renumbered
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.requests import Names as Names
-from wugsmith.requests import Request, table_request, word_column, word_request
-from wugsmith.storing import GrammarLike, load
+from wugsmith.files import GrammarLike, load
+from wugsmith.learner.common.names import Names
+from wugsmith.tables.requests import Request, table_request, word_column, word_request
 
 if TYPE_CHECKING:
     from wugsmith.dsl.export.derivations import Trace

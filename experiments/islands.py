@@ -13,10 +13,10 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration
 from wugsmith.experiments.corpus import read_corpus, to_stderr
+from wugsmith.files import GrammarLike, load
 from wugsmith.learner.albright_hayes.islands import Group, Tally, groups
 from wugsmith.learner.albright_hayes.options import check_level
 from wugsmith.learner.common.examples import read_examples
-from wugsmith.storing import GrammarLike, load
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.results import Results, Value
 

@@ -4,17 +4,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.evaluation.summary import Evaluation
+from wugsmith.experiments.wugs.scoring import Weights
+from wugsmith.files import GrammarLike, load
+from wugsmith.learner.common.corpus import Progress
+from wugsmith.learner.registry import DEFAULT_LEARNER
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
 from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.reader import read_table
-from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Grammar
-from wugsmith.experiments.evaluation.summary import Evaluation
-from wugsmith.learner.common.corpus import Progress
-from wugsmith.learner.registry import DEFAULT_LEARNER
-from wugsmith.storing import GrammarLike, load
-from wugsmith.wugs import Weights
 
 
 def evaluate(

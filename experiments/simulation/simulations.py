@@ -8,24 +8,23 @@ from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wugsmith.experiments.corpus import read_corpus, to_stderr
-from wugsmith.tables.columns import Columns
-from wugsmith.tables.files import FilePath
-from wugsmith.dsl.saving import check_output, write_whole
-from wugsmith.tables.java_files import is_java_file
-from wugsmith.tables.pairs import read_pairs
-from wugsmith.tables.results import Results, Value
-from wugsmith.tables.reader import read_table
-from wugsmith.dsl.saving import write_table
+from wugsmith.dsl.saving import check_output, write_table, write_whole
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.corpus import read_corpus, to_stderr
+from wugsmith.experiments.simulation.runs import TABLES, Run, fingerprint, is_whole, name_of_run, raise_child, unpack
+from wugsmith.experiments.simulation.watching import Key, Record, Study
+from wugsmith.experiments.simulation.workers import check_count, workers
+from wugsmith.experiments.training import learner_options
 from wugsmith.learner.common.corpus import Corpus, Pair, Progress
 from wugsmith.learner.dunbar.options import Basic
 from wugsmith.learner.registry import LEARNERS, find_learner
-from wugsmith.experiments.simulation.watching import Key, Record, Study
-from wugsmith.learning import learner_options
-from wugsmith.experiments.simulation.runs import TABLES, Run, fingerprint, is_whole, name_of_run, raise_child, unpack
-from wugsmith.experiments.simulation.workers import check_count, workers
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath
+from wugsmith.tables.java_files import is_java_file
+from wugsmith.tables.pairs import read_pairs
+from wugsmith.tables.reader import read_table
+from wugsmith.tables.results import Results, Value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

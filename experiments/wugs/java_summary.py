@@ -7,11 +7,11 @@ from wugsmith.dsl.printer import Printer
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Element, Matrix, Member, Pattern, Segment
+from wugsmith.experiments.wugs.scoring import WugTest
+from wugsmith.files import GrammarLike, load
 from wugsmith.learner.common.examples import MORE
 from wugsmith.learner.common.reliability import lower_limit
 from wugsmith.learner.scoring.candidates import Candidate
-from wugsmith.storing import GrammarLike, load
-from wugsmith.wugs import WugTest
 
 Layout: TypeAlias = Literal["short", "long"]
 

@@ -1,7 +1,7 @@
 """Grammars for finite-state tools."""
 
 from wugsmith.dsl.export.foma.script import foma_script
-from wugsmith.storing import GrammarLike, load
+from wugsmith.files import GrammarLike, load
 
 
 def foma(grammar: GrammarLike, *, cell: str | None = None) -> str:

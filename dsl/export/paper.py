@@ -4,19 +4,20 @@ import os
 import re
 from collections.abc import Sequence
 
-from wugsmith.deriving import paradigms
+from wugsmith.dsl.export import latex as tex
 from wugsmith.dsl.export.derivations import derivation_table
 from wugsmith.dsl.printer import Printer
-from wugsmith.tables.results import Results
-from wugsmith.dsl.export import latex as tex
+from wugsmith.dsl.testing.lines import unlisted_lemma
 from wugsmith.engine.analysis.cases import Case, written
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Rule
-from wugsmith.requests import Names, word_request
-from wugsmith.storing import GrammarLike, load
-from wugsmith.testing import unlisted_lemma
+from wugsmith.files import GrammarLike, load
+from wugsmith.forms import paradigms
+from wugsmith.learner.common.names import Names
+from wugsmith.tables.requests import word_request
+from wugsmith.tables.results import Results
 
 PARTS = ("rules", "derivations", "paradigms")
 _EXAMPLES = 6  # derivations, when no word is given

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from wugsmith.experiments.corpus import split_column, to_stderr
-from wugsmith.tables.results import Results, Value
-from wugsmith.tables.reader import read_table
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.experiments.corpus import split_column, to_stderr
+from wugsmith.experiments.wugs.scoring import cells_to_test
+from wugsmith.files import GrammarLike, load
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug, sound
 from wugsmith.learner.scoring.scorers import choose_scorer, judge
 from wugsmith.learner.scoring.stimuli import crossed, disagreement, novel_stems, reliability, varied
-from wugsmith.storing import GrammarLike, load
-from wugsmith.wugs import cells_to_test
+from wugsmith.tables.reader import read_table
+from wugsmith.tables.results import Results, Value
 
 POOL, MOST = 3000, 2000  # stems to choose among, and to choose
 

@@ -6,14 +6,11 @@ from textwrap import fill
 
 from wugsmith.dsl.checks import Checker
 from wugsmith.dsl.parser import parse_line
-from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.resolver import Resolver
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.grammar import ClassDeclaration, Grammar
-from wugsmith.engine.patterns import Element, Matrix, Segment, Variable, walk
-from wugsmith.learner.common.natural_classes import NaturalClasses
-from wugsmith.storing import GrammarLike, load
+from wugsmith.engine.grammar import ClassDeclaration
+from wugsmith.engine.patterns import Element, Matrix, Variable, walk
 
 _AS_A_CLASS = "class Query = "
 
@@ -37,34 +34,6 @@ class Description:
             for label, text in rows.items()
             if text
         )
-
-
-def features(
-    query: str | Sequence[str], grammar: GrammarLike | None = None, *, among: str | Sequence[str] | None = None
-) -> Description:
-    """Describe a segment, several segments, or those of a matrix or a class.
-
-    The language's segments are `among`, or else the grammar's `phonemes`, or else its whole inventory.
-    """
-    engine = Engine.of(Grammar() if grammar is None else load(grammar))
-    inventory, text = engine.inventory, query.strip() if isinstance(query, str) else " ".join(query)
-    language = _segments(engine, among) if among else _language(engine)
-    if not language:
-        raise WugsmithError("this inventory has no list of segments", hint='Give one, as in --among "p t k a i u".')
-    misspelt = inventory.phonetic and text.isascii() and text.isalpha() and text[0].isupper() and len(text) > 2
-    if text.startswith(("[", "{")) or text in inventory.classes or misspelt:
-        element = _element(engine, text)
-        literals = [inventory.canonical(one.text) for one in walk((element,)) if isinstance(one, Segment)]
-        segments = engine.members(element, dict.fromkeys([*language, *literals]))
-    elif not (segments := _segments(engine, text)):
-        raise WugsmithError("there is nothing to describe", hint="Give segments, as in p t k, or a matrix.")
-    if not segments:
-        return Description(())
-    classes, printer = NaturalClasses(engine, [*language, *segments]), Printer(engine.grammar)
-    closure = classes.closure(segments)
-    smallest = printer.element(classes.describe(closure)) if len(closure) > 1 else ""
-    others = tuple(one for one in language if one in closure and one not in segments)
-    return Description(tuple(segments), printer.element(Matrix(classes.shared(segments))), smallest, others)
 
 
 def _segments(engine: Engine, texts: str | Sequence[str]) -> list[str]:

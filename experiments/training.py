@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import Field, fields, replace
 from typing import Any, get_args, get_type_hints
 
-from wugsmith.experiments.corpus import read_corpus as read_corpus
+from wugsmith.experiments.corpus import read_corpus
 from wugsmith.experiments.corpus import to_stderr
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath, name_of

@@ -4,16 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from wugsmith.dsl.printer import Printer
-from wugsmith.tables.results import Results
-from wugsmith.engine.analysis.blame import differences
-from wugsmith.engine.analysis.cases import budget
-from wugsmith.engine.analysis.comparison import Change, Comparison
 from wugsmith.engine.grammar import Block, ClassDeclaration, Entry, Grammar, Rule, Statement
-from wugsmith.storing import GrammarLike, load
-from wugsmith.understanding import read_cases
+from wugsmith.tables.results import Results
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,44 +43,10 @@ class Diff:
         return f"{count:,} outputs change:" if count > 1 else "1 output changes:" if count else "No output changes."
 
 
-def diff(old: GrammarLike, new: GrammarLike, words: Any = (), *, exhaustive: bool = False) -> Diff:
-    """The rules, order and marks that differ, layout and names aside; then the outputs that change, and by which rule.
-
-    `words`, a list or a table, are tried as well as the two lexicons. `exhaustive` lifts the limit on derivations.
-    """
-    old, new = load(old), load(new)
-    cases, comparison = read_cases([old, new], words), Comparison(old, new)
-    found, complete = differences(comparison, cases, None if exhaustive else budget(new))
-    before, after = Printer(old), Printer(new)
-    own = set(map(id, new.rules))
-
-    def name(rule: Rule) -> str:
-        return rule.name or (after if id(rule) in own else before).rule(rule)
-
-    def row(change: Change) -> list[str | None]:
-        what = _what(change.new, after) if change.new else _what(change.old, before)
-        if change.kind == "moved":
-            return [change.kind, what, None, f"after {name(change.after)}" if change.after else "first"]
-        return [change.kind, what, _line(change.old, before), _line(change.new, after)]
-
-    rows = [
-        [one.case.word, one.case.cell, one.old, one.new, ", ".join(map(name, one.responsible)) or "(the entry)"]
-        for one in found
-    ]
-    notes = [] if complete else [f"Only {budget(new):,} derivations were compared; --all compares every one."]
-    if comparison.changes and not (cases or old.entries or new.entries):
-        notes.append("Neither grammar has a lexicon, so a few words were made up from their rules.")
-    return Diff(
-        Results(["change", "what", "old", "new"], list(map(row, comparison.changes))),
-        Results(["word", "cell", "old", "new", "responsible"], rows),
-        notes,
-    )
-
-
 def load_as(path: str, original: str) -> Grammar:
     """A copy of a grammar file, such as git makes, with its includes looked for beside the original."""
-    from wugsmith.tables.files import read_text
     from wugsmith.dsl.reader import read_grammar
+    from wugsmith.tables.files import read_text
 
     return read_grammar("" if path in (os.devnull, "/dev/null") else read_text(path), original)
 

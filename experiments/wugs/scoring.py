@@ -6,22 +6,22 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeAlias
 
-from wugsmith.tables.columns import Columns
-from wugsmith.tables.files import FilePath
-from wugsmith.tables.java_files import read_stems
 from wugsmith.dsl.printer import Printer
-from wugsmith.tables.results import Results, Value
-from wugsmith.tables.reader import Table, read_table
 from wugsmith.engine.cells import cell_faults, check_cell
 from wugsmith.engine.derivation import Engine, located
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.lexicon import typed_word
+from wugsmith.files import GrammarLike, load
 from wugsmith.learner.common.corpus import Progress, Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
 from wugsmith.learner.scoring.scorers import choose_scorer, find, judge
-from wugsmith.requests import lemmas_as_stems
-from wugsmith.storing import GrammarLike, load
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath
+from wugsmith.tables.java_files import read_stems
+from wugsmith.tables.reader import Table, read_table
+from wugsmith.tables.requests import lemmas_as_stems
+from wugsmith.tables.results import Results, Value
 
 Weights: TypeAlias = Mapping[str, float] | FilePath | None
 MOST_CELLS = 24  # that are all tested when none is named

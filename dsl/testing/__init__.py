@@ -1,0 +1,1 @@
+"""A grammar held to its `test` lines and its golden file."""

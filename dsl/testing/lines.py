@@ -1,0 +1,73 @@
+"""A grammar's `test` lines, run."""
+
+from collections.abc import Collection, Iterable
+
+from wugsmith.engine.batch.styles import DOTTED
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.engine.grammar import Grammar, Test
+from wugsmith.engine.lexicon import marking
+
+
+def failed_tests(grammar: Grammar) -> list[WugsmithError]:
+    """An error for each `test` line that fails, at the form that it expects."""
+    engine, tests = Engine.of(grammar), grammar.tests
+    asked = [(number, stem) for number, test in enumerate(tests) for stem in _stems(engine, test)]
+    outputs = engine.apply(
+        [stem for _, stem in asked], [tests[n].lemma for n, _ in asked], [tests[n].cell for n, _ in asked]
+    )
+    faults = {asked[row][0]: fault for row, fault in outputs.faults.items()}
+    derived: list[dict[str, None]] = [{} for _ in tests]
+    for (number, _), forms in zip(asked, outputs.forms, strict=True):
+        derived[number] |= dict.fromkeys(forms)
+    failures = []
+    for number, (test, got) in enumerate(zip(tests, derived, strict=True)):
+        if number in faults:
+            failures.append(WugsmithError(faults[number].cause, test.place, faults[number].hint))
+        elif not got:
+            failures.append(unlisted_lemma(engine, test))
+        elif not same_forms(engine, test.forms, got):
+            failures.append(_mismatch(test, got))
+    return failures
+
+
+def unlisted_lemma(engine: Engine, test: Test) -> WugsmithError:
+    otherwise = f"Put a form between slashes: test /{test.lemma}/ => …"
+    hint = did_you_mean(test.lemma or "", engine.lexicon.by_lemma, otherwise)
+    return WugsmithError(f"the lexicon has no lemma {test.lemma}", test.place, hint)
+
+
+def _stems(engine: Engine, test: Test) -> list[str]:
+    if test.lemma is not None:
+        entries = engine.lexicon.by_lemma.get(test.lemma, ())
+        stems = list(dict.fromkeys(engine.grammar.entries[number].stem for number in entries))
+    else:
+        stems = [test.word or ""]
+    marks = ", ".join("-+"[plus] + name for name, plus in sorted(marking(test.marks)))
+    return [f"{stem}[{marks}]" for stem in stems] if test.marks else stems
+
+
+def _mismatch(test: Test, got: Iterable[str]) -> WugsmithError:
+    place = test.place
+    if place and "=>" in place.text:
+        place = place.at(len(place.text) - len(place.text.partition("=>")[2].lstrip()) + 1)
+    word = test.lemma or f"/{test.word}/"
+    cause = f"{word}{f' ({test.cell})' if test.cell else ''} gives {as_variants(got)}, not {as_variants(test.forms)}"
+    return WugsmithError(cause, place, "`wugsmith apply --trace` shows the derivation.")
+
+
+def same_forms(engine: Engine, expected: Collection[str], got: Collection[str]) -> bool:
+    """Whether these are the same forms, in any order and spelling. Syllable edges count if they are expected."""
+    if set(expected) == set(got):
+        return True
+    dotted = any("." in form for form in expected)
+
+    wanted, derived = engine.read(list(expected)), engine.read(list(got))
+    if dotted and engine.syllabify and not derived.styled(DOTTED):  # as when a stem of one syllable gains another
+        derived = engine.syllabify(derived)
+    one, other = (set(words.fingerprints(boundaries=False, dots=dotted).tolist()) for words in (wanted, derived))
+    return one == other
+
+
+def as_variants(forms: Iterable[str]) -> str:
+    return " ~ ".join(form or "∅" for form in dict.fromkeys(forms))

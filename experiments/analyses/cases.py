@@ -1,0 +1,46 @@
+"""The user's words, as cases for an analysis to try."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wugsmith.engine.analysis.cases import Case, budget
+from wugsmith.engine.analysis.lint import Finding
+from wugsmith.engine.analysis.usage import usage
+from wugsmith.engine.cells import cell_faults
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.lexicon import check_mark
+
+
+def read_cases(grammars: Sequence[Grammar], words: Any) -> list[Case]:
+    """A word, a list of words or a table, each of which one of the grammars must be able to read."""
+    if isinstance(words, list | tuple) and not words:
+        return []
+    from wugsmith.tables.reader import read_table
+
+    table = read_table([words] if isinstance(words, str) else words)
+    texts = [text.replace("\n", " ") for text in table.words("stem")]
+    cases = list(map(Case.typed, texts, table.optional("lemma"), table.optional("cell")))
+    faults = [_faults(grammar, cases) for grammar in grammars]
+    for row in sorted(set.intersection(*map(set, faults))):
+        raise table.locate(faults[-1][row], row, "stem")
+    return [case for case in cases if case.stem]
+
+
+def _faults(grammar: Grammar, cases: Sequence[Case]) -> dict[int, WugsmithError]:
+    faults = Engine.of(grammar).read([case.stem for case in cases]).faults()
+    refused = cell_faults(grammar, (case.cell for case in cases))
+    for (cell, marks), row in {case[2:]: row for row, case in reversed(list(enumerate(cases)))}.items():
+        try:
+            for mark in marks or ():
+                check_mark(grammar, mark.name)
+            if cell in refused:
+                raise refused[cell]
+        except WugsmithError as error:
+            faults.setdefault(row, error)
+    return faults
+
+
+def check_cases(grammar: Grammar, cases: Sequence[Case], exhaustive: bool = False) -> list[Finding]:
+    return usage(grammar, cases, None if exhaustive else budget(grammar))

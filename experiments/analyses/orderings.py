@@ -1,0 +1,39 @@
+"""The table of the rules that feed, bleed and pre-empt each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from wugsmith.dsl.printer import Printer
+from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, budget, entry_words, in_cells, tested_words
+from wugsmith.engine.analysis.examples import made_up
+from wugsmith.engine.analysis.ordering import Ordering
+from wugsmith.engine.analysis.ordering import orderings as find_orderings
+from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.analyses.answers import Answers
+
+
+@dataclass(frozen=True, repr=False)
+class Orderings(Answers):
+    pairs: Sequence[Ordering] = ()
+
+
+def order_cases(grammar: Grammar, given: Sequence[Case], exhaustive: bool = False) -> Orderings:
+    notes = []
+    marked = entry_words(entry for entry in grammar.entries if entry.marks)
+    stems = list(dict.fromkeys([*marked, *given, *entry_words(grammar.entries), *tested_words(grammar)]))
+    if not given and not grammar.entries:
+        stems += made_up(grammar)
+        notes.append("The grammar has no lexicon, so words were made up from its rules.")
+    most = None if exhaustive else max(budget(grammar) // 8, 2000)  # each word meets each rule many times
+    cases, complete = at_most(in_cells(stems, Paradigm(grammar).cells), most)
+    if not complete:
+        notes.append(f"Only {len(cases):,} derivations were tried, the marked entries first; --all tries every one.")
+    pairs, printer = find_orderings(grammar, cases), Printer(grammar)
+    rows = [
+        [
+            *(rule.name or printer.rule(rule) for rule in (one.earlier, one.later)),
+            *(one.relation, "yes" if one.crucial else "no", str(one.case), one.output, one.otherwise),
+        ]
+        for one in pairs
+    ]
+    return Orderings(["earlier", "later", "relation", "crucial", "word", "output", "if reversed"], rows, notes, pairs)
