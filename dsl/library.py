@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from wugsmith.tables.files import FilePath, read_bytes
-from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.file_kinds import kind_of_content
-from wugsmith.dsl.reader import load_grammar
 from wugsmith.dsl.locating import BUNDLED
-from wugsmith.tables.results import Results
+from wugsmith.dsl.reader import load_grammar
+from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.tables.files import FilePath, read_bytes
+from wugsmith.tables.results import Results
 
 LIBRARY = Path(BUNDLED)
 VERBS, NOTICE = "english-verbs", "english-verbs-NOTICE.md"

@@ -7,17 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import Field, fields, replace
 from typing import Any, get_args, get_type_hints
 
-from wugsmith.experiments.corpus import read_corpus
-from wugsmith.experiments.corpus import to_stderr
-from wugsmith.tables.columns import Columns
-from wugsmith.tables.files import FilePath, name_of
-from wugsmith.tables.java_files import is_java_file
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Block, Comment, Grammar, InventoryDeclaration
+from wugsmith.experiments.corpus import read_corpus, to_stderr
+from wugsmith.experiments.proofreading import changes, check_readable, with_syllables
 from wugsmith.learner.common.conflicts import reconciled
 from wugsmith.learner.common.corpus import Corpus, Progress
 from wugsmith.learner.registry import DEFAULT_LEARNER, LEARNERS, find_learner
-from wugsmith.experiments.proofreading import changes, check_readable, with_syllables
+from wugsmith.tables.columns import Columns
+from wugsmith.tables.files import FilePath, name_of
+from wugsmith.tables.java_files import is_java_file
 
 _HEADER_WIDTH = 100
 

@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import Any
 
-from wugsmith.experiments.corpus import to_stderr
-from wugsmith.tables.columns import Columns, key
-from wugsmith.tables.optional_libraries import require
-from wugsmith.tables.results import Results, Value
-from wugsmith.tables.reader import Table, read_table
 from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.experiments.corpus import to_stderr
 from wugsmith.experiments.free_rider.regression import Classes, Fit, Verb, as_yang_predicts, average, regress
 from wugsmith.experiments.simulation.workers import check_count
+from wugsmith.tables.columns import Columns, key
+from wugsmith.tables.optional_libraries import require
+from wugsmith.tables.reader import Table, read_table
+from wugsmith.tables.results import Results, Value
 
 THESIS_FLOOR = 1e-7  # the thesis doesn't give it; this is the power of ten that brings back its Table 2.1
 _NOT_CLASSES = ("lemma", "stem", "form", "cell", "frequency", "word")

@@ -7,17 +7,16 @@ from functools import partial
 from statistics import fmean, stdev
 from typing import Any
 
-from wugsmith.experiments.corpus import read_corpus, to_stderr
-from wugsmith.tables.optional_libraries import require
-from wugsmith.tables.java_files import is_java_file
-from wugsmith.tables.results import Results, Value
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.learner.common.corpus import Progress
-from wugsmith.experiments.replication import handout
-from wugsmith.experiments.replication import thesis
+from wugsmith.experiments.corpus import read_corpus, to_stderr
+from wugsmith.experiments.replication import handout, thesis
 from wugsmith.experiments.replication.published import PUBLISHED, TABLES, Cell
 from wugsmith.experiments.replication.verbs import MEANT, MIXED_2, MIXED_5, VERBS, WEAK_1, Verbs
 from wugsmith.experiments.simulation.workers import Job, check_count, workers
+from wugsmith.learner.common.corpus import Progress
+from wugsmith.tables.java_files import is_java_file
+from wugsmith.tables.optional_libraries import require
+from wugsmith.tables.results import Results, Value
 
 HANDOUT_VERBS = 2181
 
