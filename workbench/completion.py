@@ -1,118 +1,127 @@
 """What could come next: a feature, a class, a mark, an option, or an IPA symbol after a backslash."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
-
-from lsprotocol import types
-from lsprotocol.types import CompletionItemKind as Kind
 
 from wugsmith.dsl.options import BLOCK_OPTIONS, RULE_OPTIONS
 from wugsmith.dsl.parser import KEYWORDS
 from wugsmith.dsl.quoting import label
-from wugsmith.dsl.tokens import tokens
+from wugsmith.dsl.tokens import Token, tokens
 from wugsmith.engine.sounds.features import BUNDLES, GROUPS
 from wugsmith.engine.sounds.inventory import INVENTORIES
 from wugsmith.workbench.document import Document
+from wugsmith.workbench.symbols import symbols_for
+from wugsmith.workbench.text import Position, Span
 
 TRIGGERS = list("[+-@=\\{}%:_|")  # those after the backslash occur in X-SAMPA
-_OPTIONS = {"block": list(BLOCK_OPTIONS), "test": ["cell"], "entry": ["frequency"]}
+_OPTIONS = {"block": list(BLOCK_OPTIONS), "test": ["cell"], "entry": ["frequency"]}  # of statements other than rules
+
+# Each of these is searched for in the line up to the cursor.
+_SYMBOL = re.compile(r"\\(\S*)$")
+_AFTER_VARIABLE = re.compile(r"([α-ν]|\b[a-m]:)[a-z]*$")
+_OPTION = re.compile(r"@([\w-]*)$")
+_OPTION_VALUE = re.compile(r'@(?P<option>marked|cell)="?(?:[^\s"]*\|)?(?P<value>[^\s"|]*)$')
 
 
-class Symbol(NamedTuple):
+class Kind(Enum):
+    SYMBOL = "symbol"
+    FEATURE = "feature"
+    CLASS = "class"
+    MARK = "mark"
+    LEMMA = "lemma"
+    KEYWORD = "keyword"
+    SETTING = "setting"  # a cell or an inventory
+
+
+@dataclass(frozen=True)
+class Completion:
     text: str
-    xsampa: str
-    name: str
+    kind: Kind
+    detail: str = ""
 
 
-def completions(document: Document, position: types.Position, asked: bool) -> types.CompletionList:
-    """Unless `asked`, a sign was typed, and a list is welcome only in brackets, an option or a symbol's name."""
-    number, column = document.cursor(position)
-    before = document.lines[number][:column]
-    if typed := re.search(r"\\(\S*)$", before):
-        span = document.range(number, typed.start(), column)
-        items = [
-            types.CompletionItem(
-                symbol.text,
-                kind=Kind.Constant,
-                detail=f"\\{symbol.xsampa}  {symbol.name}",
-                filter_text=typed[0],  # they are already chosen, and in a way that minds case
-                sort_text=f"{rank:03}",
-                text_edit=types.TextEdit(span, symbol.text),
-            )
-            for rank, symbol in enumerate(symbols_for(typed[1]))
-        ]
-        return types.CompletionList(is_incomplete=True, items=items)
-    word, choices = _choices(document, before, asked)
-    span = document.range(number, column - len(word), column)
-    items = [
-        types.CompletionItem(name, kind=kind, text_edit=types.TextEdit(span, name))
-        for kind, names in choices.items()
-        for name in dict.fromkeys(names)
-    ]
-    return types.CompletionList(is_incomplete=False, items=items)
+@dataclass(frozen=True)
+class Completions:
+    """What may take the place of `typed`, which lies at `span`."""
+
+    typed: str
+    span: Span
+    items: list[Completion]
+    ranked: bool = False  # the items are already chosen for `typed`, and in order, so an editor mustn't filter them
 
 
-def _choices(document: Document, before: str, asked: bool) -> tuple[str, dict[Kind, Iterable[str]]]:
+class _Choices(NamedTuple):
     """The word that is being typed, and the names that fit there."""
 
-    def last(pattern: str) -> str:
-        return next(iter(re.findall(f"(?:{pattern})$", before)), "")
+    typed: str
+    names: Mapping[Kind, Iterable[str]]
 
-    grammar, found = document.grammar, tokens(before, document.classes)
-    kinds = [token.kind for token in found]
-    statement = found[0].text if kinds[:1] == ["keyword"] else "entry" if kinds[:1] == ["lemma"] else "rule"
-    unclosed = [token.kind for token in found if token.kind in ("matrix", "marks") and not token.text.endswith("]")]
-    if "comment" in kinds:
-        return "", {}
+
+_NOTHING = _Choices("", {})
+
+
+def completions(document: Document, position: Position, asked: bool = True) -> Completions:
+    """Unless `asked`, a sign was typed, and a list is welcome only in brackets, an option or a symbol's name."""
+    line, column = document.cursor(position)
+    before = document.lines[line][:column]
+    if code := _SYMBOL.search(before):
+        items = [Completion(text, Kind.SYMBOL, f"\\{xsampa}  {name}") for text, xsampa, name in symbols_for(code[1])]
+        return Completions(code[0], document.span(line, code.start(), column), items, ranked=True)
+    typed, names = _choices(document, before, asked)
+    items = [Completion(name, kind) for kind in names for name in dict.fromkeys(names[kind])]
+    return Completions(typed, document.span(line, column - len(typed), column), items)
+
+
+def _choices(document: Document, before: str, asked: bool) -> _Choices:
+    grammar, so_far = document.grammar, tokens(before, document.classes)
+    if any(token.kind == "comment" for token in so_far):
+        return _NOTHING
+    unclosed = [token.kind for token in so_far if token.kind in ("matrix", "marks") and not token.text.endswith("]")]
     if unclosed == ["marks"]:
-        return last(r"\w[\w.-]*"), {Kind.Function: grammar.marks}
+        return _Choices(_ending(before, r"\w[\w.-]*"), {Kind.MARK: grammar.marks})
     if unclosed:
-        inventory = document.engine.inventory
-        bundles = [name for name, values in BUNDLES.items() if {*values} <= {*inventory.names}]
-        groups = GROUPS if inventory.phonetic and re.search(r"([α-ν]|\b[a-m]:)[a-z]*$", before) else ()
-        features = [*inventory.names, *bundles, *groups]
-        return last(r"[A-Za-z][\w-]*"), {Kind.Property: features, Kind.Class: document.classes}
-    if option := re.search(r'@(marked|cell)="?(?:[^\s"]*\|)?([^\s"|]*)$', before):
-        return option[2], {Kind.Function: grammar.marks} if option[1] == "marked" else {Kind.EnumMember: grammar.cells}
-    if option := re.search(r"@([\w-]*)$", before):
-        return option[1], {Kind.Keyword: _OPTIONS.get(statement, RULE_OPTIONS)}
-    if not asked:
-        return "", {}
+        return _in_matrix(document, before)
+    if setting := _OPTION_VALUE.search(before):
+        if setting["option"] == "marked":
+            return _Choices(setting["value"], {Kind.MARK: grammar.marks})
+        return _Choices(setting["value"], {Kind.SETTING: grammar.cells})
+    if option := _OPTION.search(before):
+        return _Choices(option[1], {Kind.KEYWORD: _OPTIONS.get(_statement(so_far), RULE_OPTIONS)})
+    return _on_request(document, before, _statement(so_far)) if asked else _NOTHING
+
+
+def _in_matrix(document: Document, before: str) -> _Choices:
+    inventory = document.engine.inventory
+    features = [*inventory.names]
+    features += [name for name, values in BUNDLES.items() if set(values) <= set(inventory.names)]
+    if inventory.phonetic and _AFTER_VARIABLE.search(before):
+        features += GROUPS
+    return _Choices(_ending(before, r"[A-Za-z][\w-]*"), {Kind.FEATURE: features, Kind.CLASS: document.classes})
+
+
+def _on_request(document: Document, before: str, statement: str) -> _Choices:
     if re.fullmatch(r"\s*inventory\s+\w*", before):
-        return last(r"\w+"), {Kind.EnumMember: INVENTORIES}
+        return _Choices(_ending(before, r"\w+"), {Kind.SETTING: INVENTORIES})
     if re.fullmatch(r"\s*test\s+[^\s/]*", before):
-        return last(r"\S+"), {Kind.Variable: (label(entry.lemma) for entry in grammar.entries)}
+        lemmas = [label(entry.lemma) for entry in document.grammar.entries]
+        return _Choices(_ending(before, r"\S+"), {Kind.LEMMA: lemmas})
     if re.fullmatch(r"\s*\w*", before):
-        return last(r"\w+"), {Kind.Keyword: KEYWORDS, Kind.Class: document.classes}
+        return _Choices(_ending(before, r"\w+"), {Kind.KEYWORD: KEYWORDS, Kind.CLASS: document.classes})
     if statement in ("rule", "class", "syllables"):
-        return last("[A-Z][a-z]*"), {Kind.Class: document.classes}
-    return "", {}
+        return _Choices(_ending(before, "[A-Z][a-z]*"), {Kind.CLASS: document.classes})
+    return _NOTHING
 
 
-def symbols_for(typed: str) -> list[Symbol]:
-    """The symbol with this X-SAMPA code, those whose code starts so, and those with such words in their names."""
-    words = [word for word in typed.lower().split("-") if word]
-
-    def rank(symbol: Symbol) -> int | None:
-        if symbol.xsampa.startswith(typed):
-            return int(symbol.xsampa != typed)
-        if " ".join(words) in symbol.name.split(", "):
-            return 2
-        own = re.findall(r"\w+", symbol.name)
-        every = [*own, *unicodedata.name(symbol.text[0]).lower().split()[3:]]
-        if words and len(typed) > 1 and all(any(name.startswith(word) for name in every) for word in words):
-            return 2 + len(own) + 10 * (not {*words} <= {*every})
-        return None
-
-    ranked = [(place, symbol) for symbol in symbols() if (place := rank(symbol)) is not None]
-    return [symbol for _, symbol in sorted(ranked, key=lambda pair: pair[0])]
+def _statement(line: Sequence[Token]) -> str:
+    """A line's keyword, or else "entry" or "rule"."""
+    if line and line[0].kind == "keyword":
+        return line[0].text
+    return "entry" if line and line[0].kind == "lemma" else "rule"
 
 
-@cache
-def symbols() -> list[Symbol]:
-    text = files("wugsmith.workbench").joinpath("symbols.tsv").read_text(encoding="utf-8")
-    return [Symbol(*line.replace("◌", "").split("\t")) for line in text.splitlines()[1:]]
+def _ending(text: str, pattern: str) -> str:
+    ending = re.search(f"(?:{pattern})$", text)
+    return ending[0] if ending else ""

@@ -2,53 +2,80 @@
 
 import os
 import re
-
-from lsprotocol import types
-from lsprotocol.types import DiagnosticSeverity as Severity
+from dataclasses import dataclass
+from enum import Enum
 
 from wugsmith.checks import check
 from wugsmith.dsl.testing.lines import failed_tests
-from wugsmith.dsl.tokens import tokens
 from wugsmith.engine.analysis.lint import lint
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.errors import Place, WugsmithError
+from wugsmith.engine.grammar import Grammar
 from wugsmith.workbench.document import Document
+from wugsmith.workbench.text import Span
 
-MOST = 500
+MOST_DIAGNOSTICS = 500
 QUICK_STEPS = 20_000  # entries times cells times rules: up to here the lint also derives the lexicon
+_NOT_WORDS = ("matrix", "marks", "operator")  # kinds of token that are too wide or too slight to underline
 
 
-def diagnostics(document: Document) -> list[types.Diagnostic]:
+class Severity(Enum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    span: Span
+    message: str
+    severity: Severity
+
+
+def diagnostics(document: Document) -> list[Diagnostic]:
     """Lint and tests wait until every line is right: without one of its lines, a grammar would fail for no reason."""
-    grammar, errors = document.reading
-    found = [(error, Severity.Error) for error in errors]
-    if not errors:
-        small = len(grammar.entries) * (len(grammar.cells) or 1) * len(grammar.rules) <= QUICK_STEPS
-        try:
-            found += [(failure, Severity.Error) for failure in failed_tests(grammar)]
-            for finding in check(grammar) if small else lint(grammar):
-                if finding.place and finding.place.file == grammar.source:
-                    found.append((finding, Severity.Information if finding.note else Severity.Warning))
-        except WugsmithError as error:
-            found.append((error, Severity.Error))
-    return [_diagnostic(document, error, severity) for error, severity in found[:MOST]]
+    problems = [(error, Severity.ERROR) for error in document.errors] or _failures_and_lint(document.grammar)
+    return [_diagnostic(document, error, severity) for error, severity in problems[:MOST_DIAGNOSTICS]]
 
 
-def _diagnostic(document: Document, error: WugsmithError, severity: Severity) -> types.Diagnostic:
+def _failures_and_lint(grammar: Grammar) -> list[tuple[WugsmithError, Severity]]:
+    steps = len(grammar.entries) * max(len(grammar.cells), 1) * len(grammar.rules)
+    problems: list[tuple[WugsmithError, Severity]] = []
+    try:
+        problems += [(failure, Severity.ERROR) for failure in failed_tests(grammar)]
+        for finding in check(grammar) if steps <= QUICK_STEPS else lint(grammar):
+            if finding.place and finding.place.file == grammar.source:
+                problems.append((finding, Severity.NOTE if finding.note else Severity.WARNING))
+    except WugsmithError as error:
+        problems.append((error, Severity.ERROR))
+    return problems
+
+
+def _diagnostic(document: Document, error: WugsmithError, severity: Severity) -> Diagnostic:
     message, place = f"{error.cause}\n{error.hint}".strip(), error.place
-    if place and os.path.abspath(place.file) == document.path:
-        number = min(place.line, len(document.lines)) - 1
-        start = place.column - 1
-        later = (token for token in tokens(document.lines[number], document.classes) if token.end > start)
-        word = next((token for token in later if token.kind not in ("matrix", "marks", "operator")), None)
-        end = word.end if word and word.start <= start + 1 else start + 1
-    else:  # in another file, so it is shown at the line that names that file
-        message = f"{os.path.basename(place.file)}:{place.line}:{place.column}: {message}" if place else message
-        number = _naming_line(document, os.path.abspath(place.file)) if place else 0
-        start, end = 0, len(document.lines[number])
-    return types.Diagnostic(document.range(number, start, end), message, severity, source="wugsmith")
+    if place is None:
+        return Diagnostic(_whole_line(document, 0), message, severity)
+    path = os.path.abspath(place.file)
+    if path == os.path.abspath(document.path):
+        return Diagnostic(_word_at(document, place), message, severity)
+    message = f"{os.path.basename(path)}:{place.line}:{place.column}: {message}"
+    return Diagnostic(_whole_line(document, _line_naming(document, path)), message, severity)
 
 
-def _naming_line(document: Document, path: str) -> int:
-    including = (number for number, one in document.includes.items() if any(path == m.path for m in one.family))
-    inventory = (number for number, line in enumerate(document.lines) if re.match(r"\s*inventory\s", line))
-    return next(including, next(inventory, 0))
+def _whole_line(document: Document, line: int) -> Span:
+    return document.span(line, 0, len(document.lines[line]))
+
+
+def _word_at(document: Document, place: Place) -> Span:
+    """From a place to the end of the word that stands there, or just after a sign; or else one character."""
+    line, start = min(place.line, len(document.lines)) - 1, place.column - 1
+    words = (token for token in document.tokens(line) if token.end > start and token.kind not in _NOT_WORDS)
+    word = next(words, None)
+    return document.span(line, start, word.end if word and word.start <= start + 1 else start + 1)
+
+
+def _line_naming(document: Document, path: str) -> int:
+    """The `include` line that brings in another file, or else the `inventory` line, which may name a table."""
+    for number, included in document.includes.items():
+        if any(member.path == path for member in included.family):
+            return number
+    return next((number for number, line in enumerate(document.lines) if re.match(r"\s*inventory\s", line)), 0)

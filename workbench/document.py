@@ -2,12 +2,11 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cached_property
-
-from lsprotocol import types
-from pygls.workspace import PositionCodec
+from typing import NamedTuple
 
 from wugsmith.dsl.locating import locate
 from wugsmith.dsl.reader import read_leniently
@@ -15,40 +14,60 @@ from wugsmith.dsl.tokens import Token, declared_classes, tokens
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.workbench.text import Line, as_read, characters_in, split_lines
+from wugsmith.tables.files import read_saved
+from wugsmith.workbench.text import Line, Position, Span, Units, as_read, split_lines
+
+
+class Cursor(NamedTuple):
+    """A place as the reader of grammars counts, from 0."""
+
+    line: int
+    column: int
 
 
 @dataclass(frozen=True)
 class Document:
-    """Lines and columns are the reader's. Only `cursor` and `range` know the editor's."""
+    """Lines and columns are the reader's. Only `cursor` and `span` know the editor's."""
 
-    uri: str
     path: str
     text: str
-    codec: PositionCodec
-    open: Callable[[str], "Document"]  # another file by its path, with any unsaved changes
+    units: Units = Units.UTF16
+    unsaved: Mapping[str, str] = field(default_factory=dict)  # the text of each open file, by its real path
+
+    def open(self, path: str) -> "Document":
+        """Another file, with any unsaved changes."""
+        text = self.unsaved.get(os.path.realpath(path))
+        return Document(
+            os.path.abspath(path), read_saved(path).text if text is None else text, self.units, self.unsaved
+        )
 
     @cached_property
-    def file(self) -> str:
+    def real_path(self) -> str:
         """The path that is the same through any link."""
         return os.path.realpath(self.path)
 
     @cached_property
     def layout(self) -> list[Line]:
-        return split_lines(self.text, self.codec)
+        return split_lines(self.text, self.units)
 
     @cached_property
     def lines(self) -> list[str]:
         return [line.read for line in self.layout]
 
     @cached_property
-    def reading(self) -> tuple[Grammar, list[WugsmithError]]:
+    def _reading(self) -> tuple[Grammar, list[WugsmithError]]:
         return read_leniently("\n".join(self.lines), self.path)
 
     @property
     def grammar(self) -> Grammar:
         """The grammar of the lines that are right."""
-        return self.reading[0]
+        grammar, _ = self._reading
+        return grammar
+
+    @property
+    def errors(self) -> list[WugsmithError]:
+        _, errors = self._reading
+        return errors
 
     @property
     def engine(self) -> Engine:
@@ -57,23 +76,23 @@ class Document:
     @cached_property
     def includes(self) -> dict[int, "Document"]:
         """The file that each `include` line names, if it can be read."""
-        found = {}
+        folder, included = os.path.dirname(self.path) or ".", {}
         for number, line in enumerate(self.lines):
-            for token in tokens(line) if "include" in line else ():
-                try:
-                    if token.kind == "path":
-                        found[number] = self.open(locate(token.name, os.path.dirname(self.path) or "."))
-                except WugsmithError:
-                    continue
-        return found
+            if "include" not in line:
+                continue
+            for token in tokens(line):
+                if token.kind == "path":
+                    with suppress(WugsmithError):
+                        included[number] = self.open(locate(token.name, folder))
+        return included
 
     @cached_property
     def family(self) -> list["Document"]:
         """This file, and every file that it includes."""
         family = [self]
-        for member in family:
+        for member in family:  # which grows as it is read
             for included in member.includes.values():
-                if all(included.file != other.file for other in family):
+                if all(included.real_path != known.real_path for known in family):
                     family.append(included)
         return family
 
@@ -81,24 +100,28 @@ class Document:
     def classes(self) -> tuple[str, ...]:
         return declared_classes("\n".join(line for member in self.family for line in member.lines if "class" in line))
 
-    def cursor(self, position: types.Position) -> tuple[int, int]:
-        """The line and the column at an editor's position."""
-        number = bisect_right(self.layout, (position.line, position.character), key=lambda line: line.start) - 1
-        (row, units), typed, read = self.layout[number]
-        if position.line > row:  # past the end of the text
-            return number, len(read)
-        return number, len(as_read(typed[: characters_in(typed, position.character - units, self.codec)]))
+    def tokens(self, line: int) -> tuple[Token, ...]:
+        return tokens(self.lines[line], self.classes)
 
-    def tokens_at(self, number: int, column: int) -> Iterator[Token]:
+    def tokens_at(self, cursor: Cursor) -> Iterator[Token]:
         """The tokens under the cursor, the innermost first, and then any that end just before it."""
-        line = tokens(self.lines[number], self.classes)[::-1]
-        yield from (token for token in line if token.start <= column < token.end)
-        yield from (token for token in line if token.end == column)
+        inner_first = self.tokens(cursor.line)[::-1]
+        yield from (token for token in inner_first if token.start <= cursor.column < token.end)
+        yield from (token for token in inner_first if token.end == cursor.column)
 
-    def range(self, number: int, start: int, end: int) -> types.Range:
-        return types.Range(self._position(number, start), self._position(number, end))
-
-    def _position(self, number: int, column: int) -> types.Position:
+    def cursor(self, position: Position) -> Cursor:
+        number = bisect_right(self.layout, position, key=lambda line: line.start) - 1
         line = self.layout[number]
-        row, units = line.start
-        return types.Position(row, units + self.codec.client_num_units(line.typed[: line.typed_column(column)]))
+        if position.line > line.start.line:  # past the end of the text
+            return Cursor(number, len(line.read))
+        characters = self.units.characters_within(line.typed, position.character - line.start.character)
+        return Cursor(number, len(as_read(line.typed[:characters])))
+
+    def span(self, line: int, start: int, end: int) -> Span:
+        """Where the editor has some columns of a line."""
+        return Span(self._position(line, start), self._position(line, end))
+
+    def _position(self, number: int, column: int) -> Position:
+        line = self.layout[number]
+        before = line.typed[: line.typed_column(column)]
+        return Position(line.start.line, line.start.character + self.units.length(before))

@@ -1,8 +1,6 @@
 """What a matrix matches, what a segment is made of, and how an entry is derived."""
 
-import re
-
-from lsprotocol import types
+from dataclasses import dataclass
 
 from wugsmith.checks import features
 from wugsmith.dsl.export.derivations import derivation_table
@@ -10,106 +8,124 @@ from wugsmith.dsl.parser import Brackets
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.resolver import Resolver
 from wugsmith.dsl.tokens import Token
+from wugsmith.engine.analysis.cases import written
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Entry, Test
+from wugsmith.engine.grammar import Entry, Grammar, Test
 from wugsmith.engine.lexicon import marking
 from wugsmith.engine.patterns import Class, Element
-from wugsmith.workbench.document import Document
-from wugsmith.workbench.text import as_read
+from wugsmith.engine.trace import Derivation
+from wugsmith.engine.wording import sign
+from wugsmith.workbench.document import Cursor, Document
+from wugsmith.workbench.text import Position, Span, as_read
 
-MOST_CELLS, MOST_NAMES = 8, 30
+MOST_CELLS = 8  # columns of a derivation table
+MOST_NAMES = 30  # rules or lemmas in a list
 
 
-def hover(document: Document, position: types.Position) -> types.Hover | None:
-    number, column = document.cursor(position)
-    for token in document.tokens_at(number, column):
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    aligned: bool = False  # its lines and columns must be kept, as in code
+
+
+@dataclass(frozen=True)
+class Hover:
+    span: Span
+    paragraphs: list[Paragraph]
+
+
+def hover(document: Document, position: Position) -> Hover | None:
+    cursor = document.cursor(position)
+    for token in document.tokens_at(cursor):
         try:
-            text = _explained(document, number, token, column)
+            paragraphs = _explanation(document, cursor, token)
         except WugsmithError:  # the line's diagnostic says why
             return None
-        if text:
-            content = types.MarkupContent(types.MarkupKind.Markdown, text)
-            return types.Hover(content, document.range(number, token.start, token.end))
+        if paragraphs:
+            return Hover(document.span(cursor.line, token.start, token.end), paragraphs)
     return None
 
 
-def _explained(document: Document, number: int, token: Token, column: int) -> str:
-    line = document.lines[number]
+def _explanation(document: Document, cursor: Cursor, token: Token) -> list[Paragraph]:
+    declares_segment = document.lines[cursor.line].lstrip().startswith("segment ")
     match token.kind:
-        case "matrix" if token.text.endswith("]") and not line.lstrip().startswith("segment "):
+        case "matrix" if token.text.endswith("]") and not declares_segment:
             resolver = Resolver(document.engine, document.classes)
             return _members(document, token.text, resolver.element(Brackets(token.text, 1)))
         case "class" if token.text in document.engine.inventory.classes:
             return _members(document, token.text, Class(token.text))
         case "segments" | "symbol" | "quoted":
-            return _features(document, token, column)
+            return _features(document, token, cursor.column)
         case "mark" | "rule":
-            return _marked(document, token.name)
+            return _rules_and_entries(document.grammar, token.name)
         case "lemma" | "form" | "output" | "marks" | "cell":
-            return _derivation(document, number)
-    return ""
+            return _derivation_table(document, cursor.line)
+        case _:
+            return []
 
 
-def _members(document: Document, typed: str, element: Element) -> str:
+def _members(document: Document, typed: str, element: Element) -> list[Paragraph]:
+    engine, inventory = document.engine, document.engine.inventory
+    if not inventory.is_single(element):
+        return [Paragraph(f"{typed} = {Printer(document.grammar).pattern((inventory.classes[typed],))}")]
+    in_stems = {segment for stem in engine.segments(engine.lexicon.stems) for segment in stem}
+    lists = {
+        "Segments": engine.members(element, map(inventory.spelling, inventory.phonemes)),
+        "In the lexicon": engine.members(element, sorted(in_stems)),
+    }
+    lines = [f"{title}: {' '.join(members)}" for title, members in lists.items() if members]
+    return [Paragraph(text) for text in (typed, *(lines or ["No segment of the inventory matches."]))]
+
+
+def _features(document: Document, token: Token, column: int) -> list[Paragraph]:
+    """The features of the segment under the cursor, which is the last one in the text up to there."""
     engine = document.engine
-    if not engine.inventory.is_single(element):
-        return _plain(f"{typed} = {Printer(document.grammar).pattern((engine.inventory.classes[typed],))}")
-    used = sorted({segment for stem in engine.segments(engine.lexicon.stems) for segment in stem})
-    known = map(engine.inventory.spelling, engine.inventory.phonemes)
-    found = {"Segments": engine.members(element, known), "In the lexicon": engine.members(element, used)}
-    lines = [f"{title}: {_plain(' '.join(members))}" for title, members in found.items() if members]
-    return "\n\n".join([_plain(typed), *(lines or ["No segment of the inventory matches."])])
+    [segments] = engine.split([token.name])
+    if not segments:
+        return []
+    [as_typed] = engine.segments(engine.read([token.name]), as_typed=True)
+    opening_quote = 0 if token.text == token.name else 1
+    up_to_cursor = token.text[opening_quote : column - token.start + 1]
+    index = 0
+    while index + 1 < len(segments) and len(as_read("".join(as_typed[: index + 1]))) < len(up_to_cursor):
+        index += 1
+    return [Paragraph(f"{segments[index]}  {features([segments[index]], document.grammar).features}")]
 
 
-def _features(document: Document, token: Token, column: int) -> str:
-    """The segment under the cursor is the last one in the text up to there."""
-    engine = document.engine
-    [word] = engine.split([token.name])
-    typed = engine.segments(engine.read([token.name]), as_typed=True)[0]
-    reach = len(token.text[token.text != token.name : column - token.start + 1])
-    index = next((i for i in range(len(word)) if len(as_read("".join(typed[: i + 1]))) >= reach), len(word) - 1)
-    if not word:
-        return ""
-    return _plain(f"{word[index]}  {features([word[index]], document.grammar).features}")
-
-
-def _marked(document: Document, name: str) -> str:
-    grammar, printer = document.grammar, Printer(document.grammar)
-    rules = [printer.statement(rule) for rule in grammar.rules if name in (rule.name, rule.mark)]
-    parts = [_block(rules[:MOST_NAMES])] if rules else []
+def _rules_and_entries(grammar: Grammar, mark: str) -> list[Paragraph]:
+    """The rules that know a mark, and the entries that have it."""
+    printer, paragraphs = Printer(grammar), []
+    if rules := [rule for rule in grammar.rules if mark in (rule.name, rule.mark)]:
+        paragraphs.append(Paragraph("\n".join(map(printer.statement, rules[:MOST_NAMES])), aligned=True))
     for plus in (True, False):
-        lemmas = [entry.lemma for entry in grammar.entries if (name, plus) in marking(entry.marks)]
-        listed = ", ".join(lemmas[:MOST_NAMES]) + (f", ... ({len(lemmas):,} in all)" if lemmas[MOST_NAMES:] else "")
-        parts += [_plain(f"[{'-+'[plus]}{name}]: {listed}")] if lemmas else []
-    return "\n\n".join(parts)
+        if lemmas := [entry.lemma for entry in grammar.entries if (mark, plus) in marking(entry.marks)]:
+            rest = f", ... ({len(lemmas):,} in all)" if len(lemmas) > MOST_NAMES else ""
+            paragraphs.append(Paragraph(f"[{sign(plus)}{mark}]: {', '.join(lemmas[:MOST_NAMES])}{rest}"))
+    return paragraphs
 
 
-def _derivation(document: Document, number: int) -> str:
-    grammar = document.grammar
-    line = next((one for one in grammar.statements if one.place and one.place.line == number + 1), None)
-    if isinstance(line, Entry):
-        word, cells = line.stem, grammar.cells[:MOST_CELLS]
-    elif isinstance(line, Test):
-        marks = f"[{', '.join('-+'[mark.plus] + mark.name for mark in line.marks)}]" if line.marks else ""
-        stems = (entry.stem for entry in grammar.entries if entry.lemma == line.lemma)
-        word, cells = (line.word or next(stems, "")) + marks, [line.cell] if line.cell else []
-    else:
-        return ""
-    count = len(cells) or 1
-    derivations = document.engine.trace([word] * count, [line.lemma] * count, cells or None)
-    derivations = [one for one in derivations if not isinstance(line, Entry) or one.entry is line]
+def _derivation_table(document: Document, line: int) -> list[Paragraph]:
+    derivations = _derivations(document, line)
+    if not derivations:
+        return []
     for derivation in derivations:
         if derivation.fault:
-            return _plain(derivation.fault.cause)
-    return _block(derivation_table(grammar, derivations).aligned()) if word else ""
+            return [Paragraph(derivation.fault.cause)]
+    return [Paragraph("\n".join(derivation_table(document.grammar, derivations).aligned()), aligned=True)]
 
 
-def _plain(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(r"[\\`*_<>#&~$!(|]", r"\\\g<0>", text)
-
-
-def _block(lines: list[str]) -> str:
-    text = "\n".join(lines)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+def _derivations(document: Document, line: int) -> list[Derivation]:
+    """Those of the entry or the test on a line."""
+    grammar = document.grammar
+    on_line = (statement for statement in grammar.statements if statement.place and statement.place.line == line + 1)
+    match next(on_line, None):
+        case Entry() as entry:
+            cells = [*grammar.cells[:MOST_CELLS]] or [None]
+            of_lemma = document.engine.trace([entry.stem] * len(cells), [entry.lemma] * len(cells), cells)
+            return [derivation for derivation in of_lemma if derivation.entry is entry]
+        case Test() as test:
+            stems = (entry.stem for entry in grammar.entries if entry.lemma == test.lemma)
+            word = (test.word or next(stems, "")) + (written(test.marks) if test.marks else "")
+            return document.engine.trace([word], [test.lemma], [test.cell]) if word else []
+        case _:
+            return []

@@ -10,10 +10,10 @@ import pytest
 import pytest_lsp
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.workspace import PositionCodec
 from pytest_lsp import ClientServerConfig, LanguageClient
 
-from wugsmith.workbench.text import edited
+from wugsmith.workbench.lsp.protocol import read_range
+from wugsmith.workbench.text import Edit, Position, Span, Units, edited
 
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 NO_LINE_ENDS = "\f\v\x1c\x1d\x1e\x85\u2029"
@@ -43,14 +43,14 @@ def test_random_edits_agree_with_slicing(encoding):
         start, end = sorted(draw.choices(offsets(text), k=2))
         new = "".join(draw.choices(PIECES, k=draw.randrange(12)))
         span = types.Range(position(text, start, encoding), position(text, end, encoding))
-        assert edited(text, span, new, PositionCodec(encoding)) == text[:start] + new + text[end:]
+        assert edited(text, Edit(read_range(span), new), Units(encoding)) == text[:start] + new + text[end:]
         text = text[:start] + new + text[end:]
 
 
 @pytest.mark.parametrize("line, column, result", [(0, 99, "𐌰!\r\nb"), (1, 99, "𐌰\r\nb!"), (7, 0, "𐌰\r\nb!")])
 def test_a_position_past_an_end_is_that_end(line, column, result):
-    at = types.Position(line, column)
-    assert edited("𐌰\r\nb", types.Range(at, at), "!", PositionCodec()) == result
+    at = Position(line, column)
+    assert edited("𐌰\r\nb", Edit(Span(at, at), "!"), Units.UTF16) == result
 
 
 @pytest_lsp.fixture(

@@ -4,8 +4,15 @@ from typing import Any
 
 from lsprotocol import types
 from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.workspace import Workspace
 
-from wugsmith.workbench.text import edited
+from wugsmith.workbench.lsp.protocol import read_range
+from wugsmith.workbench.text import Edit, Units, edited
+
+
+def units_of(workspace: Workspace) -> Units:
+    """What the editor has agreed to count columns in."""
+    return Units(workspace.position_encoding)
 
 
 class SyncingProtocol(LanguageServerProtocol):
@@ -16,7 +23,7 @@ class SyncingProtocol(LanguageServerProtocol):
         text = self.workspace.get_text_document(params.text_document.uri).source
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
-                text = edited(text, change.range, change.text, self.workspace.position_codec)
+                text = edited(text, Edit(read_range(change.range), change.text), units_of(self.workspace))
             else:
                 text = change.text
         whole = types.TextDocumentContentChangeWholeDocument(text)
