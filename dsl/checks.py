@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from wugsmith.dsl.mistakes import fault
 from wugsmith.engine import limits
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, ClassDeclaration, Environment, Rule, Statement
@@ -27,12 +28,7 @@ from wugsmith.engine.sounds.changes import stated_values
 from wugsmith.engine.sounds.features import long_name
 from wugsmith.engine.sounds.inventory import Inventory
 
-
-def fault(statement: Statement, cause: str, at: str, hint: str = "") -> WugsmithError:
-    """An error that points to the first `at` in the statement's line."""
-    place = statement.place
-    column = place and (place.text.find(at) + 1 if at and at in place.text else place.column)
-    return WugsmithError(cause, place.at(column) if place and column else None, hint)
+_LONGEST_SEGMENT = 2  # letters, as in ts
 
 
 class Checker:
@@ -80,6 +76,7 @@ class Checker:
             )
 
     def rule(self, rule: Rule, block: Block) -> None:
+        self._name(rule)
         for pattern in rule.patterns():
             self.size(pattern)
         self._change(rule)
@@ -98,6 +95,13 @@ class Checker:
         if block.mode == "best" and (rule.optional or rule.repeat):
             hint = "Each site already proposes a candidate of its own."
             raise fault(rule, "a rule in a @best block can't be @optional or @repeat", "@", hint)
+
+    def _name(self, rule: Rule) -> None:
+        """`a:t -> e` may be a rule named a, or one on a long a."""
+        looks_like_segments = len(rule.name) <= _LONGEST_SEGMENT and rule.name.isalpha() and self.inventory.phonetic
+        if looks_like_segments and rule.place and f"{rule.name}: " not in rule.place.text:
+            hint = "For length, type ː (U+02D0). After a rule's name, put a space."
+            raise fault(rule, f"{rule.name}: could be a rule's name or a long segment", ":", hint)
 
     def _change(self, rule: Rule) -> None:
         for element in walk(rule.change):

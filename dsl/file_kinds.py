@@ -3,13 +3,12 @@
 import glob
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
 from enum import StrEnum
 
 import webencodings
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Block, Lexicon
 from wugsmith.tables import golden
 
 
@@ -25,7 +24,9 @@ _SUFFIXES = {".rules": Kind.GRAMMAR, ".golden": Kind.GOLDEN}
 _COLUMN_NAMES = re.compile(r"[\w\s,.#-]+")
 _SIGN = re.compile("[-+−–]")
 _FEATURE_VALUE = re.compile(r"[-+−–]?\d*")
-_NAMING = re.compile(r"""^\s*(include|inventory)\s*(?:["'“‘](.+?)["'”’]\s*(?:%|$)|([^\s%]+))""")
+_NAMING = re.compile(
+    r"""^\s*(?P<keyword>include|inventory)\s*(?:["'“‘](?P<quoted>.+?)["'”’]\s*(?:%|$)|(?P<bare>[^\s%]+))"""
+)
 
 
 def kind_by_name(path: str) -> Kind | None:
@@ -61,18 +62,18 @@ def _lines(content: bytes) -> list[str]:
 
 def _is_grammar(lines: list[str]) -> bool:
     """A grammar may have mistakes, so half of its lines must be statements. A table of rules starts with a header."""
-    from wugsmith.dsl.parser import parse_line
+    from wugsmith.dsl.parser import in_lexicon_after, parse_line
 
     statements, in_lexicon = 0, False
     for number, line in enumerate(lines):
         try:
-            kind = parse_line(line, in_lexicon).kind
+            draft = parse_line(line, in_lexicon).draft
         except WugsmithError:
             if number == 0 and _COLUMN_NAMES.fullmatch(line):
                 return False
             continue
         statements += 1
-        in_lexicon = kind is Lexicon or (in_lexicon and kind is not Block)
+        in_lexicon = in_lexicon_after(draft, in_lexicon)
     return 2 * statements >= len(lines)
 
 
@@ -89,16 +90,21 @@ def _kind_by_use(path: str) -> Kind | None:
     own_folder = os.path.dirname(os.path.realpath(path))
     for folder in dict.fromkeys([own_folder, os.path.dirname(own_folder), os.getcwd()]):
         for grammar in filter(os.path.isfile, glob.glob(os.path.join(glob.escape(folder), "*.rules"))):
-            for keyword, name in _named_files(grammar):
+            for kind, name in _named_files(grammar):
                 named = os.path.join(folder, name)
                 if os.path.isfile(named) and os.path.samefile(named, path):
-                    return Kind.GRAMMAR if keyword == "include" else Kind.FEATURES
+                    return kind
     return None
 
 
-def _named_files(grammar: str) -> list[tuple[str, str]]:
-    """The keyword and the file of each `include` and `inventory` line. A workbook's name loses its sheet."""
-    with suppress(OSError), open(grammar, "rb") as file:
-        found = filter(None, map(_NAMING.match, _lines(file.read())))
-        return [(one[1], re.sub(r"(?i)(?<=\.xlsx)#.*", "", one[2] or one[3])) for one in found]
-    return []
+def _named_files(grammar: str) -> Iterator[tuple[Kind, str]]:
+    """The file of each `include` and `inventory` line, and what it is. A workbook's name loses its sheet."""
+    try:
+        with open(grammar, "rb") as file:
+            lines = _lines(file.read())
+    except OSError:
+        return
+    for line in lines:
+        if found := _NAMING.match(line):
+            kind = Kind.GRAMMAR if found["keyword"] == "include" else Kind.FEATURES
+            yield kind, re.sub(r"(?i)(?<=\.xlsx)#.*", "", found["quoted"] or found["bare"])

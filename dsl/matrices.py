@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from wugsmith.dsl.mistakes import mistake
 from wugsmith.dsl.quoting import unquoted
@@ -13,6 +14,7 @@ from wugsmith.engine.sounds.letters import letters
 VARIABLES = dict(zip("abcdefghijklm", "αβγδεζηθικλμν", strict=True))  # `a:voice` is `αvoice`
 _GREEK = "".join(VARIABLES.values())
 _LONGEST_TERM = 2000  # characters, as in a long set
+_NEAR_A_FEATURE = 0.85  # difflib's ratio, from which a new feature is taken for a slip
 _START = rf"[-+−–0{_GREEK}]|[a-m]:"
 _TERM = re.compile(rf"""(?:'(?:[^']|'')+'|"[^"]+"|\{{[^{{}}]*\}}|[^\s,;]|(?<=[-+−–=:])\s+|\s+(?![\s,;]|$|{_START}))+""")
 _PARTS = re.compile(
@@ -21,39 +23,55 @@ _PARTS = re.compile(
 )
 
 
-def terms(text: str, column: int) -> Iterator[tuple[Value | Variable, int, bool]]:
-    """Each term as a feature, whatever it names; its column; and whether its name is quoted."""
+class RawTerm(NamedTuple):
+    term: Value | Variable  # read as a feature, whatever it names
+    column: int
+    quoted: bool
+
+
+def terms(text: str, column: int) -> Iterator[RawTerm]:
+    """The terms of a matrix whose opening bracket is at `column`."""
     for found in _TERM.finditer(text[1:-1]):
-        term, at = found[0].strip(), column + 1 + found.end() - len(found[0].lstrip())
-        parts = _PARTS.fullmatch(term) if len(term) < _LONGEST_TERM else None
-        if not parts or (parts["low"] and (parts["sign"] or parts["greek"] or parts["latin"])):
-            raise mistake(f"{term} is not a feature value", at, "Write +nasal, -voice, αplace or height=2.")
-        quoted, minus = parts["name"][0] in "'\"", parts["sign"] in ("-", "−", "–")
-        name = unquoted(parts["name"]) if quoted else " ".join(parts["name"].split())
-        if parts["greek"] or parts["latin"]:
-            yield Variable(parts["greek"] or VARIABLES[parts["latin"]], name, minus), at, quoted
-        elif parts["low"]:
-            yield Value(name, _level(parts["low"], at), _level(parts["high"] or parts["low"], at)), at, quoted
-        elif long_name(name) == "tone" and parts["sign"] in (None, "+") and not quoted:
-            yield ANY_TONE, at, quoted
-        else:
-            yield (
-                unspecified(name) if parts["sign"] == "0" else Value(name, *[MINUS if minus else PLUS] * 2),
-                at,
-                quoted,
-            )
+        indent = len(found[0]) - len(found[0].lstrip())
+        yield _term(found[0].strip(), column + 1 + found.start() + indent)
+
+
+def _term(text: str, column: int) -> RawTerm:
+    parts = _PARTS.fullmatch(text) if len(text) < _LONGEST_TERM else None
+    if not parts or (parts["low"] and (parts["sign"] or parts["greek"] or parts["latin"])):
+        raise mistake(f"{text} is not a feature value", column, "Write +nasal, -voice, αplace or height=2.")
+    quoted, minus = parts["name"][0] in "'\"", parts["sign"] in ("-", "−", "–")
+    name = unquoted(parts["name"]) if quoted else " ".join(parts["name"].split())
+    term: Value | Variable
+    if parts["greek"] or parts["latin"]:
+        term = Variable(parts["greek"] or VARIABLES[parts["latin"]], name, opposite=minus)
+    elif parts["low"]:
+        term = Value(name, _level(parts["low"], column), _level(parts["high"] or parts["low"], column))
+    elif parts["sign"] == "0":
+        term = unspecified(name)
+    elif minus:
+        term = Value(name, MINUS, MINUS)
+    elif long_name(name) == "tone" and not quoted:
+        term = ANY_TONE
+    else:
+        term = Value(name, PLUS, PLUS)
+    return RawTerm(term, column, quoted)
 
 
 def segment_features(text: str, column: int, phonetic: bool) -> Matrix:
     """The matrix of a `segment` line. A new feature is welcome, unless it looks like a slip for one of the IPA's."""
-    known = [*letters()["t"], *letters()["i"]]
+    known = [*letters()["t"], *letters()["i"]]  # a consonant and a vowel have every feature between them
     stated = []
     for term, at, _ in terms(text, column):
         term = Value("tone", PLUS, PLUS) if term == ANY_TONE else term
         if not isinstance(term, Value) or term.low < term.high:
             raise mistake("a segment has one value for each feature", at, "Write +nasal, -voice or height=2.")
         name = long_name(term.feature)
-        if phonetic and name not in (*known, *BUNDLES) and (near := get_close_matches(name, known, 1, 0.85)):
+        if (
+            phonetic
+            and name not in (*known, *BUNDLES)
+            and (near := get_close_matches(name, known, n=1, cutoff=_NEAR_A_FEATURE))
+        ):
             raise mistake(f"unknown feature {term.feature}", at, f"Did you mean {near[0]}?")
         stated.append(term)
     return Matrix(tuple(stated))

@@ -3,17 +3,50 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple, TypeAlias, TypeVar, assert_never
 
 from lark import Token
 
-from wugsmith.dsl.mistakes import mistake
+from wugsmith.dsl.drafts import RawCopy, RawElement, RawMatrix, Run, Settings
+from wugsmith.dsl.mistakes import at_column, column_at, mistake
 from wugsmith.dsl.quoting import unquoted
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.errors import did_you_mean
 from wugsmith.engine.grammar import Mark, Scope
 
-# An option sets one field: to a constant if it is bare, or else to what a function reads from its value.
-Option = tuple[str, Any]
+
+class GivenTier(NamedTuple):
+    """`@tier=V`. Its value is an element, which the parser has read."""
+
+    element: RawElement
+
+    @property
+    def column(self) -> int:
+        return self.element.column if isinstance(self.element, Run | RawMatrix | RawCopy) else 1
+
+
+Given: TypeAlias = Sequence[Token | GivenTier]  # the options on one line
+
+
+class Flag(NamedTuple):
+    """An option without a value, which sets a field of its statement to a constant."""
+
+    field: str
+    setting: object = True
+
+
+class Valued(NamedTuple):
+    """An option that sets a field to what `read` makes of its value. A ValueError says what the value should be."""
+
+    field: str
+    read: Callable[[str], object]
+
+
+class Tier(NamedTuple):
+    field: str = "tier"
+
+
+Option: TypeAlias = Flag | Valued | Tier
+T = TypeVar("T")
 
 
 def _number(text: str) -> float:
@@ -45,78 +78,98 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(map(_name, text.split("|")))
 
 
-_SCOPE: dict[str, Option] = {"cell": ("cells", _names), "tags": ("tags", _names)}
-BLOCK_OPTIONS: dict[str, Option] = {"first-match": ("mode", "first-match"), "best": ("mode", "best"), **_SCOPE}
+_SCOPE: dict[str, Option] = {"cell": Valued("cells", _names), "tags": Valued("tags", _names)}
+BLOCK_OPTIONS: dict[str, Option] = {"first-match": Flag("mode", "first-match"), "best": Flag("mode", "best"), **_SCOPE}
 RULE_OPTIONS: dict[str, Option] = {
-    "marked": ("mark", _name),
-    **{name: ("sites", name) for name in ("leftmost", "rightmost", "ltr", "rtl")},
-    **{name: (name, True) for name in ("repeat", "optional")},
-    **{name: (name, _share) for name in ("confidence", "morpholexical", "exists")},
-    "hits": ("hits", _hits),
-    "tier": ("tier", None),
+    "marked": Valued("mark", _name),
+    "leftmost": Flag("sites", "leftmost"),
+    "rightmost": Flag("sites", "rightmost"),
+    "ltr": Flag("sites", "ltr"),
+    "rtl": Flag("sites", "rtl"),
+    "repeat": Flag("repeat"),
+    "optional": Flag("optional"),
+    "confidence": Valued("confidence", _share),
+    "morpholexical": Valued("morpholexical", _share),
+    "exists": Valued("exists", _share),
+    "hits": Valued("hits", _hits),
+    "tier": Tier(),
     **_SCOPE,
 }
+ENTRY_OPTIONS: dict[str, Option] = {"frequency": Valued("frequency", _number)}
+TEST_OPTIONS: dict[str, Option] = {"cell": Valued("cell", _name)}
 
 
-def of_rule(given: Sequence[Any], name: str) -> dict[str, Any]:
-    return _read(given, RULE_OPTIONS, "a rule", name)
+def of_rule(given: Given, name: str) -> Settings:
+    return _settings(given, RULE_OPTIONS, "a rule", name)
 
 
-def of_block(given: Sequence[Any]) -> dict[str, Any]:
-    return _read(given, BLOCK_OPTIONS, "a block")
+def of_block(given: Given) -> Settings:
+    return _settings(given, BLOCK_OPTIONS, "a block")
 
 
-def of_entry(given: Sequence[Any]) -> dict[str, Any]:
-    return _read(given, {"frequency": ("frequency", _number)}, "an entry")
+def of_entry(given: Given) -> Settings:
+    return _settings(given, ENTRY_OPTIONS, "an entry")
 
 
-def of_test(given: Sequence[Any]) -> dict[str, Any]:
-    return _read(given, {"cell": ("cell", _name)}, "a test")
+def of_test(given: Given) -> Settings:
+    return _settings(given, TEST_OPTIONS, "a test")
 
 
-def _read(given: Sequence[Any], known: dict[str, Option], owner: str, rule: str = "") -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for token in given:
-        text = token if isinstance(token, Token) else "@tier"
+def _settings(given: Given, known: dict[str, Option], owner: str, rule_name: str = "") -> Settings:
+    settings: Settings = {}
+    for typed in given:
+        text = "@tier" if isinstance(typed, GivenTier) else typed
+        column = typed.column or 1
         name, equals, value = (part.strip() for part in text[1:].partition("="))
         if name not in known:
-            hint = f"The options of {owner} are {', '.join('@' + one for one in known)}."
-            raise mistake(f"{owner} has no option @{name}", token, hint, ["@" + one for one in known], f"@{name}")
-        field, setting = known[name]
-        if field in fields:
-            raise mistake(f"@{name} repeats or contradicts an earlier option", token, "Keep one of them.")
-        if name == "marked" and not equals and not (value := rule):
-            raise mistake("a @marked rule needs a name", token, "Write `name: ... @marked`, or @marked=name.")
-        if name == "tier":  # the parser has read its value, which is an element
-            if isinstance(token, Token):
-                raise mistake("@tier needs a class or a set", token, "Write @tier=V or @tier={s, ʃ}.")
-            setting = token
-        if not callable(setting) and equals:
-            raise mistake(f"@{name} takes no value", token, f"Write @{name} alone.")
-        fields[field] = _value(setting, value, f"@{name}", token) if callable(setting) else setting
-    if "cells" in fields or "tags" in fields:
-        fields["scope"] = Scope(fields.pop("cells", ()), fields.pop("tags", ()))
-    return fields
+            names = [f"@{option}" for option in known]
+            hint = did_you_mean(f"@{name}", names, f"The options of {owner} are {', '.join(names)}.")
+            raise mistake(f"{owner} has no option @{name}", column, hint)
+        option = known[name]
+        if option.field in settings:
+            raise mistake(f"@{name} repeats or contradicts an earlier option", column, "Keep one of them.")
+        if name == "marked" and not equals:
+            if not rule_name:
+                raise mistake("a @marked rule needs a name", column, "Write `name: ... @marked`, or @marked=name.")
+            value = rule_name
+        match option:
+            case Valued():
+                settings[option.field] = _value(option.read, value, f"@{name}", column)
+            case Flag():
+                if equals:
+                    raise mistake(f"@{name} takes no value", column, f"Write @{name} alone.")
+                settings[option.field] = option.setting
+            case Tier():
+                if not isinstance(typed, GivenTier):
+                    raise mistake("@tier needs a class or a set", column, "Write @tier=V or @tier={s, ʃ}.")
+                settings[option.field] = typed.element
+            case _:
+                assert_never(option)
+    if "cells" in settings or "tags" in settings:
+        settings["scope"] = Scope(settings.pop("cells", ()), settings.pop("tags", ()))
+    return settings
 
 
-def _value(read: Callable[[str], Any], text: str, name: str, where: Token | int) -> Any:
+def _value(read: Callable[[str], T], text: str, name: str, column: int) -> T:
     try:
         return read(unquoted(text))
     except ValueError as wanted:
-        raise mistake(f"{name} needs {wanted}", where) from None
+        raise mistake(f"{name} needs {wanted}", column) from None
 
 
 def marks(token: Token | None) -> tuple[Mark, ...]:
-    try:
-        return _marks(str(token)) if token else ()
-    except WugsmithError as error:
-        raise mistake(error.cause, token or 1, error.hint) from None
+    """The marks in `[+backing, -raise=0.9]`."""
+    if token is None:
+        return ()
+    return at_column(column_at(token), _marks, str(token))
 
 
 @lru_cache(1 << 12)
 def _marks(text: str) -> tuple[Mark, ...]:
-    found = []
-    for term in re.sub(r"(?<![^\s,\[])([-+−–])\s+", r"\1", text)[1:-1].replace(",", " ").split():
-        name, equals, belief = term.lstrip("+-−–").partition("=")
-        found.append(Mark(name, term[0] not in "-−–", _value(_share, belief, name, 1) if equals else None))
-    return tuple(found)
+    closed_up = re.sub(r"(?<![^\s,\[])([-+−–])\s+", r"\1", text)  # `+ backing` is `+backing`
+    return tuple(map(_mark, closed_up[1:-1].replace(",", " ").split()))
+
+
+def _mark(term: str) -> Mark:
+    name, equals, belief = term.lstrip("+-−–").partition("=")
+    return Mark(name, plus=term[0] not in "-−–", belief=_value(_share, belief, name, 1) if equals else None)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator
 
-from wugsmith.dsl.checks import fault
+from wugsmith.dsl.mistakes import fault
 from wugsmith.engine.cells import check_declared
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError

@@ -7,6 +7,8 @@ from wugsmith.engine.sounds.diacritics import DIACRITICS
 from wugsmith.engine.sounds.features import PLACES
 from wugsmith.engine.sounds.suprasegmentals import TONE_LETTERS
 
+BUILT_IN_CLASSES = ("C", "V")
+
 _MARKS = f":ʰ-ˇˍ-ˤ\u0300-\u036f{''.join(DIACRITICS)}{TONE_LETTERS}"
 _SHORTEST_SLIPPED = 4  # letters in a name, below which too many real sequences are one slip from it
 _NATURAL_CLASSES = {*PLACES, *"vowel consonant obstruent sonorant plosive affricate fricative sibilant liquid".split()}

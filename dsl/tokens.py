@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wugsmith.dsl.matrices import terms
-from wugsmith.dsl.parser import KEYWORDS
 from wugsmith.dsl.quoting import unquoted
 from wugsmith.dsl.runs import class_finder
+from wugsmith.dsl.statements import KEYWORDS
 from wugsmith.engine.errors import WugsmithError
 
 

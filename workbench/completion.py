@@ -7,8 +7,8 @@ from enum import Enum
 from typing import NamedTuple
 
 from wugsmith.dsl.options import BLOCK_OPTIONS, RULE_OPTIONS
-from wugsmith.dsl.parser import KEYWORDS
 from wugsmith.dsl.quoting import label
+from wugsmith.dsl.statements import KEYWORDS
 from wugsmith.dsl.tokens import Token, tokens
 from wugsmith.engine.sounds.features import BUNDLES, GROUPS
 from wugsmith.engine.sounds.inventory import INVENTORIES

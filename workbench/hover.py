@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from wugsmith.checks import features
+from wugsmith.dsl.drafts import RawMatrix
 from wugsmith.dsl.export.derivations import derivation_table
-from wugsmith.dsl.parser import Brackets
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.resolver import Resolver
 from wugsmith.dsl.tokens import Token
@@ -51,7 +51,7 @@ def _explanation(document: Document, cursor: Cursor, token: Token) -> list[Parag
     match token.kind:
         case "matrix" if token.text.endswith("]") and not declares_segment:
             resolver = Resolver(document.engine, document.classes)
-            return _members(document, token.text, resolver.element(Brackets(token.text, 1)))
+            return _members(document, token.text, resolver.element(RawMatrix(token.text, 1)))
         case "class" if token.text in document.engine.inventory.classes:
             return _members(document, token.text, Class(token.text))
         case "segments" | "symbol" | "quoted":

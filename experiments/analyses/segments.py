@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import fill
 
 from wugsmith.dsl.checks import Checker
+from wugsmith.dsl.drafts import ClassDraft
 from wugsmith.dsl.parser import parse_line
 from wugsmith.dsl.resolver import Resolver
 from wugsmith.engine.derivation import Engine
@@ -56,8 +57,9 @@ def _element(engine: Engine, text: str) -> Element:
     """Read one element, as the right side of a `class` line."""
     place = Place("<query>", 1, 1, text)
     try:
-        raw = parse_line(_AS_A_CLASS + text, False).fields["element"]
-        element = Resolver(engine, list(engine.inventory.classes)).element(raw)
+        draft = parse_line(_AS_A_CLASS + text, False).draft
+        assert isinstance(draft, ClassDraft)
+        element = Resolver(engine, list(engine.inventory.classes)).element(draft.element)
         Checker(engine.inventory).declaration(ClassDeclaration("Query", element, place=place), (element,))
     except WugsmithError as error:
         hint = "Give one matrix, set or class." if "`class " in error.hint else error.hint

@@ -1,0 +1,211 @@
+"""The syntax of notation.lark to drafts: a method for each of its rules, called with that rule's children."""
+
+import re
+from typing import NamedTuple
+
+from lark import Token, Transformer, v_args
+
+from wugsmith.dsl import options
+from wugsmith.dsl.drafts import (
+    ClassDraft,
+    Draft,
+    EntryDetails,
+    Marked,
+    ParsedLine,
+    RawCapture,
+    RawCopy,
+    RawElement,
+    RawEnvironment,
+    RawMatrix,
+    RawPattern,
+    RawRepeat,
+    RawRewrite,
+    RawSet,
+    RuleDraft,
+    Run,
+    SegmentDraft,
+    SyllablesDraft,
+)
+from wugsmith.dsl.mistakes import column_at, mistake
+from wugsmith.dsl.options import Given, GivenTier
+from wugsmith.dsl.postfixes import capture_number, count_of
+from wugsmith.dsl.quoting import unquoted
+from wugsmith.engine import grammar as model
+from wugsmith.engine.errors import did_you_mean
+from wugsmith.engine.patterns import Boundary, Null
+from wugsmith.engine.sounds.inventory import INVENTORIES
+
+_NULLS = ("∅", "Ø")
+_STRETCHES = ("...", "…")
+
+
+class _Group(NamedTuple):
+    """Round brackets. Before a star or a count they only group; anywhere else they make their contents optional."""
+
+    pattern: RawPattern
+
+
+def _ungrouped(element: RawElement | _Group) -> RawElement:
+    return RawRepeat(element.pattern, 0, 1) if isinstance(element, _Group) else element
+
+
+def comment_text(comment: str | None) -> str:
+    """What follows the %."""
+    return comment[1:].removeprefix(" ").rstrip() if comment else ""
+
+
+@v_args(inline=True)
+class Drafter(Transformer[Token, ParsedLine | EntryDetails]):
+    # Elements
+
+    def run(self, token: Token) -> Run:
+        if token.type == "QUOTED":
+            return Run(unquoted(token), column_at(token) + 1, quoted=True)
+        return Run(str(token), column_at(token), quoted=False)
+
+    def matrix(self, token: Token) -> RawMatrix:
+        return RawMatrix(str(token), column_at(token))
+
+    def copy(self, token: Token) -> RawCopy:
+        change = token.lstrip("$0123456789")
+        change_start = len(token) - len(change)
+        return RawCopy(int(token[1:change_start]), change, column_at(token) + change_start)
+
+    def sign(self, token: Token) -> RawElement:
+        if token in _STRETCHES:
+            return RawRepeat((RawMatrix("[]", column_at(token)),), 0, None)
+        return Null.NULL if token in _NULLS else Boundary(token)
+
+    def set(self, *members: RawPattern) -> RawSet:
+        return RawSet(members)
+
+    def group(self, pattern: RawPattern) -> _Group:
+        return _Group(pattern)
+
+    def postfix(self, element: RawElement | _Group, postfix: Token) -> RawElement:
+        if isinstance(element, Run):
+            return element._replace(postfixes=(*element.postfixes, postfix))
+        if (number := capture_number(postfix)) is not None:
+            return RawCapture(_ungrouped(element), number)
+        repeated = element.pattern if isinstance(element, _Group) else (element,)
+        return RawRepeat(repeated, *count_of(postfix))
+
+    def marked(self, element: RawElement | _Group, marks: Token) -> Marked:
+        return Marked(_ungrouped(element), self.run(marks), before=False)
+
+    def stressed(self, stress: Token, element: RawElement | _Group) -> Marked:
+        return Marked(_ungrouped(element), self.run(stress), before=True)
+
+    def pattern(self, *elements: RawElement | _Group) -> RawPattern:
+        return () if elements == (Null.NULL,) else tuple(map(_ungrouped, elements))
+
+    # Rules
+
+    def rule(
+        self,
+        name: Token | None,
+        rewrite: RawRewrite,
+        environments: tuple[RawEnvironment, ...] | None,
+        exceptions: tuple[RawEnvironment, ...] | None,
+        given: Given,
+        comment: Token | None,
+    ) -> ParsedLine:
+        label = name.removesuffix(":") if name else ""
+        settings = options.of_rule(given, label)
+        tier = settings.pop("tier", None)
+        draft = RuleDraft(label, rewrite, environments or (), exceptions or (), tier, settings)
+        return ParsedLine(draft, comment_text(comment))
+
+    def rewrite(self, target: RawPattern, change: RawPattern) -> RawRewrite:
+        return RawRewrite(target, change)
+
+    def suffix(self, change: RawPattern) -> RawRewrite:
+        return RawRewrite((), change, "suffix")
+
+    def prefix(self, change: RawPattern) -> RawRewrite:
+        return RawRewrite((), change, "prefix")
+
+    def environments(self, *environments: RawEnvironment) -> tuple[RawEnvironment, ...]:
+        return environments
+
+    def environment(self, left: RawPattern | None, right: RawPattern | None) -> RawEnvironment:
+        return RawEnvironment(left or (), right or ())
+
+    def options(self, *given: Token | GivenTier) -> Given:
+        return given
+
+    def tier(self, element: RawElement | _Group) -> GivenTier:
+        return GivenTier(_ungrouped(element))
+
+    # Entries
+
+    def entry(
+        self, marks: Token | None, listed: tuple[model.ListedForm, ...], given: Given, comment: Token | None
+    ) -> EntryDetails:
+        return EntryDetails(options.marks(marks), listed, options.of_entry(given), comment_text(comment))
+
+    def listed(self, *forms: model.ListedForm) -> tuple[model.ListedForm, ...]:
+        return forms
+
+    def listed_form(self, cell: Token | None, form: Token) -> model.ListedForm:
+        return model.ListedForm(unquoted(form).strip(), unquoted(cell) if cell else None)
+
+    # Statements that start with a keyword
+
+    def declaration(self, draft: Draft, comment: Token | None) -> ParsedLine:
+        return ParsedLine(draft, comment_text(comment))
+
+    def labels(self, *labels: Token) -> tuple[str, ...]:
+        return tuple(map(unquoted, labels))
+
+    def inventory(self, name: Token) -> model.InventoryDeclaration:
+        if unquoted(name) in INVENTORIES:
+            return model.InventoryDeclaration(unquoted(name))
+        if name.type == "WORD" and "." not in name:
+            hint = did_you_mean(name, INVENTORIES, 'Use ipa, english, letters or "a-table.tsv".')
+            raise mistake(f"there is no inventory {name}", name, hint)
+        return model.InventoryDeclaration(unquoted(name), table=())  # its rows are read later
+
+    def include(self, path: Token) -> model.Include:
+        return model.Include(unquoted(path))
+
+    def segment(self, symbols: tuple[str, ...], like: Token | None, features: Token | None) -> SegmentDraft:
+        return SegmentDraft(symbols, unquoted(like) if like else None, self.matrix(features) if features else None)
+
+    def phonemes(self, symbols: tuple[str, ...]) -> model.Phonemes:
+        return model.Phonemes(symbols)
+
+    def class_(self, name: Token, element: RawElement | _Group) -> ClassDraft:
+        if not re.fullmatch(r"[^\W\d_]+", name):
+            raise mistake(f"{name} can't name a class", name, "Use letters alone, as in FrontVowel.")
+        return ClassDraft(str(name), _ungrouped(element))
+
+    def syllables(self, template: RawPattern) -> SyllablesDraft:
+        return SyllablesDraft(template)
+
+    def cells(self, names: tuple[str, ...]) -> model.Cells:
+        return model.Cells(names)
+
+    def scorer(self, name: Token) -> model.Scorer:
+        return model.Scorer(str(name))
+
+    def block(self, name: Token | None, given: Given) -> model.Block:
+        return model.Block(unquoted(name or ""), **options.of_block(given))
+
+    def lexicon(self) -> model.Lexicon:
+        return model.Lexicon()
+
+    def lemma_test(self, lemma: Token, forms: tuple[str, ...], given: Given) -> model.Test:
+        return model.Test(forms, lemma=unquoted(lemma), **options.of_test(given))
+
+    def word_test(self, word: Token, marks: Token | None, forms: tuple[str, ...], given: Given) -> model.Test:
+        return model.Test(forms, word=unquoted(word).strip(), marks=options.marks(marks), **options.of_test(given))
+
+    def outputs(self, *outputs: Token) -> tuple[str, ...]:
+        return tuple(map(_expected_form, outputs))
+
+
+def _expected_form(output: Token) -> str:
+    if output.type == "FORM":
+        return unquoted(output).strip()
+    return "" if output in _NULLS else str(output)

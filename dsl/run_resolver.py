@@ -1,0 +1,113 @@
+"""A run of letters, such as `ˈVːnt`, to its segments and its classes with their marks."""
+
+import re
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import cache
+
+from wugsmith.dsl.mistakes import at_column, mistake
+from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
+from wugsmith.dsl.vocabulary import Vocabulary
+from wugsmith.engine.patterns import Class, Element, Matrix, Member, Pattern
+from wugsmith.engine.sounds import chart
+from wugsmith.engine.sounds.diacritics import PREFIXES
+
+_COUNT_WITHOUT_LEAST = re.compile(r"(?<=C)[⁰¹²³⁴-⁹]|(?<=[CV])\^")
+_STRESS_BEFORE_ONSET = re.compile("([ˈˌ])(C+)V")
+_CAPITALISED_WORD = re.compile("[A-Z][a-z][A-Za-z]+")
+_NEAR_A_CLASS = 0.7  # difflib's ratio, from which a capitalised word is taken for a declared class
+_SHORTEST_FEATURE = 4  # letters in a capitalised word, from which it is taken for a feature's name
+
+
+class RunResolver:
+    def __init__(self, vocabulary: Vocabulary, is_attested: Callable[[str], bool]) -> None:
+        self.vocabulary, self.inventory, self.classes = vocabulary, vocabulary.inventory, vocabulary.classes
+        self._is_attested = is_attested
+        self._finder = class_finder(self.classes)
+        self.elements = cache(self._elements)
+
+    def check_not_a_slip(self, text: str) -> None:
+        """`stop` could be read as four segments; but the class `stops`, or `[stop]`, is surely meant."""
+        if name := slipped_name(text, self.classes):
+            meant = name
+        elif self.inventory.phonetic and text not in self.classes and (name := feature_word(text)):
+            meant = f"[{name}]"
+        else:
+            return
+        if not self._is_attested(text):
+            hint = f"Did you mean {meant}?"
+            if text.islower() or self.inventory.name == "letters" or name in text:
+                hint += " For these segments, put spaces between them."
+            raise mistake(f"unknown class {text}", 1, hint)
+
+    def _elements(self, text: str, quoted: bool) -> Pattern:
+        if quoted:
+            return self.vocabulary.literal(text, quoted)
+        if self.inventory.phonetic and (count := _COUNT_WITHOUT_LEAST.search(text)):
+            raise mistake("a count starts with its least number", count.start() + 1, "Write C0, C₀² or C{0,2}.")
+        self._check_not_a_class(text)
+        if self.inventory.phonetic:
+            text = text.replace("Ṽ", "V\u0303")
+        return self._cut_at_classes(_STRESS_BEFORE_ONSET.sub(r"\2\1V", text))
+
+    def _cut_at_classes(self, text: str) -> Pattern:
+        elements: list[Element] = []
+        done = 0
+        while found := self._finder.search(text, done):
+            name, column = found["name"], found.start() + 1
+            between = text[done : found.start()]
+            literal = self._without_prefixes(between, name)
+            if literal:
+                elements += at_column(done + 1, self.vocabulary.literal, literal)
+            before = found["stress"] + between.removeprefix(literal)
+            after = self._trailing_marks(found["marks"], name, text[found.end() :])
+            if found["stress"] and name == "C" and not after and self.inventory.phonetic:
+                raise mistake("stress belongs to a vowel", column, "Put the mark on it, as in C0 ˈV.")
+            terms = at_column(column, self.vocabulary.mark_terms, before, after, on_vowel=name == "V")
+            elements.append(Matrix((Member(Class(name)), *terms)) if terms else Class(name))
+            done = found.end("name") + len(after)
+        if done < len(text):
+            elements += at_column(done + 1, self.vocabulary.literal, text[done:])
+        return tuple(elements)
+
+    def _without_prefixes(self, text: str, class_name: str) -> str:
+        """What stands before a class, less the raised letters that are the class's own, as in `ⁿC`."""
+        rest = text.rstrip("".join(PREFIXES)) if self.inventory.phonetic else text
+        if rest == text or not rest:
+            return rest
+        return text[:-1] if chart.leads(text[-1], self._is_vowel(rest[-1]), class_name == "V") else text
+
+    def _trailing_marks(self, marks: str, class_name: str, rest: str) -> str:
+        """The marks after a class, less what is a segment itself, or is the next segment's, as in `Vⁿd`."""
+        for index, mark in enumerate(marks):
+            if self.vocabulary.is_segment(mark):
+                return marks[:index]
+        if marks and rest and chart.leads(marks[-1], class_name == "V", self._is_vowel(rest[0])):
+            return marks[:-1]
+        return marks
+
+    def _is_vowel(self, letter: str) -> bool:
+        return letter == "V" or self.inventory.anatomy.is_vowel(self.inventory.key(letter)[:1])
+
+    def _check_not_a_class(self, text: str) -> None:
+        """`Frnt` and `Velar` could be read as segments, with a V; but a class is surely meant."""
+        found = _CAPITALISED_WORD.search(text)
+        if not found:
+            return
+        word, column = found[0], found.start() + 1
+        long_classes = [name for name in self.classes if len(name) > 1]
+        if any(name in text for name in long_classes):
+            return
+        if near := get_close_matches(word, long_classes, n=1, cutoff=_NEAR_A_CLASS):
+            raise mistake(f"unknown class {word}", column, f"Did you mean {near[0]}?")
+        if self._names_a_feature(word) or not self._is_known_capital(word[0]):
+            hint = f"Declare it, as in `class {word} = {{p, t, k}}`, or put quotes around literal segments."
+            raise mistake(f"unknown class {word}", column, hint)
+
+    def _names_a_feature(self, word: str) -> bool:
+        """As `Velar` and `Velars` do."""
+        return len(word) >= _SHORTEST_FEATURE and any(map(self.vocabulary.is_feature, (word, word[:-1])))
+
+    def _is_known_capital(self, letter: str) -> bool:
+        is_segment = self.inventory.name != "letters" and self.inventory.base_features(letter) is not None
+        return is_segment or letter in self.classes
