@@ -2,24 +2,27 @@
 
 from collections.abc import Callable
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.learner.common.corpus import Corpus, Learned, Progress
+
+Learn: TypeAlias = Callable[[Corpus, Any, Progress], Learned]  # the second argument is the learner's options
 
 
 class Learner(NamedTuple):
     """Where a learner's parts are, each as `module:name` under `wugsmith.learner`."""
 
     options: str  # a frozen dataclass in a light module; its fields are the flags of `learn`
-    function: str  # learn(corpus, options, progress) -> Learned
+    function: str  # a `Learn`
     summary: str
 
     def options_class(self) -> Any:
         return resolve_name(f"wugsmith.learner.{self.options}")
 
-    def load(self) -> Callable[[Corpus, Any, Progress], Learned]:
-        return resolve_name(f"wugsmith.learner.{self.function}")  # type: ignore[no-any-return]
+    def load(self) -> Learn:
+        learn: Learn = resolve_name(f"wugsmith.learner.{self.function}")
+        return learn
 
 
 DEFAULT_LEARNER = "compact"

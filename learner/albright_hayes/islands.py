@@ -11,16 +11,16 @@ from wugsmith.engine.cells import serves
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Entry, Environment, Grammar, Include, Lexicon, Rule, Test, flattened
-from wugsmith.engine.patterns import STRETCH, Capture, Element, Repeat, Segment, walk
+from wugsmith.engine.patterns import STRETCH, Capture, Element, Segment, walk
 from wugsmith.engine.sounds.inventory import Inventory
-from wugsmith.learner.common.changes import CONSONANT
+from wugsmith.learner.albright_hayes.templates import CLUSTER
 from wugsmith.learner.common.corpus import Pair
 from wugsmith.learner.common.examples import write_examples
 from wugsmith.learner.common.generalisation import AT_EDGE
-from wugsmith.learner.common.reliability import lower_limit
+from wugsmith.learner.common.reliability import USUAL_LEVEL, lower_limit
 
-_CLUSTER = Repeat((CONSONANT,))
-_EXAMPLES = 5
+_EXAMPLES = 5  # supporting words beside a rule, and as many exceptions
+_RULES_AND_WORDS = Block | Rule | Lexicon | Entry | Test | Include
 
 
 class Group(NamedTuple):
@@ -35,45 +35,44 @@ def groups(block: Block, rules: Sequence[Rule], inventory: Inventory) -> Iterato
     changes: dict[Rule, list[Rule]] = {}
     for rule in rules:
         changes.setdefault(context_free(rule, inventory), []).append(rule)
-    return (Group(block, *item) for item in changes.items())
+    return (Group(block, change, members) for change, members in changes.items())
 
 
 def context_free(rule: Rule, inventory: Inventory) -> Rule:
     """A rule's change alone. An edge right beside the target is part of it, and a stretch that it copies is not."""
-
-    def widened(element: Element) -> Element:
-        if not isinstance(element, Capture):
-            return element
-        inner = list(walk((element.element,)))
-        vowel = STRETCH in inner or any(isinstance(one, Segment) and inventory.is_vowel(one.text) for one in inner)
-        return Capture(STRETCH if vowel else _CLUSTER, element.number)
-
     left, right = rule.environments[0] if len(rule.environments) == 1 else Environment()
-    two_parts = right == AT_EDGE and sum(isinstance(element, Capture) for element in rule.target) == 1
-    target = tuple(map(widened, rule.target)) if two_parts else rule.target
-    at_start = left == AT_EDGE and (Capture(STRETCH, 1) in target if two_parts else right != AT_EDGE)
-    edges = Environment(AT_EDGE * at_start, AT_EDGE * (right == AT_EDGE))
-    return Rule(
-        target, rule.change, (edges,) if any(edges) and not rule.affix else (), affix=rule.affix, scope=rule.scope
-    )
+    target = rule.target
+    at_start, at_end = left == AT_EDGE, right == AT_EDGE
+    has_two_parts = at_end and sum(isinstance(element, Capture) for element in target) == 1
+    if has_two_parts:
+        target = tuple(_widened(element, inventory) for element in target)
+        at_start = at_start and Capture(STRETCH, 1) in target
+    elif at_end:
+        at_start = False
+    environments: tuple[Environment, ...] = ()
+    if (at_start or at_end) and not rule.affix:
+        environments = (Environment(AT_EDGE if at_start else (), AT_EDGE if at_end else ()),)
+    return Rule(target, rule.change, environments, affix=rule.affix, scope=rule.scope)
+
+
+def _widened(element: Element, inventory: Inventory) -> Element:
+    """A copied stretch as any stretch at all if it may hold a vowel, and otherwise as any consonants."""
+    if not isinstance(element, Capture):
+        return element
+    parts = list(walk((element.element,)))
+    has_vowel = any(isinstance(part, Segment) and inventory.is_vowel(part.text) for part in parts)
+    return Capture(STRETCH if has_vowel or STRETCH in parts else CLUSTER, element.number)
 
 
 class Tally:
     """Counts the hits of rules among some pairs, by deriving each through the blocks that follow the rule's own."""
 
-    def __init__(self, grammar: Grammar, block: Block, pairs: Sequence[Pair], level: float) -> None:
-        self.level, self.pairs = level, [pair for pair in pairs if not pair.cell or serves(block.scope, pair.cell)]
+    def __init__(self, grammar: Grammar, block: Block, pairs: Sequence[Pair], level: float = USUAL_LEVEL) -> None:
+        self.level = level
+        self.pairs = [pair for pair in pairs if not pair.cell or serves(block.scope, pair.cell)]
         self.pairs.sort(key=lambda pair: -pair.frequency)
-        number = next(number for number, (one, _) in enumerate(grammar.blocks) if one is block)
-        for earlier, _ in grammar.blocks[:number]:
-            if any(serves(earlier.scope, cell) for cell in {pair.cell for pair in self.pairs}):
-                hint = "Rules are counted on the stems as they stand, so their block must come first."
-                raise WugsmithError("other rules apply before this block", block.place, hint)
-        ruled = Block | Rule | Lexicon | Entry | Test
-        kept = [line for line in flattened(grammar.statements) if not isinstance(line, ruled | Include)]
-        later = [line for one, rules in grammar.blocks[number + 1 :] for line in (one, *rules)]
-        self.engine = Engine(Grammar((*kept, *later)))
-        self.stems = self.engine.read([pair.stem for pair in self.pairs])
+        self.engine = Engine(_after(block, grammar, {pair.cell for pair in self.pairs}))
+        self.stems = self.engine.read([pair.stem_text(self.engine) for pair in self.pairs])
         self.forms = self.engine.read([pair.form for pair in self.pairs]).fingerprints(boundaries=False)
 
     def recounted(self, group: Group) -> Group:
@@ -83,15 +82,35 @@ class Tally:
 
     def counted(self, rule: Rule) -> Rule:
         """The rule with its hits, its unimpugned confidence and its example words."""
+        hits, misses = self.outcomes(rule)
+        scope = len(hits) + len(misses)
+        support, exceptions = ([pair.lemma for pair in pairs[: _EXAMPLES + 1]] for pairs in (hits, misses))
+        return replace(
+            rule,
+            hits=(len(hits), scope),
+            confidence=float(lower_limit(len(hits), scope, self.level)),
+            comment=write_examples(support, exceptions, _EXAMPLES),
+        )
+
+    def outcomes(self, rule: Rule) -> tuple[list[Pair], list[Pair]]:
+        """The pairs that a rule gets right at some site, and the others that it applies to, commonest first."""
         candidates, rows = self.engine.proposals(rule, self.stems)
         cells = [self.pairs[row].cell for row in rows.tolist()]
         words, origin = self.engine.run(self.engine.lexicon.readings(candidates, None, cells, {}), cells)
         right = words.fingerprints(boundaries=False) == self.forms[rows[origin]]
         hits = np.unique(rows[origin][right])
         misses = np.setdiff1d(rows, hits)
-        support, exceptions = (
-            [self.pairs[row].lemma for row in some[: _EXAMPLES + 1].tolist()] for some in (hits, misses)
-        )
-        counts = len(hits), len(hits) + len(misses)
-        confidence = float(lower_limit(*counts, self.level))
-        return replace(rule, hits=counts, confidence=confidence, comment=write_examples(support, exceptions, _EXAMPLES))
+        return [self.pairs[row] for row in hits.tolist()], [self.pairs[row] for row in misses.tolist()]
+
+
+def _after(block: Block, grammar: Grammar, cells: set[str | None]) -> Grammar:
+    """The grammar's declarations, and the blocks after this one. No earlier block may serve these cells."""
+    number = next(number for number, (other, _) in enumerate(grammar.blocks) if other is block)
+    for earlier, _ in grammar.blocks[:number]:
+        if any(serves(earlier.scope, cell) for cell in cells):
+            hint = "Rules are counted on the stems as they stand, so their block must come first."
+            raise WugsmithError("other rules apply before this block", block.place, hint)
+    lines = [line for line in flattened(grammar.statements) if not isinstance(line, _RULES_AND_WORDS)]
+    for later, rules in grammar.blocks[number + 1 :]:
+        lines += [later, *rules]
+    return Grammar(tuple(lines))

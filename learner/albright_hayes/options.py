@@ -5,6 +5,8 @@ from typing import Any
 
 from wugsmith.engine.errors import WugsmithError
 
+LEAST_LEVEL, MOST_LEVEL = 0.5, 0.999  # the confidence levels for which Student's t is computed
+
 
 def _option(default: Any, text: str, **more: Any) -> Any:
     return field(default=default, metadata={"help": text, **more})
@@ -42,6 +44,6 @@ class Options(PinkerPrince):
 
 
 def check_level(name: str, level: float) -> None:
-    if not (isinstance(level, int | float) and 0.5 <= level <= 0.999):
+    if not (isinstance(level, int | float) and LEAST_LEVEL <= level <= MOST_LEVEL):
         hint = "A level is a share, such as 0.75. At 0.5 the size of the evidence hardly counts."
-        raise WugsmithError(f"{name} must lie from 0.5 to 0.999, not {level!r}", hint=hint)
+        raise WugsmithError(f"{name} must lie from {LEAST_LEVEL} to {MOST_LEVEL}, not {level!r}", hint=hint)

@@ -12,6 +12,8 @@ CONSONANT = Class("C")
 
 
 class Position(IntEnum):
+    """Where in the word a change is."""
+
     END = 0
     START = 1
     INSIDE = 2
@@ -25,6 +27,14 @@ class Gap(IntEnum):
     ANYTHING = 2
 
 
+class Cuts(NamedTuple):
+    """Where in a word a change starts and ends, and where the stretch after it stops and the ending starts."""
+
+    start: int
+    end: int
+    stop: int
+
+
 class Target(NamedTuple):
     """What a change replaces. Changes with one target are rivals."""
 
@@ -33,21 +43,29 @@ class Target(NamedTuple):
     gap: Gap = Gap.NO_ENDING
     ending: Word = ()
 
-    def places(self, stem: Word, inventory: Inventory) -> Iterator[tuple[int, int, int]]:
-        """Each site in a stem, from the left: where the target starts and ends, and where the ending starts."""
+    @property
+    def has_two_parts(self) -> bool:
+        """Whether an ending changes with it."""
+        return self.gap is not Gap.NO_ENDING
+
+    def places(self, stem: Word, inventory: Inventory) -> Iterator[Cuts]:
+        """Each site in a stem, from the left."""
         size, stop = len(self.old), len(stem) - len(self.ending)
         if stop < size or stem[stop:] != self.ending:
             return
         first = stop - size if self.position is Position.END else 0
-        for start in range(first, 1 if self.position is Position.START else stop - size + 1):
+        last = 0 if self.position is Position.START else stop - size
+        for start in range(first, last + 1):
             end = start + size
-            if stem[start:end] == self.old and (
-                self.gap is not Gap.CONSONANTS or is_cluster(stem[end:stop], inventory)
-            ):
-                yield start, end, stop
+            if stem[start:end] != self.old:
+                continue
+            if self.gap is not Gap.CONSONANTS or is_cluster(stem[end:stop], inventory):
+                yield Cuts(start, end, stop)
 
 
 class Change(NamedTuple):
+    """A target, with what replaces it and what replaces its ending."""
+
     target: Target
     new: Word
     ending: Word = ()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Word: TypeAlias = tuple[str, ...]  # segments in one spelling, with stress on the vowel: ("s", "ˈɪ", "ŋ")
 Progress: TypeAlias = Callable[[float], None]  # told the share of the work that is done
-EDGE = "\n"  # the edge of a word, within an illicit sequence
+EDGE = "\1"  # the edge of a word, where it stands among segments; no inventory reads a control character
 
 
 class Pair(NamedTuple):

@@ -8,8 +8,13 @@ _BUT = "; but "
 
 def write_examples(support: Sequence[str], exceptions: Sequence[str], most: int) -> str:
     """At most so many of each, and a mark if there are more."""
-    texts = [", ".join([*words[:most], MORE] if len(words) > most else words) for words in (support, exceptions)]
-    return _BUT.join(filter(None, texts)) if most else ""
+    if not most:
+        return ""
+    return _BUT.join(_listed(words, most) for words in (support, exceptions) if words)
+
+
+def _listed(words: Sequence[str], most: int) -> str:
+    return ", ".join([*words[:most], MORE] if len(words) > most else words)
 
 
 def read_examples(comment: str) -> tuple[list[str], list[str]]:

@@ -53,9 +53,11 @@ class _Columns:
 
 
 def bits(mask: Mask) -> int:
+    """The set of the rows that are true."""
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
-def rows_of(bits: int) -> Ints:
-    packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
+def rows_of(rows: int) -> Ints:
+    """The numbers of the rows in a set."""
+    packed = np.frombuffer(rows.to_bytes((rows.bit_length() + 7) // 8, "little"), np.uint8)
     return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0]

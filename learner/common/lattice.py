@@ -14,15 +14,17 @@ from wugsmith.engine.patterns import Boundary
 from wugsmith.learner.common.generalisation import Context, Side
 from wugsmith.learner.common.natural_classes import NaturalClasses
 
-_EDGE_NEXT = 1  # the word ends after this segment
-_EDGE = 2
+# A head is what a side has next, as bits: these two flags, then one for the segment itself, then its bundle.
+_LAST_SEGMENT = 1  # the word ends after this segment
+_NO_SEGMENT = 2  # the word ends here
+_FLAG_BITS = 2
 _MANY_ALIKE = 64  # heads with the same features, as in a script of thousands of letters
+_LEFT, _RIGHT = 0, 1  # the sides of a context
 
 
-class _Coded(NamedTuple):
-    """A microrule, with its head at each depth of each side."""
-
-    heads: tuple[list[int], list[int]]
+class _Microrule(NamedTuple):
+    left_heads: list[int]  # by depth
+    right_heads: list[int]
     context: Context
     change: int
     first: bool  # of its change, so that it meets nothing
@@ -31,12 +33,12 @@ class _Coded(NamedTuple):
 class Lattice:
     def __init__(self, classes: NaturalClasses) -> None:
         self.classes = classes
-        # A head is what a side has next: the two flags above, a bit for the segment itself, and its bundle.
-        self._shift = 2 + len(classes.segments)
-        self._width = self._shift + len(classes.values)
-        self._itself = (1 << self._shift) - _EDGE
+        self._bundle_shift = _FLAG_BITS + len(classes.segments)
+        self._width = self._bundle_shift + len(classes.values)  # of a head
+        identity = (1 << self._bundle_shift) - 1 - _LAST_SEGMENT  # the bits that tell just what stands next
+        self._identities = identity << self._width | identity  # in a left head and a right head, side by side
         self._heads = {
-            segment: 4 << index | classes.bundles[segment] << self._shift
+            segment: 1 << (_FLAG_BITS + index) | classes.bundles[segment] << self._bundle_shift
             for index, segment in enumerate(classes.segments)
         }
         self._slots = cache(self._find_slots)
@@ -47,36 +49,42 @@ class Lattice:
         For one change, that is the generalisation of every set of two or more, in whatever order. Among rivals, a
         microrule meets those of its own change and all the generalisations so far, which have doppelgängers.
         """
-        width, one_side = self._width, (1 << self._width) - 1
-        unfinished = self._itself << width | self._itself  # a shared segment belongs to a deeper node
-        firsts = {change: number for number, (_, change) in reversed(list(enumerate(microrules)))}
-        coded = [
-            _Coded((self._coded(context.left), self._coded(context.right)), context, change, firsts[change] == number)
-            for number, (context, change) in enumerate(microrules)
-        ]
-        for near, sharing_left in _forks(coded, 0):
-            for far, sharing in _forks(sharing_left, 1):
-                left, right = sharing[0].context.left[:near], sharing[0].context.right[:far]
-                own = ((one.heads[0][near] << width | one.heads[1][far], one) for one in sharing)
-                for heads in _closure(_thinned(own, unfinished)):
-                    if not heads & unfinished:
-                        yield Context(left + self._slots(heads >> width), right + self._slots(heads & one_side))
+        coded = []
+        heard: set[int] = set()
+        for context, change in microrules:
+            left, right = self._heads_of(context.left), self._heads_of(context.right)
+            coded.append(_Microrule(left, right, context, change, first=change not in heard))
+            heard.add(change)
+        for left_depth, sharing_left in _forks(coded, _LEFT):
+            for right_depth, sharing in _forks(sharing_left, _RIGHT):
+                yield from self._at_node(sharing, left_depth, right_depth)
 
-    def _coded(self, side: Side) -> list[int]:
+    def _at_node(self, sharing: list[_Microrule], left_depth: int, right_depth: int) -> Iterator[Context]:
+        """The generalisations that keep just so many segments of each side, which the microrules share."""
+        width, identities = self._width, self._identities
+        right_half = (1 << width) - 1
+        shared = sharing[0].context
+        left, right = shared.left[:left_depth], shared.right[:right_depth]
+        headed = ((rule.left_heads[left_depth] << width | rule.right_heads[right_depth], rule) for rule in sharing)
+        for heads in _closure(_thinned(headed, identities)):
+            if not heads & identities:  # a shared segment belongs to a deeper node
+                yield Context(left + self._slots(heads >> width), right + self._slots(heads & right_half))
+
+    def _heads_of(self, side: Side) -> list[int]:
         """The head at each depth of a microrule's side. Past the edge there is nothing."""
-        heads = [self._heads[segment] for segment in side[:-1]]  # type: ignore[index]
+        heads = [self._heads[slot] for slot in side if isinstance(slot, str)]
         if heads:
-            heads[-1] |= _EDGE_NEXT
-        return [*heads, _EDGE, 0]
+            heads[-1] |= _LAST_SEGMENT
+        return [*heads, _NO_SEGMENT, 0]
 
     def _find_slots(self, head: int) -> Side:
-        members = self.classes.members(head >> self._shift)
+        members = self.classes.members(head >> self._bundle_shift)
         if len(members) == len(self.classes.segments):
             return ()
-        return (members, Boundary.WORD) if head & _EDGE_NEXT else (members,)
+        return (members, Boundary.WORD) if head & _LAST_SEGMENT else (members,)
 
 
-def _thinned(microrules: Iterable[tuple[int, _Coded]], identities: int) -> Iterator[tuple[int, _Coded]]:
+def _thinned(microrules: Iterable[tuple[int, _Microrule]], identities: int) -> Iterator[tuple[int, _Microrule]]:
     """Heads that differ only in the `identities` of their segments generalise alike, so some can stand for all."""
     alike: dict[tuple[int, int], list[int]] = {}
     for heads, microrule in microrules:
@@ -90,32 +98,33 @@ def _thinned(microrules: Iterable[tuple[int, _Coded]], identities: int) -> Itera
             yield known[0], microrule
 
 
-def _closure(microrules: Iterable[tuple[int, _Coded]]) -> dict[int, None]:
-    """The generalisations of the microrules' heads. No two things are compared twice."""
+def _closure(microrules: Iterable[tuple[int, _Microrule]]) -> dict[int, None]:
+    """The generalisations of the microrules' heads, as an ordered set. No two things are compared twice."""
     general: dict[int, None] = {}
-    met: dict[int, int] = {}  # for each head, how many of the generalisations it has met
-    heard: dict[int, list[int]] = {}  # the heads of each change
-    kin_met: dict[tuple[int, int], int] = {}
+    general_met: dict[int, int] = {}  # for each head, how many of the generalisations it has met
+    by_change: dict[int, list[int]] = {}  # the distinct heads of each change
+    fellows_met: dict[tuple[int, int], int] = {}  # for each head and change, how many of those it has met
     for heads, microrule in microrules:
-        kin = heard.setdefault(microrule.change, [])
+        fellows = by_change.setdefault(microrule.change, [])
+        key = heads, microrule.change
         if not microrule.first:
-            newer = islice(reversed(general), len(general) - met.get(heads, 0))
-            others = chain(newer, kin[kin_met.get((heads, microrule.change), 0) :])
-            general.update(dict.fromkeys([heads & other for other in others]))
-            met[heads] = len(general)
-        known = (heads, microrule.change) in kin_met
-        kin_met[heads, microrule.change] = len(kin)
-        if not known:
-            kin.append(heads)
+            new_general = islice(reversed(general), len(general) - general_met.get(heads, 0))
+            new_fellows = fellows[fellows_met.get(key, 0) :]
+            general.update(dict.fromkeys([heads & other for other in chain(new_general, new_fellows)]))
+            general_met[heads] = len(general)
+        is_new = key not in fellows_met
+        fellows_met[key] = len(fellows)
+        if is_new:
+            fellows.append(heads)
     return general
 
 
-def _forks(microrules: list[_Coded], side: int) -> Iterator[tuple[int, list[_Coded]]]:
+def _forks(microrules: list[_Microrule], side: int) -> Iterator[tuple[int, list[_Microrule]]]:
     """The nodes of one side's trie at which two or more microrules part ways or end, each with its depth."""
     nodes = [(0, microrules)]
     while nodes:
         depth, sharing = nodes.pop()
-        branches: dict[Side, list[_Coded]] = {}
+        branches: dict[Side, list[_Microrule]] = {}
         for microrule in sharing:
             branches.setdefault(microrule.context[side][depth : depth + 1], []).append(microrule)
         ended = () in branches

@@ -13,6 +13,7 @@ class Names:
         self._tried: Counter[str] = Counter()
 
     def new(self, wish: str) -> str:
+        """The name that is wished for, with a number after it if that is taken."""
         wish = normalize("NFC", wish if wish[0].isalnum() else f"rule-{wish}")
         chosen = wish
         while chosen in self.taken:
@@ -22,6 +23,13 @@ class Names:
         return chosen
 
 
+def change_name(old: str, new: str) -> str:
+    """`i-to-a`, `drop-e` or `add-t`, from the letters of a rule's two sides."""
+    if old and new:
+        return f"{old}-to-{new}"
+    return f"drop-{old}" if old else f"add-{new}"
+
+
 def letters(text: str) -> str:
     """What the name of a rule or a mark can hold of a text."""
     return "".join(letter for letter in text if category(letter)[0] in "LMN")
@@ -29,5 +37,8 @@ def letters(text: str) -> str:
 
 def capitals(segment: str) -> str:
     """What the name of a class can hold of a segment. A vowel sign is no letter, so it goes by its own name: ु is U."""
-    own = "".join(letter for letter in normalize("NFC", segment.upper()) if category(letter) in ("Lu", "Ll", "Lo"))
-    return own or "".join(filter(str.isalpha, name(segment[0], "").rpartition(" ")[2]))
+    upper = normalize("NFC", segment.upper())
+    if kept := "".join(letter for letter in upper if category(letter) in ("Lu", "Ll", "Lo")):
+        return kept
+    _, _, last_word = name(segment[0], "").rpartition(" ")
+    return "".join(filter(str.isalpha, last_word))

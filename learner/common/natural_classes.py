@@ -1,6 +1,6 @@
 """The natural classes of one language's segments, and readable names for them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, reduce
 from operator import and_
 from typing import TYPE_CHECKING, TypeAlias
@@ -24,31 +24,43 @@ class NaturalClasses:
     """The classes that an engine's features define among `segments`. Every answer is remembered.
 
     A bundle is a set of feature values, one bit each, so what two segments share is `one & other`.
-    Only the values that `counts` make classes.
+    With `distinctive`, only the values that it accepts make classes. A mask is a set of segments, one bit each.
     """
 
-    def __init__(self, engine: "Engine", segments: Iterable[str], counts: Callable[[Value], bool] = bool) -> None:
+    def __init__(
+        self, engine: "Engine", segments: Iterable[str], distinctive: Callable[[Value], bool] | None = None
+    ) -> None:
         self.engine = engine
         self.segments = tuple(sorted(set(segments)))
         self._bit = {segment: 1 << index for index, segment in enumerate(self.segments)}
         self._everything = (1 << len(self.segments)) - 1
         self._extension = cache(self._find_extension)
         self._name = cache(self._find_name)
-        self.literal = cache(self._literal)
-        self.members = cache(self._having)
+        self.literal = cache(self._find_literal)
+        self.members = cache(self._find_members)
         self._class_bundle = cache(self.bundle)
-        self.values: list[Value] = []
+        self.values: list[Value] = []  # what each bit of a bundle stands for
         self.bundles = dict.fromkeys(self.segments, 0)
-        inventory = engine.inventory
         self._by_key: dict[str, list[str]] = {}  # the segments that differ only in stress and tone
         for segment in self.segments:
-            self._by_key.setdefault(inventory.identity(segment)[0], []).append(segment)
-        for feature in sorted({name for one in self.segments for name in inventory.features(one)}, key=_familiarity):
-            specified = {one: value for one in self.segments if (value := inventory.value(one, feature)) is not None}
-            for span in filter(counts, _ranges(feature, sorted(set(specified.values())))):
-                for segment, value in specified.items():
-                    self.bundles[segment] |= (span.low <= value <= span.high) << len(self.values)
+            self._by_key.setdefault(self._key(segment), []).append(segment)
+        features = {feature for segment in self.segments for feature in engine.inventory.features(segment)}
+        for feature in sorted(features, key=_familiarity):
+            self._add_feature(feature, distinctive)
+
+    def _add_feature(self, feature: str, distinctive: Callable[[Value], bool] | None) -> None:
+        value_of = self.engine.inventory.value
+        specified = {segment: value for segment in self.segments if (value := value_of(segment, feature)) is not None}
+        for span in _ranges(feature, sorted(set(specified.values()))):
+            if distinctive is None or distinctive(span):
+                bit = 1 << len(self.values)
                 self.values.append(span)
+                for segment, value in specified.items():
+                    if span.low <= value <= span.high:
+                        self.bundles[segment] |= bit
+
+    def _key(self, segment: str) -> str:
+        return self.engine.inventory.identity(segment)[0]
 
     def bundle(self, segments: Iterable[str]) -> int:
         return reduce(and_, map(self.bundles.__getitem__, segments))
@@ -74,8 +86,7 @@ class NaturalClasses:
 
     def matched(self, literal: str) -> list[str]:
         """The segments that a literal matches: `a` takes `ˈa` and `á` too."""
-        key = self.engine.inventory.identity(literal)[0]
-        return self.engine.members(Segment(literal), self._by_key.get(key, ()))
+        return self.engine.members(Segment(literal), self._by_key.get(self._key(literal), ()))
 
     def describe(self, segments: Iterable[str]) -> Element:
         """An element that matches just these of the language's segments: `C`, `V`, or the fewest features.
@@ -84,7 +95,7 @@ class NaturalClasses:
         """
         return self._name(frozenset(segments))
 
-    def _literal(self, segment: str) -> Element:
+    def _find_literal(self, segment: str) -> Element:
         """`a`, or `[a, -stress]` where the bare symbol would match the language's `ˈa` too."""
         others = [other for other in self.matched(segment) if other != segment]
         if not others:
@@ -95,8 +106,8 @@ class NaturalClasses:
             terms = tuple(Member(Segment(other), negated=True) for other in others)
         return Matrix((Member(Segment(segment)), *terms))
 
-    def _having(self, bundle: int) -> NaturalClass:
-        return frozenset([segment for segment, own in self.bundles.items() if own & bundle == bundle])
+    def _find_members(self, bundle: int) -> NaturalClass:
+        return frozenset([segment for segment, values in self.bundles.items() if values & bundle == bundle])
 
     def _find_name(self, segments: frozenset[str]) -> Element:
         if len(segments) == 1:
@@ -118,17 +129,17 @@ class NaturalClasses:
 
     def _fewest(self, terms: tuple[Term, ...], unwanted: int) -> tuple[Term, ...] | None:
         """The fewest of the terms that together exclude every unwanted segment."""
-        keeps: dict[int, Term] = {}
+        by_leak: dict[int, Term] = {}  # a term's leak is the mask of the unwanted segments that it lets through
         for term in terms:
-            keeps.setdefault(self._extension(term) & unwanted, term)
-        if reduce(and_, keeps, unwanted):
+            by_leak.setdefault(self._extension(term) & unwanted, term)
+        leaks = list(by_leak)
+        if reduce(and_, leaks, unwanted):
             return None
-        useful = [kept for kept in keeps if not any(other != kept and not other & ~kept for other in keeps)]
-        chosen = next(found for size in range(len(useful) + 1) for found in _covers(useful, unwanted, size))
-        for _ in chosen:  # each in turn gives way to the most familiar term that does its work
-            left = reduce(and_, chosen[1:], unwanted)
-            chosen = (*chosen[1:], next(kept for kept in keeps if not kept & left))
-        return tuple(term for kept, term in keeps.items() if kept in chosen)
+        chosen = _smallest_cover(leaks, unwanted)
+        for place in range(len(chosen)):  # each in turn gives way to the most familiar term that does its work
+            remaining = reduce(and_, chosen[:place] + chosen[place + 1 :], unwanted)
+            chosen[place] = next(leak for leak in leaks if not leak & remaining)
+        return tuple(term for leak, term in by_leak.items() if leak in chosen)
 
     def _find_extension(self, term: Term) -> int:
         return self._mask(self.engine.members(Matrix((term,)), self.segments))
@@ -137,16 +148,27 @@ class NaturalClasses:
         return sum(self._bit[segment] for segment in segments)
 
 
-def _covers(keeps: list[int], unwanted: int, size: int) -> Iterator[tuple[int, ...]]:
-    """The ways to exclude all the unwanted segments with at most `size` terms, each given as what it keeps."""
+def _smallest_cover(leaks: list[int], unwanted: int) -> list[int]:
+    """The fewest of the leaks that have no unwanted segment in common. All of them together must have none."""
+    tightest = [leak for leak in leaks if not any(other != leak and other & leak == other for other in leaks)]
+    size = 0
+    while (cover := _cover(tightest, unwanted, size)) is None:
+        size += 1
+    return cover
+
+
+def _cover(leaks: list[int], unwanted: int, size: int) -> list[int] | None:
+    """At most `size` of the leaks, with no unwanted segment in common."""
     if not unwanted:
-        yield ()
-    elif size:
-        first = unwanted & -unwanted
-        for kept in keeps:
-            if not kept & first and (size > 1 or not kept & unwanted):
-                for rest in _covers(keeps, unwanted & kept, size - 1):
-                    yield (kept, *rest)
+        return []
+    if not size:
+        return None
+    lowest_bit = unwanted & -unwanted
+    to_exclude = lowest_bit if size > 1 else unwanted  # some term must exclude that segment, and the last one all
+    for leak in leaks:
+        if not leak & to_exclude and (rest := _cover(leaks, unwanted & leak, size - 1)) is not None:
+            return [leak, *rest]
+    return None
 
 
 def _ranges(feature: str, values: list[int]) -> list[Value]:
@@ -157,4 +179,5 @@ def _ranges(feature: str, values: list[int]) -> list[Value]:
 
 
 def _familiarity(feature: str) -> tuple[int, str]:
-    return FAMILIAR.index(feature) if feature in FAMILIAR else len(FAMILIAR), feature
+    rank = FAMILIAR.index(feature) if feature in FAMILIAR else len(FAMILIAR)
+    return rank, feature

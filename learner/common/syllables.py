@@ -2,47 +2,61 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Syllables
 from wugsmith.engine.patterns import Class, Element, Matrix, Member, Repeat, Segment, Set, segments
+from wugsmith.learner.common.changes import CONSONANT
 from wugsmith.learner.common.corpus import Word
 
-_CONSONANT, _VOWEL = Class("C"), Class("V")
+_VOWEL = Class("V")
 
 
 def syllable_template(texts: Sequence[str], engine: Engine) -> Syllables:
     """Onsets and nuclei are what these dotted words keep together more often than they divide."""
-    is_vowel = engine.inventory.is_vowel
-    onsets: Counter[Word] = Counter()
+    onsets: Counter[Word] = Counter()  # how much more often a sequence is kept together than divided
     nuclei: Counter[Word] = Counter()
     for syllables in _syllabified(texts, engine):
-        for before, syllable in zip([(), *syllables], syllables, strict=False):
-            coda = _consonants(before[::-1], engine)[::-1]
+        for before, syllable in pairwise([(), *syllables]):
             onset = _consonants(syllable, engine)
-            cluster = coda + onset
-            for size in range(1, len(cluster) + 1) if before else ():
-                onsets[cluster[-size:]] += 1 if size <= len(onset) else -1
-            nucleus = tuple(takewhile(is_vowel, syllable[len(onset) :]))
+            nucleus = tuple(takewhile(engine.inventory.is_vowel, syllable[len(onset) :]))
             nuclei[nucleus] += 1
-            if before and not cluster:
+            if not before:
+                continue
+            cluster = _consonants(before[::-1], engine)[::-1] + onset
+            for size in range(1, len(cluster) + 1):
+                onsets[cluster[-size:]] += 1 if size <= len(onset) else -1
+            if not cluster:  # a hiatus
                 nuclei[before[-1:] + nucleus[:1]] -= 1
-    codas = [Member(Segment(one[0]), negated=True) for one in sorted(-onsets) if len(one) == 1]
-    single = Matrix((Member(_CONSONANT), *codas)) if codas else _CONSONANT
-    template = Repeat((_any_of(single, onsets),), 0, 1), _any_of(_VOWEL, nuclei), Repeat((_CONSONANT,))
+    optional_onset = Repeat((_any_of(_single_onset(onsets), onsets),), 0, 1)
+    template = optional_onset, _any_of(_VOWEL, nuclei), Repeat((CONSONANT,))
     return Syllables(template, comment="as the data has its dots")
 
 
+def _single_onset(onsets: Counter[Word]) -> Element:
+    """Any consonant but those that mostly stay in the coda, as ŋ may."""
+    codas = sorted(sequence[0] for sequence, votes in onsets.items() if votes < 0 and len(sequence) == 1)
+    if not codas:
+        return CONSONANT
+    return Matrix((Member(CONSONANT), *(Member(Segment(coda), negated=True) for coda in codas)))
+
+
 def _syllabified(texts: Sequence[str], engine: Engine) -> Iterator[list[Word]]:
-    """Each word's syllables, without stress or tone."""
+    """Each word's syllables, without stress or tone. A word is left out if one of them can't be read alone."""
     divided = [[piece.strip() for piece in text.split(".")] for text in texts]
-    words = engine.read([piece for pieces in divided for piece in pieces])
-    syllables, faults, phone = iter(enumerate(engine.segments(words))), words.faults(), engine.inventory.phone
+    batch = engine.read([piece for pieces in divided for piece in pieces])
+    syllables, faults = engine.segments(batch), batch.faults()
+    start = 0
     for pieces in divided:
-        own = dict(next(syllables) for _ in pieces)
-        if faults.keys().isdisjoint(own):
-            yield [tuple(str(phone(one)._replace(stress="", tone="")) for one in syllable) for syllable in own.values()]
+        rows = range(start, start + len(pieces))
+        start = rows.stop
+        if faults.keys().isdisjoint(rows):
+            yield [_bare(syllables[row], engine) for row in rows]
+
+
+def _bare(word: Word, engine: Engine) -> Word:
+    return tuple(str(engine.inventory.phone(segment)._replace(stress="", tone="")) for segment in word)
 
 
 def _consonants(word: Word, engine: Engine) -> Word:
@@ -51,5 +65,5 @@ def _consonants(word: Word, engine: Engine) -> Word:
 
 
 def _any_of(single: Element, votes: Counter[Word]) -> Element:
-    sequences = [segments(*sequence) for sequence in sorted(+votes) if len(sequence) > 1]
+    sequences = [segments(*sequence) for sequence in sorted(votes) if votes[sequence] > 0 and len(sequence) > 1]
     return Set(((single,), *sequences)) if sequences else single

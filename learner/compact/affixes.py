@@ -8,7 +8,8 @@ from os.path import commonprefix
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Mask, marked
-from wugsmith.learner.compact.alphabet import EDGE, PLUS
+from wugsmith.learner.common.corpus import EDGE
+from wugsmith.learner.compact.alphabet import PLUS
 from wugsmith.learner.compact.edits import Change, Edit, Ending, Stage
 from wugsmith.learner.compact.laws import Law
 from wugsmith.learner.compact.morphemes import outer_morphemes

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from wugsmith.engine.patterns import Class
 from wugsmith.engine.sounds.suprasegmentals import STRESSES
-from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.corpus import EDGE, Word
 
 if TYPE_CHECKING:
     from wugsmith.engine.derivation import Engine
 
 # The first characters are not segments. The very first is what a failed match reads.
-_, EDGE, PLUS, CONSONANT, VOWEL, COPY, STRESS, DESTRESS = _RESERVED = "\0\1\2\3\4\5\6\7"
+PLUS, CONSONANT, VOWEL, COPY, STRESS, DESTRESS = "\2\3\4\5\6\7"
+_RESERVED = ("\0", EDGE, PLUS, CONSONANT, VOWEL, COPY, STRESS, DESTRESS)
 
 
 class Alphabet:

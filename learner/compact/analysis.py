@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 from typing import TypeAlias
 
+from wugsmith.learner.common.corpus import EDGE
 from wugsmith.learner.compact.alignment import Aligner
 from wugsmith.learner.compact.allomorphy import collapse
-from wugsmith.learner.compact.alphabet import COPY, EDGE, Alphabet
+from wugsmith.learner.compact.alphabet import COPY, Alphabet
 from wugsmith.learner.compact.edits import Change, Edit, Ending, Stage
 from wugsmith.learner.compact.harmony import Harmony, abstract, blurring, find_harmony
 from wugsmith.learner.compact.restating import restate

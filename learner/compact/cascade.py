@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from wugsmith.engine.batch.arrays import marked
-from wugsmith.learner.common.corpus import Progress
+from wugsmith.learner.common.corpus import EDGE, Progress
 from wugsmith.learner.compact.affixes import Affixes, by_cell
-from wugsmith.learner.compact.alphabet import EDGE, PLUS
+from wugsmith.learner.compact.alphabet import PLUS
 from wugsmith.learner.compact.analysis import WAYS, Analysis
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.contexts import Search

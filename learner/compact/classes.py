@@ -9,8 +9,9 @@ import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask, marked
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Member, Segment, Set, Value
+from wugsmith.learner.common.corpus import EDGE
 from wugsmith.learner.common.natural_classes import NaturalClasses
-from wugsmith.learner.compact.alphabet import CONSONANT, EDGE, VOWEL, Alphabet
+from wugsmith.learner.compact.alphabet import CONSONANT, VOWEL, Alphabet
 
 if TYPE_CHECKING:
     from wugsmith.engine.derivation import Engine

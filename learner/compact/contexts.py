@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask, firsts
-from wugsmith.learner.compact.alphabet import EDGE, PLUS
+from wugsmith.learner.common.corpus import EDGE
+from wugsmith.learner.compact.alphabet import PLUS
 from wugsmith.learner.compact.classes import SEGMENT_COST, SHAPE_COST, Group
 from wugsmith.learner.compact.rows import Rows
 from wugsmith.learner.compact.tape import FIRST, LAST, LEFT, RIGHT, TARGET, Chain, Context, Move, Sites, Tape

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, firsts, marked
-from wugsmith.learner.compact.alphabet import EDGE
+from wugsmith.learner.common.corpus import EDGE
 from wugsmith.learner.compact.beginnings import beginnings
 from wugsmith.learner.compact.contexts import WORD_EDGE, Grown, Search
 from wugsmith.learner.compact.edits import Change, Stage

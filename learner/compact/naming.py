@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wugsmith.learner.common.names import letters
+from wugsmith.learner.common.names import change_name, letters
 from wugsmith.learner.compact.alphabet import CONSONANT, COPY, DESTRESS, STRESS, VOWEL
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.edits import Change, Stage
@@ -33,7 +33,7 @@ def label(change: Change, classes: Classes) -> str:
         before, after = (classes.engine.inventory.features(alphabet.spell(text)).items() for text in change[1:3])
         if len(after - before) == 1 and (value := (after - before).pop()) in _BY_FEATURE:
             return _BY_FEATURE[value]
-    return f"{old}-to-{new}" if old and new else f"drop-{old}" if old else f"add-{new}" if new else "punctuation"
+    return change_name(old, new) if old or new else "punctuation"
 
 
 def support(law: Law, lexemes: Sequence[Lexeme]) -> str:

@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask, offsets, ranges
-from wugsmith.learner.compact.alphabet import DESTRESS, EDGE, PLUS, STRESS
+from wugsmith.learner.common.corpus import EDGE
+from wugsmith.learner.compact.alphabet import DESTRESS, PLUS, STRESS
 from wugsmith.learner.compact.classes import Classes, Group
 from wugsmith.learner.compact.edits import Change, Edit, Stage
 

@@ -1,5 +1,6 @@
 """On random languages, the learner's quick counts are the engine's, and its rules are those of the slow algorithm."""
 
+import random
 from itertools import combinations
 
 import pytest
@@ -112,3 +113,53 @@ def test_every_attested_form_is_a_candidate(pairs):
     test = wugsmith.wug(learn(pairs), [stem for stem, _ in pairs])
     found = {(row["stem"], row["form"].replace(" ", "")) for row in test if row["form"]}
     assert {(stem, form.replace(" ", "")) for stem, form in pairs if form.count("ˈ") < 2} <= found
+
+
+def typed_language(style, seed):
+    """Pairs in which each syllable is one of the style's, with two rival suffixes."""
+    draw = random.Random(seed)
+    syllables = {
+        "downstep": "pa ti ꜜna ꜜki ku",
+        "linking": "pa ti na‿ki ku",
+        "accents": "pa ti na ku",
+        "diphthongs": "pai⁵¹ ti³⁵ nau³⁵ ka⁵¹",
+        "dots": "pa ˈti nan ku",
+        "boundaries": "pa ti na+ki ku",
+    }[style].split()
+    joint = "." if style == "dots" else ""
+    stems = {joint.join(draw.sample(syllables, draw.randint(1, 3))) for _ in range(16)}
+    suffixes = ["ta", "ꜜni" if style == "downstep" else "ni"]
+    return [
+        (accent + stem, accent + stem + joint + suffixes[draw.random() < (0.8 if "i" in stem[-3:] else 0.2)])
+        for stem in sorted(stems)
+        for accent in [draw.choice("¹²") if style == "accents" else ""]
+    ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("style", ["downstep", "linking", "accents", "diphthongs", "dots", "boundaries"])
+def test_counts_are_the_engines_on_words_as_typed(style, seed):
+    pairs = typed_language(style, seed)
+    grammar = learn(pairs, keep_all=True)
+    block, rules = grammar.blocks[0]
+    tally = Tally(grammar, block, read_corpus(pairs, "ipa").pairs)
+    assert [rule.hits for rule in rules] == [tally.counted(rule).hits for rule in rules]
+    assert len({pair for rule in rules for pair in tally.outcomes(rule)[0]}) == len(pairs)
+
+
+@pytest.mark.parametrize(
+    "pairs, word",
+    [
+        ([("ta⁵¹", "te⁵¹"), ("pau³⁵", "peu³⁵"), ("nai⁵¹", "nei⁵¹")], "pau³⁵"),
+        ([("na", "ne"), ("pataꜜ", "pataꜜn")], "pataꜜ"),
+        ([("¹pa", "¹kupa"), ("²ti", "²kuti")], "¹pa"),
+    ],
+)
+def test_a_change_that_the_engine_would_make_otherwise_is_refused(pairs, word):
+    with pytest.raises(wugsmith.WugsmithError, match=f"can't follow a change at a sign .* as in {word}"):
+        learn(pairs)
+
+
+def test_a_tied_diphthong_is_one_segment():
+    grammar = learn([("pa͡i⁵¹", "pe͡i⁵¹"), ("na͡i⁵¹", "ne͡i⁵¹")])
+    assert wugsmith.apply(grammar, "pa͡i⁵¹") == "pe͡i⁵¹"
