@@ -1,14 +1,16 @@
-"""A grammar's blocks, run in order over a batch of readings."""
+"""A grammar's blocks, run in order over a batch of readings. This is the only place that runs them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
+from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask, firsts, where
 from wugsmith.engine.batch.words import Words
-from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
+from wugsmith.engine.grammar import Grammar, Placed, Rule, Scope
 from wugsmith.engine.lexicon import Readings
 from wugsmith.engine.rules.application import Application, Outcome
 from wugsmith.engine.tags import serves
@@ -20,8 +22,7 @@ Rows: TypeAlias = Mask | None | Literal[False]  # some readings, all of them, or
 class Turn(NamedTuple):
     """One rule's turn. The masks are over the rows of `before`, and None is every row."""
 
-    block: Block
-    rule: Rule
+    position: int  # of the rule, in the schedule
     before: Words
     reading: Ints  # the reading that each row of `before` belongs to
     served: Mask | None  # the rule serves the row's cell, and the row isn't a listed form
@@ -30,19 +31,7 @@ class Turn(NamedTuple):
     outcome: Outcome
 
 
-def confidence(rule: Rule) -> float:
-    """What a rule scores in a `@best` block: its confidence, or else its share of hits."""
-    if rule.confidence is not None:
-        return rule.confidence
-    return rule.hits[0] / rule.hits[1] if rule.hits and rule.hits[1] else 0.0
-
-
-def in_force(rule: Rule) -> bool:
-    return rule.exists is None or rule.exists > 0.5
-
-
-def run_order(block: Block, rules: Sequence[Rule]) -> Sequence[Rule]:
-    return sorted(rules, key=confidence, reverse=True) if block.mode == "best" else rules
+Watcher: TypeAlias = Callable[[Turn], None]
 
 
 class Licence:
@@ -51,84 +40,112 @@ class Licence:
     def __init__(self, grammar: Grammar, readings: Readings) -> None:
         self.grammar, self.readings = grammar, readings
 
-    def exists(self, rule: Rule) -> bool:
-        return in_force(rule)
+    def schedule(self) -> list[Placed]:
+        return self.grammar.schedule
 
     def allows(self, rule: Rule) -> Rows:
-        exceptions = self.readings.carrying(rule.name, False)
-        carriers = self.readings.carrying(rule.mark, True) if rule.mark else None
-        return False if rule.mark and carriers is None else _both(carriers, None if exceptions is None else ~exceptions)
+        exceptions = self.readings.carrying(rule.name, plus=False)
+        unexcepted = None if exceptions is None else ~exceptions
+        if not rule.mark:
+            return unexcepted
+        carriers = self.readings.carrying(rule.mark, plus=True)
+        return False if carriers is None else _both(carriers, unexcepted)
+
+
+@dataclass
+class _Variants:
+    """The batch as it stands: a row for each variant of each reading."""
+
+    words: Words
+    reading: Ints
+    pending: Mask | None = None  # in a disjunctive block, the rows that no rule has taken yet
+
+    def rows(self, readings: Rows) -> Mask | None:
+        """The variants of these readings."""
+        if readings is False:
+            return np.zeros(len(self.reading), bool)
+        if readings is None or len(readings) == len(self.reading):
+            return readings
+        return readings.take(self.reading)
+
+    def advance(self, outcome: Outcome, disjunctive: bool) -> None:
+        self.words = outcome.words
+        if outcome.source is not None:
+            self._keep(outcome.source)
+        if disjunctive:
+            self.pending = _both(self.pending, ~outcome.applied)
+        if outcome.source is not None and np.bincount(self.reading).max() > _FEW:
+            distinct = self._distinct()
+            self.words = self.words.take(distinct)
+            self._keep(distinct)
+
+    def _keep(self, rows: Ints) -> None:
+        self.reading = self.reading.take(rows)
+        self.pending = None if self.pending is None else self.pending.take(rows)
+
+    def _distinct(self) -> Ints:
+        keys = [self.words.fingerprints(dots=True).view(np.int64), self.reading]
+        if self.pending is not None:
+            keys.append(self.pending)
+        order = np.lexsort(keys)
+        is_new = np.logical_or.reduce([firsts(key.take(order)) for key in keys])
+        return np.sort(order[where(is_new)])
 
 
 def run_blocks(
     licence: Licence,
     compiled: Callable[[Rule], Application],
     cells: Sequence[str | None] | None,
-    watch: Callable[[Turn], None] | None = None,
+    watch: Watcher | None = None,
 ) -> tuple[Words, Ints]:
-    """The surface forms, and the reading that each belongs to. `watch` is shown every rule's turn."""
-    readings = licence.readings
-    served = _served(licence.grammar, readings, cells)
-    words, reading = readings.words, np.arange(len(readings.word))
+    """The surface forms, and the reading that each belongs to. `watch` is shown every rule's turn, idle or not."""
+    served = _served(licence.grammar, licence.readings, cells)
+    batch = _Variants(licence.readings.words, np.arange(len(licence.readings.word)))
 
-    def spread(rows: Rows) -> Mask | None:
-        if rows is False:
-            return np.zeros(len(reading), bool)
-        return rows if rows is None or len(rows) == len(reading) else rows.take(reading)
+    def take_turn(position: int, placed: Placed) -> None:
+        block, rule, _ = placed
+        if not watch and (served(block.scope) is False or served(rule.scope) is False):
+            return
+        allowed = licence.allows(rule)
+        if not watch and allowed is False:
+            return
+        serving, licensed = _both(batch.rows(served(block.scope)), batch.rows(served(rule.scope))), batch.rows(allowed)
+        rows = _both(_both(serving, licensed), batch.pending)
+        if not watch and rows is not None and not rows.any():
+            return
+        outcome = compiled(rule).apply(batch.words, rows, once=block.mode == "best", families=batch.reading)
+        if watch:
+            watch(Turn(position, batch.words, batch.reading, serving, licensed, batch.pending, outcome))
+        batch.advance(outcome, placed.disjunctive)
 
-    for block, rules in licence.grammar.blocks:
-        pending: Mask | None = None
-        for rule in (
-            filter(licence.exists, run_order(block, rules)) if watch or served(block.scope) is not False else ()
-        ):
-            if not watch and served(rule.scope) is False:
-                continue
-            allowed = licence.allows(rule)
-            if not watch and allowed is False:
-                continue
-            serving, licensed = _both(spread(served(block.scope)), spread(served(rule.scope))), spread(allowed)
-            rows = _both(_both(serving, licensed), pending)
-            if not watch and rows is not None and not rows.any():
-                continue
-            outcome = compiled(rule).apply(words, rows, block.mode == "best", reading)
-            if watch:
-                watch(Turn(block, rule, words, reading, serving, licensed, pending, outcome))
-            words = outcome.words
-            if outcome.source is not None:
-                reading, pending = (
-                    reading.take(outcome.source),
-                    None if pending is None else pending.take(outcome.source),
-                )
-            if block.mode != "in-turn":
-                pending = _both(pending, ~outcome.applied)
-            if outcome.source is not None and np.bincount(reading).max() > _FEW:
-                kept = _distinct(words, reading, pending)
-                words, reading, pending = words.take(kept), reading[kept], None if pending is None else pending[kept]
-            if not watch and pending is not None and not pending.any():
+    for _, block_rules in groupby(enumerate(licence.schedule()), key=lambda numbered: numbered[1].group):
+        batch.pending = None
+        for position, placed in block_rules:
+            take_turn(position, placed)
+            if not watch and batch.pending is not None and not batch.pending.any():
                 break
-    return words, reading
+    return batch.words, batch.reading
 
 
 def _served(grammar: Grammar, readings: Readings, cells: Sequence[str | None] | None) -> Callable[[Scope], Rows]:
+    """For a scope, the readings that it serves. A listed form is served by none."""
     numbers: dict[str | None, int] = {}
-    cell = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells or [None]])
-    ruled = ~readings.listed if readings.listed.any() else None
+    cell_of_word = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells or [None]])
+    unlisted = ~readings.listed if readings.listed.any() else None
 
     @cache
     def served(scope: Scope) -> Rows:
-        table = np.array([serves(scope, name, grammar.has_cut_tags) for name in numbers])
-        if table.all():
-            return ruled
-        return _both(table.take(cell).take(readings.word), ruled) if table.any() else False
+        by_cell = np.array([serves(scope, cell, grammar.has_cut_tags) for cell in numbers])
+        if by_cell.all():
+            return unlisted
+        if not by_cell.any():
+            return False
+        return _both(by_cell.take(cell_of_word).take(readings.word), unlisted)
 
     return served
 
 
-def _both(one: Mask | None, other: Mask | None) -> Mask | None:
-    return other if one is None else one if other is None else one & other
-
-
-def _distinct(words: Words, reading: Ints, pending: Mask | None) -> Ints:
-    keys = np.stack([words.fingerprints().view(np.int64), reading, reading if pending is None else pending])
-    order = np.lexsort(keys)
-    return np.sort(order[where(np.logical_or.reduce([firsts(key.take(order)) for key in keys]))])
+def _both(first: Mask | None, second: Mask | None) -> Mask | None:
+    if first is None:
+        return second
+    return first if second is None else first & second

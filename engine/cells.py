@@ -7,11 +7,7 @@ from difflib import get_close_matches
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.exponence import Exponence
 from wugsmith.engine.grammar import Cells, Grammar, Scorer
-from wugsmith.engine.tags import condition
-from wugsmith.engine.tags import ordered_tags as ordered_tags
-from wugsmith.engine.tags import serves as serves
-from wugsmith.engine.tags import split_tags as split_tags
-from wugsmith.engine.tags import tags as tags
+from wugsmith.engine.tags import condition, ordered_tags, serves, split_tags, tags
 
 MOST_NAMES = 12  # cells or tags that a hint lists
 _PLAIN_NAME = re.compile(r"\w[\w;.+()-]*")

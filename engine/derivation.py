@@ -3,66 +3,45 @@
 import threading
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import EDGE, SHIFT, Alphabet
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, where
-from wugsmith.engine.batch.reading import Reader
+from wugsmith.engine.batch.alphabet import SHIFT, Alphabet
+from wugsmith.engine.batch.arrays import Ints, Mask
+from wugsmith.engine.batch.reading import Reader, one_a_line
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer
-from wugsmith.engine.cascade import Licence, Turn, run_blocks
+from wugsmith.engine.cascade import Licence, Watcher, run_blocks
 from wugsmith.engine.cells import cell_faults
-from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.grammar import Grammar, Mark, Rule, SegmentDeclaration, Syllables
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.faults import located
+from wugsmith.engine.grammar import Grammar, Rule, SegmentDeclaration, Syllables
 from wugsmith.engine.lemmas import stray_faults
-from wugsmith.engine.lexicon import Lexicon, Readings, bare, check_mark, typed_word
+from wugsmith.engine.lexicon import Lexicon, Readings, check_mark
+from wugsmith.engine.outputs import Outputs
 from wugsmith.engine.patterns import Element
 from wugsmith.engine.pipeline import pipelined
-from wugsmith.engine.rules.application import Application, Crowded
-from wugsmith.engine.rules.matching import Matcher
-from wugsmith.engine.rules.syllables import Syllabifier
+from wugsmith.engine.record import Record, Recorder, Variants
+from wugsmith.engine.rules.application import Crowded
+from wugsmith.engine.rules.compiler import Compiler
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.inventory import Inventory
-from wugsmith.engine.sounds.symbols import SPACES, column_of
 from wugsmith.engine.trace import Derivation
-from wugsmith.engine.tracing import Tracer
+from wugsmith.engine.typed import typed_lines
 
 Word: TypeAlias = tuple[str, ...]
 Labels: TypeAlias = Sequence[str | None] | None  # a lemma or a cell for each word
-VARIANT, _COMMA = " ~ ", " , "  # between the variants of a word; spaced dictionaries also use the comma
+Batch: TypeAlias = tuple[str, Labels, Labels]  # a word a line, with lemmas and cells
+Faults: TypeAlias = dict[int, WugsmithError]  # by word
 BATCH = 60_000  # words at a time
 LARGE = 200_000  # characters in a batch that is worth handing to another thread
-WORD = "<word>"  # the file in the place of a fault in a word, whose line is the word's position
+_CROWD_PARTS = 4  # what a batch with too many variants is cut into
+_MOST_RECENT = 4  # engines that each thread keeps
 _recent = threading.local()  # an engine grows as it works, so threads don't share one
-
-
-@dataclass
-class Outputs:
-    """A line for each word, with several outputs joined by ` ~ `. A word with a fault has an empty line."""
-
-    text: str
-    faults: dict[int, WugsmithError]
-    count: int
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return self.text.split("\n")[:-1]
-
-    @cached_property
-    def forms(self) -> list[tuple[str, ...]]:
-        lines = self.lines
-        forms: list[tuple[str, ...]] = (
-            [tuple(line.split(VARIANT)) for line in lines] if VARIANT in self.text else list(zip(lines))
-        )
-        for row in self.faults:
-            forms[row] = ()
-        return forms
 
 
 class Engine:
@@ -71,22 +50,23 @@ class Engine:
     def __init__(
         self, grammar: Grammar, licence: Callable[[Grammar, Readings], Licence] = Licence, *, checked: bool = False
     ) -> None:
-        self.checked = checked
-        self.grammar, self.licence, self.inventory = grammar, licence, Inventory(grammar)
+        self.grammar, self.licence, self.checked = grammar, licence, checked
+        self.inventory = Inventory(grammar)
         self.alphabet = Alphabet(self.inventory)
-        self.reader = Reader(self.alphabet, grammar.rules)
-        self.writer, self.matcher = Writer(self.alphabet), Matcher(self.alphabet)
+        self.reader, self.writer = Reader(self.alphabet, grammar.rules), Writer(self.alphabet)
         templates = grammar.every(Syllables)
-        self.syllabify = Syllabifier(self.matcher, templates[-1].template) if templates else None
-        self._compiled: dict[int, Application] = {}
+        self.compiler = Compiler(self.alphabet, templates[-1].template if templates else None)
+        self.matcher, self.syllabify = self.compiler.matcher, self.compiler.syllabify
+        self.compiled = self.compiler.compiled
 
     @staticmethod
     def of(grammar: Grammar) -> "Engine":
         """A checked engine for the grammar: the same one as last time, if that was lately."""
-        recent = _recent.__dict__.setdefault("engines", deque(maxlen=4))
+        recent = vars(_recent).setdefault("engines", deque(maxlen=_MOST_RECENT))
         engine = next((engine for engine in recent if engine.grammar is grammar), None)
         if engine is None:
-            recent.append(engine := Engine(grammar, checked=True))
+            engine = Engine(grammar, checked=True)
+            recent.append(engine)
         return engine
 
     @cached_property
@@ -97,98 +77,87 @@ class Engine:
 
     def apply(self, texts: Sequence[str], lemmas: Labels = None, cells: Labels = None) -> Outputs:
         """Derive words. A lemma picks a word's entry; without one, the word is each entry with that stem."""
-        return self._in_batches(texts, lemmas, cells, BATCH)
+        return Outputs.concatenate(list(self.stream(_batches(texts, lemmas, cells, BATCH))))
 
-    def _in_batches(self, texts: Sequence[str], lemmas: Labels, cells: Labels, size: int) -> Outputs:
-        spans = [slice(start, start + size) for start in range(0, len(texts), size)]
-        batches = ((_lines(texts[span]), lemmas and lemmas[span], cells and cells[span]) for span in spans)
-        parts = list(self.stream(batches) if size == BATCH else (self.apply_lines(*batch) for batch in batches))
-        faults = {
-            span.start + row: renumbered(fault, span.start + row + 1)
-            for span, outputs in zip(spans, parts, strict=True)
-            for row, fault in outputs.faults.items()
-        }
-        return Outputs("".join(outputs.text for outputs in parts), faults, len(texts))
-
-    def stream(self, batches: Iterable[tuple[str, Labels, Labels]]) -> Iterator[Outputs]:
+    def stream(self, batches: Iterable[Batch]) -> Iterator[Outputs]:
         """`apply_lines` for each batch in turn."""
-        shareable = self.licence is Licence  # random draws must stay in order
 
-        def worker(engine: Engine) -> Callable[[tuple[str, Labels, Labels]], Outputs]:
+        def worker(engine: Engine) -> Callable[[Batch], Outputs]:
             return lambda batch: engine.apply_lines(*batch)
 
-        return pipelined(
-            worker(self),
-            lambda: worker(Engine(self.grammar, checked=self.checked)),
-            batches,
-            lambda batch: shareable and len(batch[0]) > LARGE,
-        )
+        def is_large(batch: Batch) -> bool:
+            text, _, _ = batch
+            return self.licence is Licence and len(text) > LARGE  # another licence's random draws must stay in order
+
+        return pipelined(worker(self), lambda: worker(Engine(self.grammar, checked=self.checked)), batches, is_large)
 
     def apply_lines(self, text: str, lemmas: Labels = None, cells: Labels = None) -> Outputs:
         """`apply` for one batch of text with a word on each line."""
-        readings, faults = self.readings(text, lemmas, cells)
+        readings, slips = self.readings(text, lemmas, cells)
         try:
             words, reading = self.run(readings, cells)
         except Crowded:
             texts = text.split("\n")[:-1]
             if len(texts) == 1:
                 raise
-            return self._in_batches(texts, lemmas, cells, max(len(texts) // 4, 1))
+            parts = _batches(texts, lemmas, cells, max(len(texts) // _CROWD_PARTS, 1))
+            return Outputs.concatenate([self.apply_lines(*part) for part in parts])
         word = readings.word.take(reading)
-        failed = words.faults()
-        if failed or faults:
-            typed = text.split("\n")
-            faults = {int(word[row]): fault for row, fault in failed.items()} | faults
-            faults = {row: located(fault, typed[row], row) for row, fault in sorted(faults.items())}
-        written = self.writer.write(words)
-        later = where(~firsts(word)).tolist()
-        if later or faults:
-            lines = written.split("\n")
-            variants: dict[int, dict[str, None]] = {}
-            for row, owner in zip(later, word.take(later).tolist(), strict=True):
-                variants.setdefault(owner, {lines[row - 1]: None})[lines[row]] = None
-            lines = [lines[row] for row in where(firsts(word)).tolist()]
-            variants |= {row: {} for row in faults}
-            for row, forms in variants.items():
-                lines[row] = VARIANT.join(forms)
-            written = _lines(lines)
-        return Outputs(written, faults, int(word[-1]) + 1 if len(word) else 0)
+        faults = _by_word(words, word) | slips
+        if faults:
+            faults = _located(faults, text.split("\n"))
+        return Outputs.of_variants(self.writer.write(words), word, faults)
 
-    def readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, dict[int, WugsmithError]]:
+    def record(
+        self, texts: Sequence[str], lemmas: Labels = None, cells: Labels = None, explained: Container[int] | None = None
+    ) -> Record:
+        """Derive words, and keep what each rule did.
+
+        Finding why a rule did nothing costs another match. `explained` has the positions to do it for; None is all.
+        """
+        readings, slips = self.readings(one_a_line(texts), lemmas, cells)
+        return self.recorded(readings, texts, cells, explained, slips)
+
+    def recorded(
+        self,
+        readings: Readings,
+        texts: Sequence[str],
+        cells: Labels,
+        explained: Container[int] | None = None,
+        slips: Faults | None = None,
+    ) -> Record:
+        """`record` for words that have been read. A fault calls its word by its text."""
+        explained = range(len(self.grammar.schedule)) if explained is None else explained
+        recorder = Recorder(self.grammar, self.compiler, readings, explained)
+        surface = Variants(*self.run(readings, cells, recorder.watch))
+        faults = _by_word(surface.words, readings.word.take(surface.reading)) | (slips or {})
+        return Record(recorder, self.writer, cells, surface, _located(faults, texts))
+
+    def trace(self, texts: Sequence[str], lemmas: Labels = None, cells: Labels = None) -> list[Derivation]:
+        """A derivation for each entry of each word, with a step for each rule that serves its cell."""
+        return self.record(texts, lemmas, cells).derivations()
+
+    def readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, Faults]:
         """Each word as each of its entries, and the words with a slip in a mark, a cell or a lemma."""
-        if self.inventory.name != "letters" and (VARIANT in text or _COMMA in text):
-            return self._variant_readings(text, lemmas, cells)
-        marks: dict[int, tuple[Mark, ...]] = {}
-        faults: dict[int, WugsmithError] = {}
-        padded = self.inventory.name == "letters" and any(
-            space in text and (text[0] == space or f"\n{space}" in text or f"{space}\n" in text)
-            for space in " " + SPACES
-        )
-        if "[" in text or "/" in text or "⟨" in text or padded:
-            typed = list(map(typed_word, text.split("\n")[:-1]))
-            text = _lines([word for word, _ in typed])
-            marks = {row: own for row, (_, own) in enumerate(typed) if own is not None}
-        for row, own in marks.items():
+        typed = typed_lines(text, is_spelling=self.inventory.name == "letters")
+        lemmas, own_cells = typed.for_each_word(lemmas), typed.for_each_word(cells)
+        words = self.reader.read(typed.text)
+        slips: Faults = {}
+        for row, marks in typed.marks.items():
             try:
-                for mark in own:
+                for mark in marks:
                     check_mark(self.grammar, mark.name)
             except WugsmithError as error:
-                faults[row] = error
-        words = self.reader.read(text)
+                slips[row] = error
         if self.checked and lemmas and self.grammar.entries:
-            faults |= stray_faults(self.lexicon, words, text.split("\n"), lemmas, self._surface_forms)
-        if self.checked and cells and (refused := cell_faults(self.grammar, cells)):
-            faults |= {row: refused[cell] for row, cell in enumerate(cells) if cell in refused}
-        return self.lexicon.readings(words, lemmas, cells, marks), faults
-
-    def _variant_readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, dict[int, WugsmithError]]:
-        """A line may have several variants of its word, as an output does."""
-        lines = [bare(line.strip()).replace(_COMMA, VARIANT).split(VARIANT) for line in text.split("\n")[:-1]]
-        line_of = [row for row, variants in enumerate(lines) for _ in variants]
-        lemmas, cells = (labels and [labels[row] for row in line_of] for labels in (lemmas, cells))
-        readings, faults = self.readings(_lines([word.strip() for line in lines for word in line]), lemmas, cells)
-        readings.word = np.array(line_of).take(readings.word)
-        return readings, {line_of[row]: fault for row, fault in faults.items()}
+            slips |= stray_faults(self.lexicon, words, typed.text.split("\n"), lemmas, self._surface_forms)
+        if self.checked and own_cells and (refused := cell_faults(self.grammar, own_cells)):
+            slips |= {row: refused[cell] for row, cell in enumerate(own_cells) if cell in refused}
+        readings = self.lexicon.readings(words, lemmas, own_cells, typed.marks)
+        if typed.line is not None:
+            readings.word = typed.line.take(readings.word)
+            slips = {int(typed.line[row]): slip for row, slip in slips.items()}
+        return readings, slips
 
     def _surface_forms(self, lemmas: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Each lemma with each of its forms, in every cell."""
@@ -197,29 +166,14 @@ class Engine:
             for lemma, forms in zip(lemmas, outputs.forms, strict=True):
                 yield from ((lemma, form) for form in forms)
 
-    def run(self, readings: Readings, cells: Labels, watch: Callable[[Turn], None] | None = None) -> tuple[Words, Ints]:
+    def run(self, readings: Readings, cells: Labels, watch: Watcher | None = None) -> tuple[Words, Ints]:
         """The surface forms, and the reading that each belongs to."""
         words, reading = run_blocks(self.licence(self.grammar, readings), self.compiled, cells, watch)
-        return self.syllabify(words) if self.syllabify and words.styled(styles.SHOWS_SYLLABLES) else words, reading
-
-    def trace(self, texts: Sequence[str], lemmas: Labels = None, cells: Labels = None) -> list[Derivation]:
-        """A derivation for each entry of each word, with a step for each rule that serves its cell."""
-        readings, faults = self.readings(_lines(texts), lemmas, cells)
-        tracer = Tracer(self, readings, cells)
-        words, reading = self.run(readings, cells, tracer.watch)
-        faults = {int(readings.word[reading[row]]): fault for row, fault in words.faults().items()} | faults
-        for derivation, surface in zip(tracer.derivations, tracer.grouped(self.spell(words), reading), strict=True):
-            fault = faults.get(derivation.word)
-            derivation.fault = fault and located(fault, texts[derivation.word], derivation.word)
-            derivation.surface = () if fault else surface
-        return tracer.derivations
+        if words.styled(styles.SHOWS_SYLLABLES):
+            words = self.compiler.syllabified(words)
+        return words, reading
 
     # One rule at a time, marks and cells aside. The rule needn't be the grammar's.
-
-    def compiled(self, rule: Rule) -> Application:
-        if id(rule) not in self._compiled:  # the application keeps the rule alive, and so its id unique
-            self._compiled[id(rule)] = Application(self.matcher, rule, self.syllabify)
-        return self._compiled[id(rule)]
 
     def matches(self, rule: Rule, words: Words) -> Mask:
         return self.compiled(rule).matches(words)
@@ -237,12 +191,11 @@ class Engine:
     def read(self, words: Sequence[str | Word]) -> Words:
         """A batch, from texts or from segments. A word with a fault stays in it: see `Words.faults`."""
         if all(isinstance(word, str) for word in words):
-            return self.reader.read(_lines(words))  # type: ignore[arg-type]
-        codes = [EDGE, *(code for word in words for code in (*map(self.alphabet.code, word), EDGE))]
-        return Words(self.alphabet, np.array(codes, self.alphabet.dtype), np.zeros(len(words), styles.STYLE))
+            return self.reader.read(one_a_line(words))  # type: ignore[arg-type]
+        return Words.of_segments(self.alphabet, words)
 
     def spell(self, words: Words, boundaries: bool = False) -> list[str]:
-        return self.writer.write(words, boundaries).split("\n")[:-1]
+        return self.writer.lines(words, boundaries)
 
     def segments(self, words: Words, as_typed: bool = False) -> list[Word]:
         """Each word's segments, in one spelling unless `as_typed`."""
@@ -270,34 +223,23 @@ class Engine:
         """The `segment` line, if one is needed, by which these words read the same unspaced and keep their spelling."""
         inventory, words = self.inventory, self.read(texts)
         spellings: dict[str, str] = {}
-        counts = np.bincount(words.codes >> SHIFT)
-        for symbol in (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist():
-            if (segment := self.alphabet.segments[symbol]) and inventory.phonetic:
-                base = unicodedata.normalize("NFC", inventory.phone(segment).base)
-                core = base if len(chart.parts(inventory.key(base))) > 1 else base[:1]
-                spellings.setdefault(inventory.key(core), core)
+        for segment in words.commonest_first() if inventory.phonetic else ():
+            base = unicodedata.normalize("NFC", inventory.phone(segment).base)
+            core = base if len(chart.parts(inventory.key(base))) > 1 else base[:1]
+            spellings.setdefault(inventory.key(core), core)
         needed = sorted(typed for key, typed in spellings.items() if typed != inventory.spelling(key))
         return (SegmentDeclaration(tuple(needed)),) if needed else ()
 
 
-def located(fault: WugsmithError, text: str, row: int) -> WugsmithError:
-    """A fault with its word: a rule's fault stays at the rule, and any other points into the word."""
-    if fault.place:
-        return WugsmithError(f"deriving {text.strip()[:60]}: {fault.cause}", fault.place, fault.hint)
-    return fault.placed(Place(WORD, row + 1, column_of(fault, text), text))
+def _batches(texts: Sequence[str], lemmas: Labels, cells: Labels, size: int) -> Iterator[Batch]:
+    for start in range(0, len(texts), size):
+        span = slice(start, start + size)
+        yield one_a_line(texts[span]), lemmas[span] if lemmas else None, cells[span] if cells else None
 
 
-def renumbered(fault: WugsmithError, line: int) -> WugsmithError:
-    """A word's fault at another position among the words."""
-    place = fault.place
-    if not place or place.file != WORD:
-        return fault
-    return WugsmithError(fault.cause, place._replace(line=line), fault.hint)
+def _by_word(variants: Words, word: Ints) -> Faults:
+    return {int(word[row]): fault for row, fault in variants.faults().items()}
 
 
-def _lines(texts: Sequence[str]) -> str:
-    text = "\n".join([*texts, ""])
-    if text.count("\n") != len(texts):
-        broken = next(one for one in texts if "\n" in one)
-        raise WugsmithError(f"the word {broken!r} has a line break in it", hint="Give each word on its own.")
-    return text
+def _located(faults: Faults, texts: Sequence[str]) -> Faults:
+    return {row: located(fault, texts[row], row) for row, fault in sorted(faults.items())}

@@ -1,9 +1,12 @@
 """The one kind of error that a user's mistake raises, and the place that it points to."""
 
 from collections.abc import Iterable
+from copy import copy
 from difflib import get_close_matches
 from typing import NamedTuple, Self
 from unicodedata import combining
+
+_SHOWN_BEFORE, _SHOWN = 100, 160  # characters of a long line: before the column, and in all
 
 
 class Place(NamedTuple):
@@ -16,6 +19,13 @@ class Place(NamedTuple):
 
     def at(self, column: int) -> "Place":
         return self._replace(column=column)
+
+    def excerpt(self) -> list[str]:
+        """The line, and under it a caret at the column."""
+        start = max(0, self.column - _SHOWN_BEFORE)
+        text = self.text[start : start + _SHOWN].replace("\t", " ")
+        indent = sum(not combining(letter) for letter in text[: self.column - 1 - start])
+        return [f"  {text}", f"  {' ' * indent}^"]
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
@@ -30,16 +40,21 @@ class WugsmithError(Exception):
 
     def placed(self, place: Place | None) -> Self:
         """The same error, at `place` unless it knows its own."""
-        return type(self)(self.cause, self.place or place, self.hint)
+        return self.moved(self.place or place)
+
+    def moved(self, place: Place | None) -> Self:
+        """The same error, with all its fields, at another place."""
+        error = copy(self)
+        error.place, error.args = place, (self.cause, place, self.hint)
+        return error
 
     def __str__(self) -> str:
         lines = [f"{self.place}: {self.cause}" if self.place else self.cause]
         if self.place and self.place.text:
-            start = max(0, self.place.column - 100)
-            text = self.place.text[start : start + 160].replace("\t", " ")
-            indent = sum(not combining(letter) for letter in text[: self.place.column - 1 - start])
-            lines += [f"  {text}", f"  {' ' * indent}^"]
-        return "\n".join([*lines, self.hint] if self.hint else lines)
+            lines += self.place.excerpt()
+        if self.hint:
+            lines.append(self.hint)
+        return "\n".join(lines)
 
 
 def did_you_mean(name: str, known: Iterable[str], otherwise: str = "") -> str:

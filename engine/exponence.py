@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Mask, where
-from wugsmith.engine.cascade import in_force, run_order
-from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
+from wugsmith.engine.grammar import Block, Grammar, Rule, Scope, in_force, run_order
 from wugsmith.engine.tags import condition, tags
 
 

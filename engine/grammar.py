@@ -1,6 +1,6 @@
 """The grammar model: a grammar is a sequence of statements, one for each line of a `.rules` file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -8,6 +8,9 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from wugsmith.engine.display import Displayed
 from wugsmith.engine.errors import Place
 from wugsmith.engine.patterns import Element, Matrix, Pattern
+from wugsmith.engine.wording import counted
+
+LIKELY = 0.5  # a belief holds when it is above this
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -188,6 +191,34 @@ class Test(Statement):
     cell: str | None = None
 
 
+class Placed(NamedTuple):
+    """A rule in its block. `group` counts the blocks, since two may look alike."""
+
+    block: Block
+    rule: Rule
+    group: int
+
+    @property
+    def disjunctive(self) -> bool:
+        return self.block.mode != "in-turn"
+
+
+def confidence(rule: Rule) -> float:
+    """What a rule scores in a `@best` block: its confidence, or else its share of hits."""
+    if rule.confidence is not None:
+        return rule.confidence
+    hits, scope = rule.hits or (0, 0)
+    return hits / scope if scope else 0.0
+
+
+def in_force(rule: Rule) -> bool:
+    return rule.exists is None or rule.exists > LIKELY
+
+
+def run_order(block: Block, rules: Sequence[Rule]) -> Sequence[Rule]:
+    return sorted(rules, key=confidence, reverse=True) if block.mode == "best" else rules
+
+
 S = TypeVar("S", bound=Statement)
 
 
@@ -203,8 +234,7 @@ class Grammar(Displayed):
 
     @property
     def size(self) -> str:
-        rules, entries = len(self.rules), len(self.entries)
-        return f"{rules:,} rule{'s' * (rules != 1)}, {entries:,} entr{'y' if entries == 1 else 'ies'}"
+        return f"{counted(len(self.rules), 'rule')}, {counted(len(self.entries), 'entry', 'entries')}"
 
     def every(self, kind: type[S]) -> list[S]:
         """The statements of one kind, in order, those of included files among them."""
@@ -239,6 +269,27 @@ class Grammar(Displayed):
     def blocks(self) -> list[tuple[Block, list[Rule]]]:
         """Each block that has rules, with them, in the order in which they run."""
         return [(block, rules) for block, rules in _blocks(self.statements) if rules]
+
+    @cached_property
+    def schedule(self) -> list[Placed]:
+        """The rules in force, in the order in which they run. A rule's position is its index here."""
+        return self.scheduled(in_force)
+
+    def scheduled(self, exists: Callable[[Rule], bool]) -> list[Placed]:
+        return [
+            Placed(block, rule, group)
+            for group, (block, rules) in enumerate(self.blocks)
+            for rule in run_order(block, rules)
+            if exists(rule)
+        ]
+
+    def position(self, rule: Rule) -> int | None:
+        """Where this very rule is in the schedule; two lines may read alike. None if it isn't in force here."""
+        return self._positions.get(id(rule))
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {id(placed.rule): position for position, placed in enumerate(self.schedule)}
 
     @cached_property
     def cells(self) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry
-from wugsmith.engine.lexicon import Lexicon, typed_word
+from wugsmith.engine.lexicon import Lexicon
+from wugsmith.engine.typed import typed_word
 
 LONG_LIST = 100  # words; in a longer list, a few are spelt like lemmas by chance
 

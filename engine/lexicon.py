@@ -1,6 +1,5 @@
 """Which entries a word is derived as, and the marks and listed forms that they bring."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,37 +12,15 @@ from wugsmith.engine.batch.arrays import Ints, Mask, marked, offsets, ranges, wh
 from wugsmith.engine.batch.reading import Reader
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.grammar import Entry, Grammar, Mark
+from wugsmith.engine.grammar import LIKELY, Entry, Grammar, Mark
 from wugsmith.engine.tags import tags
 
 Marking = frozenset[tuple[str, bool]]  # the marks that hold: each one's name, and whether it is plus
 NO_ENTRY = -1
-_ENCLOSED = re.compile(r"/([^/]*)/|\[(?![-+−–])([^][]*)\]|⟨([^⟨⟩]*)⟩")
-_MARKED = re.compile(r"(.*)\[\s*((?:[-+−–][^][]*)?)\]")
-_MARK = re.compile(r"(?:([-+−–])\s*)?([^\s,;]+)")
 
 
 def marking(marks: Sequence[Mark]) -> Marking:
-    return frozenset((mark.name, mark.plus) for mark in marks if mark.belief is None or mark.belief > 0.5)
-
-
-def bare(word: str) -> str:
-    """A transcription without the slashes or brackets around it. Marks after it stay: `/stɪŋ/ [+backing]`."""
-    if word[:1] in "/[⟨" and (found := _ENCLOSED.match(word)):
-        rest = word[found.end() :].lstrip()
-        if not rest or rest[0] == "[":
-            return found[found.lastindex or 0].strip() + rest
-    return word
-
-
-def typed_word(text: str) -> tuple[str, tuple[Mark, ...] | None]:
-    """A bare word, and its marks if it has any in place: `splɪŋ[+backing]`."""
-    text = bare(text.strip())
-    marks: tuple[Mark, ...] | None = None
-    while (found := _MARKED.fullmatch(text)) and found[1]:
-        terms = _MARK.findall(unicodedata.normalize("NFC", found[2]))
-        text, marks = found[1].strip(), (*(Mark(name, sign in "+") for sign, name in terms), *(marks or ()))
-    return text, marks
+    return frozenset((mark.name, mark.plus) for mark in marks if mark.belief is None or mark.belief > LIKELY)
 
 
 def check_mark(grammar: Grammar, name: str) -> None:

@@ -1,33 +1,55 @@
-"""Derivations as data: what each rule did to each word, or why it did nothing."""
+"""One word's derivation as data: what each rule did to it, or why it did nothing."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from enum import StrEnum
+from typing import NamedTuple, assert_never
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Entry, Rule
+from wugsmith.engine.wording import VARIANT
 
-Status = Literal["applied", "no match", "unmarked", "exception", "pre-empted"]
+
+class Status(StrEnum):
+    """What came of a rule's turn for one word. The last three are said only if the rule would have matched."""
+
+    APPLIED = "applied"
+    VACUOUS = "vacuous"  # it applied, and the word was already what it writes
+    NO_MATCH = "no match"
+    UNMARKED = "unmarked"
+    EXCEPTION = "exception"
+    PREEMPTED = "pre-empted"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
 
 
 class Step(NamedTuple):
-    """A rule's turn. Its status is other than `applied` or `no match` only if the rule would have matched."""
-
+    position: int  # of the rule, in the grammar's schedule
     block: Block
     rule: Rule
     status: Status
-    forms: tuple[str, ...]  # after the rule, with morpheme boundaries
-    changed: bool
+    forms: tuple[str, ...]  # every variant after the rule, with morpheme boundaries
+
+    @property
+    def changed(self) -> bool:
+        return self.status is Status.APPLIED
 
     @property
     def result(self) -> str:
         """What a derivation table shows."""
-        return {
-            "applied": " ~ ".join(self.forms) if self.changed else "— (vacuous)",
-            "no match": "—",
-            "unmarked": f"— (not marked [+{self.rule.mark}])",
-            "exception": f"— (marked [-{self.rule.name}])",
-            "pre-empted": "— (pre-empted)",
-        }[self.status]
+        match self.status:
+            case Status.APPLIED:
+                return VARIANT.join(self.forms)
+            case Status.NO_MATCH:
+                return "—"
+            case Status.VACUOUS | Status.PREEMPTED:
+                return f"— ({self.status})"
+            case Status.UNMARKED:
+                return f"— (not marked [+{self.rule.mark}])"
+            case Status.EXCEPTION:
+                return f"— (marked [-{self.rule.name}])"
+            case _:
+                assert_never(self.status)
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Small pieces of English and of notation that many messages need."""
 
+VARIANT = " ~ "  # between the forms of one word
+
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 rule`, `1,200 rules`; give the `plural` if it doesn't just add s."""

@@ -8,11 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from wugsmith.engine.cells import tags
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration, Statement
 from wugsmith.engine.sounds.symbols import INVISIBLE, named
+from wugsmith.engine.tags import tags
 from wugsmith.learner.common.corpus import EDGE, Corpus, Pair, Word
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath

@@ -6,8 +6,8 @@ from typing import Any
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.reader import read_grammar
-from wugsmith.engine.cascade import confidence as confidence_of
-from wugsmith.engine.cascade import in_force
+from wugsmith.engine.grammar import confidence as confidence_of
+from wugsmith.engine.grammar import in_force
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from wugsmith.engine.cells import cell_faults, check_cell, check_no_cell
-from wugsmith.engine.derivation import Engine, Labels, located
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.derivation import Labels
+from wugsmith.engine.faults import located
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Entry
 from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homophone, unlisted_homophones
-from wugsmith.engine.lexicon import Lexicon, typed_word
+from wugsmith.engine.lexicon import Lexicon
+from wugsmith.engine.typed import typed_word
 
 if TYPE_CHECKING:
     from wugsmith.tables.table import Table

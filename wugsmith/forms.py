@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from wugsmith.engine.cells import cells_line, check_cell, least_cells
-from wugsmith.engine.derivation import Engine, renumbered
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.faults import renumbered
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.files import GrammarLike, load
 from wugsmith.learner.common.names import Names

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wugsmith.dsl.printer import Printer
-from wugsmith.engine.cascade import run_order
-from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.grammar import Grammar, run_order
 from wugsmith.engine.trace import Derivation
 from wugsmith.tables.results import Results
 

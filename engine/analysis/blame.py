@@ -10,8 +10,8 @@ from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, in_cells, te
 from wugsmith.engine.analysis.comparison import Comparison, Side
 from wugsmith.engine.analysis.examples import made_up
 from wugsmith.engine.analysis.meaning import spelling
-from wugsmith.engine.analysis.runs import History, Run, appearances, batches, mixed, running
-from wugsmith.engine.batch.arrays import firsts, where
+from wugsmith.engine.analysis.runs import RecordedRun, Run, appearances, batches
+from wugsmith.engine.batch.arrays import firsts, mixed, where
 from wugsmith.engine.derivation import BATCH
 from wugsmith.engine.grammar import Entry, Rule
 from wugsmith.engine.lexicon import marking
@@ -120,8 +120,8 @@ class _Blame:
         rows = [row for row in range(len(cases)) if not _same(before[row], after[row])]
         if not rows:
             return
-        old = History(self.old.engine, [formerly[row] for row in rows])
-        new = History(self.new.engine, [cases[row] for row in rows])
+        old = RecordedRun(self.old.engine, [formerly[row] for row in rows])
+        new = RecordedRun(self.new.engine, [cases[row] for row in rows])
         for row, (old_path, new_path) in enumerate(zip(_paths(old), _paths(new), strict=True)):
             case = new.cases[row]
             yield Difference(case, _shown(old, row), _shown(new, row), self._responsible(old_path, new_path, case))
@@ -178,15 +178,15 @@ def _shown(run: Run, row: int) -> str:
     return f"(error: {run.faults[row].cause})" if row in run.faults else run.forms[row]
 
 
-def _paths(history: History) -> list[list[_Step]]:
+def _paths(history: RecordedRun) -> list[list[_Step]]:
     """Each case's underlying state, and its state after each rule that changed it."""
-    engine, readings, events = history.engine, history.readings, history.events
-    rules = running(engine.grammar)
+    engine, readings, events = history.engine, history.readings, history.record.events
+    rules = engine.grammar.schedule
     states = np.zeros(len(history.cases), np.uint64)
     np.add.at(states, readings.word, mixed(appearances(engine, readings.words, boundaries=True)))
     paths = [[_Step(None, state)] for state in states.tolist()]
     rows = where(events.changed)
-    case, rule = readings.word.take(events.reading.take(rows)), events.rule.take(rows)
+    case, rule = readings.word.take(events.reading.take(rows)), events.position.take(rows)
     before, after = (appearances(engine, words, boundaries=True) for words in (events.before, events.after))
     change = (mixed(after) - mixed(before)).take(rows)
     starts = where(firsts(case) | firsts(rule))

@@ -5,9 +5,10 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from wugsmith.engine.cells import serves, split_tags, tags
 from wugsmith.engine.grammar import Block, Cells, Entry, Grammar, Mark, Rule, Scope
-from wugsmith.engine.lexicon import marking, typed_word
+from wugsmith.engine.lexicon import marking
+from wugsmith.engine.tags import serves, split_tags, tags
+from wugsmith.engine.typed import typed_word
 
 T = TypeVar("T")
 

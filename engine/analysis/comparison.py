@@ -11,14 +11,13 @@ from wugsmith.engine.analysis.cases import carriers
 from wugsmith.engine.analysis.effects import Effects
 from wugsmith.engine.analysis.extensions import Extensions
 from wugsmith.engine.analysis.meaning import Meanings, scope_meaning, spelling
-from wugsmith.engine.analysis.runs import Placed
 from wugsmith.engine.analysis.sounds import Sounds
-from wugsmith.engine.cells import tags
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.grammar import Entry, Grammar, Rule, Statement
+from wugsmith.engine.grammar import Entry, Grammar, Placed, Rule, Statement
 from wugsmith.engine.lexicon import marking
 from wugsmith.engine.patterns import Class
 from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.tags import tags
 
 T = TypeVar("T")
 _DECLARATIONS = (

@@ -6,7 +6,6 @@ from itertools import chain, islice, product, zip_longest
 
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.runs import running
 from wugsmith.engine.analysis.shadows import environments
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.derivation import Engine, Word
@@ -22,7 +21,7 @@ _MORE = 4000  # words, beyond one for each rule
 def made_up(grammar: Grammar) -> list[Case]:
     """Words that meet each rule's description, then those one segment away from them, and then the shortest words."""
     engine = Engine.of(grammar)
-    maker = _Maker(Sounds(engine), [one.rule for one in running(grammar)])
+    maker = _Maker(Sounds(engine), [one.rule for one in grammar.schedule])
     each = ([(word, rule.mark) for word in maker.examples(rule)] for rule in maker.rules)
     exact = [one for some in zip_longest(*each) for one in some if one]
     near = ((other, mark) for word, mark in exact for other in maker.neighbours(word))

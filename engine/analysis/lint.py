@@ -6,16 +6,16 @@ from functools import cache
 from wugsmith.engine.analysis.cases import Case, tested_cases
 from wugsmith.engine.analysis.effects import Effects
 from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.runs import Placed, running
 from wugsmith.engine.analysis.shadows import Shadows, environments
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.batch.styles import DOTTED, SYLLABLE_TONE
-from wugsmith.engine.cells import meant, serves, tags
+from wugsmith.engine.cells import meant
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Statement, Syllables
+from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Placed, Statement, Syllables
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
 from wugsmith.engine.rules.correspondence import uncaptured
+from wugsmith.engine.tags import serves, tags
 
 
 class Finding(WugsmithError):
@@ -38,7 +38,7 @@ def lint(grammar: Grammar, words: Sequence[Case] = ()) -> list[Finding]:
     marks = {mark for entry in grammar.entries for mark in entry.marks}
     marks.update(mark for case in known for mark in case.marks or ())
     findings = [
-        *_Rules(grammar, known, marks).findings(running(grammar)),
+        *_Rules(grammar, known, marks).findings(grammar.schedule),
         *_dots(grammar, known),
         *_marks(grammar, {mark.name for mark in marks if mark.plus}),
         *_classes(grammar),
@@ -143,7 +143,7 @@ def _dots(grammar: Grammar, known: list[Case]) -> Iterator[Finding]:
     if grammar.every(Syllables):
         return
     engine, seekers = Engine.of(grammar), []
-    for _, rule, _ in running(grammar):
+    for _, rule, _ in grammar.schedule:
         if rule.change.count(Boundary.SYLLABLE) > rule.target.count(Boundary.SYLLABLE):
             break
         if any(Boundary.SYLLABLE in engine.inventory.expanded(pattern) for pattern in rule.patterns()):
@@ -160,7 +160,7 @@ def _marks(grammar: Grammar, carried: set[str]) -> Iterator[Finding]:
     entries = [entry for entry in grammar.entries if entry.marks]
     asked = {rule.mark for rule in grammar.rules}
     names = {rule.name for rule in grammar.rules}
-    for _, rule, _ in running(grammar):
+    for _, rule, _ in grammar.schedule:
         if rule.mark and rule.mark not in carried and rule.morpholexical is None:
             cause = f"no stem is marked [+{rule.mark}], so {rule.label} never applies"
             yield Finding(cause, rule.place, "Mark a stem, or remove the rule or its @marked.", "unused-mark")

@@ -8,7 +8,6 @@ from unicodedata import normalize
 
 from wugsmith.engine.analysis.effects import Effects, features_set
 from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, features_of
-from wugsmith.engine.cells import tags
 from wugsmith.engine.grammar import Environment, Rule, Scope
 from wugsmith.engine.patterns import (
     Boundary,
@@ -29,6 +28,7 @@ from wugsmith.engine.patterns import (
 )
 from wugsmith.engine.rules.correspondence import sources, uncaptured
 from wugsmith.engine.sounds.features import long_name
+from wugsmith.engine.tags import tags
 
 
 class _Role(NamedTuple):

@@ -7,11 +7,13 @@ import numpy as np
 
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.reordering import reversed_outputs
-from wugsmith.engine.analysis.runs import Events, History, running, states
+from wugsmith.engine.analysis.runs import RecordedRun
 from wugsmith.engine.batch.arrays import Ints, firsts, marked, where
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.record import Events
+from wugsmith.engine.trace import Status
 
 Relation: TypeAlias = Literal["feeding", "bleeding", "counterfeeding", "counterbleeding", "pre-emption", "precedence"]
 _FIRST_TRY = 4  # most crucial orderings show in their first few words
@@ -32,8 +34,8 @@ class Ordering(NamedTuple):
 
 def orderings(grammar: Grammar, cases: Sequence[Case]) -> list[Ordering]:
     """Each relation that the cases show between two rules. Mere `precedence` is listed only if it is crucial."""
-    engine, rules = Engine.of(grammar), running(grammar)
-    history = History(engine, cases, {n for n, one in enumerate(rules) if one.block.mode == "first-match"})
+    engine, rules = Engine.of(grammar), grammar.schedule
+    history = RecordedRun(engine, cases, {n for n, one in enumerate(rules) if one.block.mode == "first-match"})
     sound = ~marked(len(cases), np.array(list(history.faults), np.intp))
     plainness = np.bincount(history.case, history.words.sizes + 100)  # a short word with one output shows most
     shown: dict[tuple[int, int, Relation], list[int]] = {}
@@ -63,9 +65,9 @@ def orderings(grammar: Grammar, cases: Sequence[Case]) -> list[Ordering]:
 class _Interactions:
     """A rule feeds or bleeds another if it raises or lowers the number of sites at which that one changes the word."""
 
-    def __init__(self, history: History) -> None:
-        self.history, self.engine, self.rules = history, history.engine, running(history.engine.grammar)
-        self.events = history.events.take(where(history.events.changed))
+    def __init__(self, history: RecordedRun) -> None:
+        self.history, self.engine, self.rules = history, history.engine, history.engine.grammar.schedule
+        self.events = history.record.events.take(where(history.record.events.changed))
         self.count = len(history.readings.word)
         # The rules of a disjunctive block take one turn between them.
         starts = [
@@ -77,30 +79,33 @@ class _Interactions:
         """The earlier rule, the later one, their relation, and the readings that show it."""
         swapped = [self._swapped(number) for number in range(len(self.rules))]
         moved = Events(
-            np.concatenate([np.zeros(0, np.intp), *(one.rule for one, _ in swapped)]),
+            np.concatenate([np.zeros(0, np.intp), *(one.position for one, _ in swapped)]),
             np.concatenate([np.zeros(0, np.intp), *(one.reading for one, _ in swapped)]),
             Words.concatenate([self.engine.read([]), *(one.before for one, _ in swapped)]),
             Words.concatenate([self.engine.read([]), *(one.after for one, _ in swapped)]),
             np.concatenate([np.zeros(0, bool), *(one.changed for one, _ in swapped)]),
         )
-        laters = np.repeat(np.arange(len(swapped)), [len(one.rule) for one, _ in swapped])
+        laters = np.repeat(np.arange(len(swapped)), [len(one.position) for one, _ in swapped])
         in_order = np.concatenate([np.zeros(0, np.uint64), *(prints for _, prints in swapped)])
         for number in range(len(self.rules)):
             yield from self._effects_on(number)
-            if len(rows := where(moved.rule == number)):
+            if len(rows := where(moved.position == number)):
                 yield from self._undergone(number, moved.take(rows), laters.take(rows), in_order.take(rows))
         yield from self._rivalries()
 
     def _effects_on(self, number: int) -> Iterator[tuple[int, int, Relation, Ints]]:
         """What each other rule's change does to this rule's sites."""
         events = self.events
-        rows = where(self.history.eligible(number).take(events.reading) & (self.turn[events.rule] != self.turn[number]))
+        rows = where(
+            self.history.record.eligible(number).take(events.reading)
+            & (self.turn[events.position] != self.turn[number])
+        )
         if not len(rows):
             return
         gain = self._sites(number, events.after.take(rows)) - self._sites(number, events.before.take(rows))
-        other, reading = events.rule.take(rows), events.reading.take(rows)
-        applied = marked(self.count, events.reading[events.rule == number]).take(reading)
-        outranked = marked(self.count, self.history.preempted.get(number, rows[:0])).take(reading)
+        other, reading = events.position.take(rows), events.reading.take(rows)
+        applied = marked(self.count, events.reading[events.position == number]).take(reading)
+        outranked = marked(self.count, self.history.record.having(number, Status.PREEMPTED)).take(reading)
         relations: dict[Relation, Ints] = {
             "feeding": (other < number) & (gain > 0) & applied,
             "bleeding": (other < number) & (gain < 0) & ~outranked,
@@ -114,35 +119,37 @@ class _Interactions:
         """The earlier changes to the words that this rule changed, with this rule applied in their place;
         and the fingerprint of each with this rule applied straight after it."""
         events = self.events
-        own = marked(self.count, events.reading[events.rule == number])
-        earlier = events.take(where(own.take(events.reading) & (self.turn[events.rule] < self.turn[number])))
-        if not len(earlier.rule):
+        own = marked(self.count, events.reading[events.position == number])
+        earlier = events.take(where(own.take(events.reading) & (self.turn[events.position] < self.turn[number])))
+        if not len(earlier.position):
             return earlier, np.zeros(0, np.uint64)
-        in_order = states(self.engine, self._applied(number, earlier.after))
+        in_order = self.engine.compiler.states(self._applied(number, earlier.after))
         return earlier._replace(after=self._applied(number, earlier.before)), in_order
 
     def _undergone(
         self, number: int, swapped: Events, laters: Ints, in_order: Ints
     ) -> Iterator[tuple[int, int, Relation, Ints]]:
         lost = self._sites(number, swapped.after) < self._sites(number, swapped.before)
-        differs = states(self.engine, self._applied(number, swapped.after)) != in_order
+        differs = self.engine.compiler.states(self._applied(number, swapped.after)) != in_order
         relations: dict[Relation, Ints] = {"counterbleeding": lost, "precedence": differs & ~lost}
         for relation, holds in relations.items():
             for later, readings in _grouped(laters[holds], swapped.reading[holds]):
                 yield number, later, relation, readings
 
     def _rivalries(self) -> Iterator[tuple[int, int, Relation, Ints]]:
-        events = self.history.events
-        for number, lost in self.history.preempted.items():
-            won = marked(self.count, lost).take(events.reading) & (self.turn[events.rule] == self.turn[number])
-            for winner, readings in _grouped(events.rule[won], events.reading[won]):
+        events = self.history.record.events
+        for number in range(len(self.rules)):
+            if not len(lost := self.history.record.having(number, Status.PREEMPTED)):
+                continue
+            won = marked(self.count, lost).take(events.reading) & (self.turn[events.position] == self.turn[number])
+            for winner, readings in _grouped(events.position[won], events.reading[won]):
                 yield winner, number, "pre-emption", readings
 
     def _sites(self, number: int, words: Words) -> Ints:
         candidates, source = self.engine.proposals(self.rules[number].rule, words)
         if not len(source):
             return np.zeros(len(words), np.intp)
-        changes = states(self.engine, candidates) != states(self.engine, words.take(source))
+        changes = self.engine.compiler.states(candidates) != self.engine.compiler.states(words.take(source))
         return np.bincount(source[changes], minlength=len(words))
 
     def _applied(self, number: int, words: Words) -> Words:

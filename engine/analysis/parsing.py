@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most
-from wugsmith.engine.analysis.runs import Run, batches, dots, running
+from wugsmith.engine.analysis.runs import Run, batches, dots
 from wugsmith.engine.analysis.sounds import Sounds
 from wugsmith.engine.analysis.undoing import Inverse, Sources
 from wugsmith.engine.batch.arrays import Ints, where
-from wugsmith.engine.cells import serves
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Entry, Grammar, Mark, Scope
 from wugsmith.engine.lexicon import NO_ENTRY
+from wugsmith.engine.tags import serves
 
 
 class Bound(NamedTuple):
@@ -44,7 +44,7 @@ class _Guess(NamedTuple):
 
 class Parser:
     def __init__(self, grammar: Grammar, cell: str | None = None) -> None:
-        self.grammar, self.engine, self.rules = grammar, Engine.of(grammar), running(grammar)
+        self.grammar, self.engine, self.rules = grammar, Engine.of(grammar), grammar.schedule
         self.cells = [cell] if cell else Paradigm(grammar).cells
         self._inverse, self._served = cache(self._inverse_of), cache(self._served_by)
 

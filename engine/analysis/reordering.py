@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.analysis.runs import Placed, Run, digests, read, running
+from wugsmith.engine.analysis.runs import Run, digests, read
 from wugsmith.engine.batch.arrays import Mask, firsts, marked, where
 from wugsmith.engine.cascade import Licence, Rows, run_blocks
-from wugsmith.engine.grammar import Block, Grammar, Rule, Statement
+from wugsmith.engine.grammar import Block, Grammar, Placed, Rule, Statement
 from wugsmith.engine.lexicon import Readings
 
 _BATCH = 2048  # each copy is a pass over the batch, so batches are small
@@ -31,7 +31,7 @@ def reversed_outputs(run: Run, trials: Sequence[tuple[int, int, int]]) -> list[s
 
     Rules that aren't neighbours can be reversed by moving either, and it takes both ways to show a crucial ordering.
     """
-    rules = running(run.engine.grammar)
+    rules = run.engine.grammar.schedule
     spans: dict[int, range] = {}
     for number, one in enumerate(rules):
         spans[one.group] = range(spans.get(one.group, range(number, 0)).start, number + 1)

@@ -6,8 +6,7 @@ from functools import cache, partial
 from wugsmith.engine.analysis.cases import implies
 from wugsmith.engine.analysis.effects import Effects
 from wugsmith.engine.analysis.extensions import VOWEL
-from wugsmith.engine.analysis.runs import Placed
-from wugsmith.engine.grammar import Environment, Rule, Syllables
+from wugsmith.engine.grammar import Environment, Placed, Rule, Syllables
 from wugsmith.engine.patterns import (
     Boundary,
     Class,

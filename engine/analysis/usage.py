@@ -12,12 +12,13 @@ import numpy as np
 
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, carriers, entry_words, in_cells, tested_cases
 from wugsmith.engine.analysis.lint import Finding, idle_mark, in_order, lint, place_of
-from wugsmith.engine.analysis.runs import History, Run, as_entries, batches, running
+from wugsmith.engine.analysis.runs import RecordedRun, Run, as_entries, batches
 from wugsmith.engine.batch.arrays import marked, where
 from wugsmith.engine.derivation import BATCH, Engine
 from wugsmith.engine.errors import Place
 from wugsmith.engine.grammar import Entry, Grammar, Mark
 from wugsmith.engine.lexicon import listed_forms
+from wugsmith.engine.trace import Status
 
 Q = TypeVar("Q", bound=Hashable)
 _SHOWN = 5  # words named in a message
@@ -64,7 +65,7 @@ def settle(
 class _Census:
     def __init__(self, grammar: Grammar, words: Sequence[Case], most: int | None) -> None:
         self.grammar, self.engine, self.most = grammar, Engine.of(grammar), most
-        self.rules, self.paradigm, self.carriers = running(grammar), Paradigm(grammar), carriers(grammar)
+        self.rules, self.paradigm, self.carriers = grammar.schedule, Paradigm(grammar), carriers(grammar)
         self.others = [*words, *tested_cases(grammar)]
         self.words = [*self.others, *entry_words(grammar.entries)]
         self.at_work: set[Place] = set()  # the lines of the rules that some word shows at work
@@ -105,28 +106,33 @@ class _Census:
 
     def _working(self, cases: Iterable[Case], asked: Collection[int]) -> set[int]:
         """The rules that these cases show at work. Of the others, it notes why they did nothing."""
-        history = History(self.engine, list(dict.fromkeys(cases)), asked)
-        events = history.events
+        history = RecordedRun(self.engine, list(dict.fromkeys(cases)), asked)
+        events = history.record.events
         disjunctive = np.array([one.disjunctive for one in self.rules], bool)
-        groups = np.array([one.group for one in self.rules], np.intp).take(events.rule)
-        self.matched |= {*events.rule.tolist(), *history.met}
-        working = set(events.rule[events.changed | disjunctive.take(events.rule)].tolist())
+        groups = np.array([one.group for one in self.rules], np.intp).take(events.position)
+        self.matched |= {
+            *events.position.tolist(),
+            *(one for one in asked if len(history.record.having(one, Status.VACUOUS))),
+        }
+        working = set(events.position[events.changed | disjunctive.take(events.position)].tolist())
         failing = {fault.place for fault in history.faults.values() if fault.place}
         working.update(number for number in asked if self.rules[number].rule.place in failing)
         self.at_work.update(place for number in working if (place := self.rules[number].rule.place))
         for number in set(asked) - working:
-            if (lost := history.preempted.get(number)) is not None:
+            if len(lost := history.record.having(number, Status.PREEMPTED)):
                 if self.rules[number].block.mode == "best":  # an outscored rule still proposes its candidate
                     working.add(number)
                     continue
                 beaten = marked(len(history.readings.word), lost).take(events.reading)
-                rivals = events.rule[beaten & (groups == self.rules[number].group)]
+                rivals = events.position[beaten & (groups == self.rules[number].group)]
                 self.rivals.setdefault(number, Counter()).update(rivals.tolist())
             elif number not in self.matched and number not in self.bleeders and not self.rules[number].rule.affix:
-                rows = where((events.rule < number) & history.eligible(number).take(events.reading))[-BATCH // 8 :]
+                rows = where((events.position < number) & history.record.eligible(number).take(events.reading))[
+                    -BATCH // 8 :
+                ]
                 once = rows[self.engine.matches(self.rules[number].rule, events.before.take(rows))]
                 if len(once):
-                    self.bleeders[number] = int(events.rule[once[-1]])
+                    self.bleeders[number] = int(events.position[once[-1]])
         return working
 
     def _verdict(self, number: int) -> tuple[str, str, str] | None:
@@ -168,10 +174,10 @@ class _Census:
         def effective(drawn: dict[tuple[int, Mark], list[Case]]) -> Iterator[tuple[int, Mark]]:
             asked = [(question, case) for question, cases in drawn.items() for case in cases]
             without = [one._replace(marks=tuple(m for m in one.marks or () if m != mark)) for (_, mark), one in asked]
-            history = History(self.engine, [*(case for _, case in asked), *without])
-            events = history.events
-            work = events.changed | np.array([one.disjunctive for one in self.rules], bool).take(events.rule)
-            paths = np.bincount(events.reading[work], np.sqrt(events.rule[work] + 2), 2 * len(asked)).reshape(2, -1)
+            history = RecordedRun(self.engine, [*(case for _, case in asked), *without])
+            events = history.record.events
+            work = events.changed | np.array([one.disjunctive for one in self.rules], bool).take(events.position)
+            paths = np.bincount(events.reading[work], np.sqrt(events.position[work] + 2), 2 * len(asked)).reshape(2, -1)
             busy.update(asked[row][0] for row in where(paths[0] != paths[1]).tolist())
             outputs = history.digests.reshape(2, -1)
             return (asked[row][0] for row in where(outputs[0] != outputs[1]).tolist())

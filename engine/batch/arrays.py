@@ -58,6 +58,17 @@ def preceding(mask: Mask, at: Ints) -> Ints:
     return true.take(true.searchsorted(at) - 1)
 
 
+def lasts(keys: Ints) -> Mask:
+    """The last of each run of equal keys."""
+    return firsts(keys[::-1])[::-1]
+
+
+def mixed(hashes: Ints) -> Ints:
+    """Scrambled, so that a sum of them isn't linear in what they hash. The constants are SplitMix64's."""
+    scrambled: Ints = (hashes ^ hashes >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+    return scrambled
+
+
 def tabulate(function: Callable[..., int], *columns: Ints) -> Ints:
     """Map a function over columns of small natural numbers, calling it once for each distinct row."""
     rows: list[tuple[int, ...]] = [()]

@@ -26,13 +26,22 @@ from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.diacritics import DIACRITICS, HOLDER, PREFIXES, TWINS
 from wugsmith.engine.sounds.letters import TIES, UNKNOWN_VOWEL
 from wugsmith.engine.sounds.suprasegmentals import SANDHI, SIGNS, STRESSES, TONE_LETTERS, TONE_MARKS
-from wugsmith.engine.sounds.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, named, unknown
+from wugsmith.engine.sounds.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, UnknownSymbol, named, unknown
 
 # What a character does to its neighbours.
 _TRAILS, _LEADS, _APART, _TONE_LETTER, _TONE_MARK = 1, 2, 4, 8, 16
 _MAY_LEAD, _VOWEL = 32, 64  # a raised letter trails or leads, as the letters around it decide
 _LONGEST_SEGMENT = 32  # characters
 TOO_LONG = WugsmithError(f"the word has over {limits.WORD_LENGTH:,} segments", hint="Give one word a line.")
+
+
+def one_a_line(texts: Sequence[str]) -> str:
+    """Words as the text that a reader takes."""
+    text = "\n".join([*texts, ""])
+    if text.count("\n") != len(texts):
+        broken = next(word for word in texts if "\n" in word)
+        raise WugsmithError(f"the word {broken!r} has a line break in it", hint="Give each word on its own.")
+    return text
 
 
 class Reader:
@@ -181,8 +190,8 @@ class Reader:
         for rule in self.rules if len(letters) > 1 else ():
             if rule.place and typed in rule.place.text and any(_holds(one, sequence) for one in rule.patterns()):
                 cause = f"{named(typed)} is one segment here, but {len(letters)} in {rule.label}"
-                return WugsmithError(
-                    cause, hint=f"Add the line `segment {typed}`, or put spaces in the rule's {typed}."
+                return UnknownSymbol(
+                    cause, hint=f"Add the line `segment {typed}`, or put spaces in the rule's {typed}.", symbol=typed
                 )
         return None
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.batch.alphabet import EDGE, FLAGS, MORPHEME, NOTHING, SHIFT, SYLLABLE, Alphabet, is_edge, positions
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, offsets, ranges, where
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, mixed, offsets, ranges, where
+from wugsmith.engine.batch.styles import STYLE
 from wugsmith.engine.errors import WugsmithError
 
 BEFORE, WITHIN, AFTER = 1, 2, 4  # where an edit erases boundaries
@@ -42,8 +43,22 @@ class Words:
     def __init__(self, alphabet: Alphabet, codes: Ints, style: Ints) -> None:
         self.alphabet, self.codes, self.style = alphabet, codes, style  # see `styles.py`
 
+    @staticmethod
+    def of_segments(alphabet: Alphabet, words: Sequence[Sequence[str]]) -> "Words":
+        codes = [EDGE]
+        for word in words:
+            codes += map(alphabet.code, word)
+            codes.append(EDGE)
+        return Words(alphabet, np.array(codes, alphabet.dtype), np.zeros(len(words), STYLE))
+
     def __len__(self) -> int:
         return len(self.style)
+
+    def commonest_first(self) -> list[str]:
+        """The segments that the words have, each spelling once."""
+        counts = np.bincount(self.codes >> SHIFT)
+        symbols = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist()
+        return [segment for symbol in symbols if (segment := self.alphabet.segments[symbol])]
 
     @cached_property
     def edges(self) -> Ints:
@@ -93,16 +108,23 @@ class Words:
         """A 64-bit hash of each word, the same for every spelling of it."""
         if not len(self):
             return np.zeros(0, np.uint64)
+        if dots:
+            return self.fingerprints(boundaries, stress) + self.flag_prints(SYLLABLE)
         hashes = (self.alphabet.hashes if stress else self.alphabet.unstressed_hashes)(self.codes)
         if boundaries:
             hashes += (self.codes & MORPHEME).astype(np.uint64)
-        if dots:
-            inner = self.codes & SYLLABLE
-            inner[self.edges] = inner[self.edges[:-1] + 1] = 0
-            hashes += inner.astype(np.uint64)
         powers, inverses = _powers(1 << len(hashes).bit_length())
         starts = self.edges[:-1] + 1
         return np.multiply(np.add.reduceat(hashes * powers[: len(hashes)], starts), inverses.take(starts))
+
+    def flag_prints(self, flag: int) -> Ints:
+        """A hash of the gaps inside each word that have the flag."""
+        hashes = np.zeros(len(self), np.uint64)
+        gaps = where((self.codes & flag > 0) & ~is_edge(self.codes))
+        rows = self.rows(gaps)
+        segments_before = gaps - self.edges.take(rows) - 1
+        np.add.at(hashes, rows, mixed(mixed(segments_before.astype(np.uint64))))
+        return hashes
 
     def faults(self) -> dict[int, WugsmithError]:
         """The first fault in each word that has one."""

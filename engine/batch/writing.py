@@ -31,6 +31,9 @@ class Writer:
         points = points if table.itemsize == 4 else points.take(where(points != 0))
         return str(points.view(f"U{len(points)}").item()) if len(points) else ""
 
+    def lines(self, words: Words, boundaries: bool = False) -> list[str]:
+        return self.write(words, boundaries).split("\n")[:-1]
+
     def _text(self, code: int) -> str:
         signs = "." * bool(code & SYLLABLE) + "+" * bool(code & MORPHEME)
         text = self.alphabet.texts[code >> SHIFT]

@@ -1,9 +1,8 @@
 """Symbols that aren't what they seem, and what to say about one that is unknown."""
 
-import re
 import unicodedata
 
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.sounds.diacritics import DIACRITICS, TWINS
 
 # In a transcription, these can mean only one thing.
@@ -22,6 +21,7 @@ _PROBABLY = {
     **{"Λ": "ʌ", "^": "ʌ", "@": "ə", "Ø": "ø", "∅": "ø", "υ": "ʊ or ʋ", "∂": "ð", "þ": "θ", "~": "a tilde, as in ã"},
     **dict(zip("AEINOSTUZD", "ɑɛɪŋɔʃθʊʒð", strict=True)),
 }
+_MOST_POINTS = 8  # code points that a message lists
 _SYNTAX = ",=%@/[]'\"‘“"  # on a `segment` line
 _STRAY = "A diacritic follows a segment or a class. To add or drop one by rule, write V -> Vː or Cʰ -> C."
 _ADVICE = {
@@ -39,40 +39,68 @@ _AMERICANIST = {"š": "ʃ", "ž": "ʒ", "č": "t͡ʃ", "ǰ": "d͡ʒ"}
 
 
 def named(symbol: str) -> str:
-    points = " ".join(f"U+{ord(letter):04X}" for letter in symbol[:8])
-    name = unicodedata.name(symbol, "") if len(symbol) == 1 else ""
-    return f"{symbol if symbol.isprintable() else ''} ({points}{', ' + name.lower() if name else ''})".lstrip()
+    """`☃ (U+2603, snowman)`, so that look-alikes and invisible characters can be told apart."""
+    details = [" ".join(f"U+{ord(letter):04X}" for letter in symbol[:_MOST_POINTS])]
+    if len(symbol) == 1 and unicodedata.name(symbol, ""):
+        details.append(unicodedata.name(symbol).lower())
+    description = f"({', '.join(details)})"
+    return f"{symbol} {description}".lstrip() if symbol.isprintable() else description
+
+
+class UnknownSymbol(WugsmithError):
+    """Text that is no segment of the inventory. Where a `segment` line would mend it, the hint is `advice` and that."""
+
+    def __init__(
+        self, cause: str, place: Place | None = None, hint: str = "", *, symbol: str = "", advice: str | None = None
+    ) -> None:
+        super().__init__(cause, place, hint)
+        self.symbol = symbol
+        self.declarable = advice is not None
+        self.advice = hint if advice is None else advice  # what holds even where there is no grammar to declare it in
 
 
 def column_of(error: WugsmithError, text: str) -> int:
-    """Where in a word the symbol stands that an error names."""
-    point = re.search(r"U\+([0-9A-F]+)", error.cause)
-    return max(unicodedata.normalize("NFC", text).find(chr(int(point[1], 16))), 0) + 1 if point else 1
+    """Where in a word the symbol stands that an error is about; otherwise its start."""
+    if not isinstance(error, UnknownSymbol):
+        return 1
+    return max(unicodedata.normalize("NFC", text).find(error.symbol[:1]), 0) + 1
 
 
-def not_one_segment(token: str) -> WugsmithError:
+def not_one_segment(token: str) -> UnknownSymbol:
+    token = unicodedata.normalize("NFC", token)
     hint = "In spaced text each token is one segment: space out every segment, or none."
-    return WugsmithError(f"{named(unicodedata.normalize('NFC', token))} is not one segment", hint=hint)
+    return UnknownSymbol(f"{named(token)} is not one segment", hint=hint, symbol=token)
 
 
-def unknown(symbol: str, inventory: str, like: str = "") -> WugsmithError:
+def unknown(symbol: str, inventory: str, like: str = "") -> UnknownSymbol:
     """`like` is the symbol's letter, if only a diacritic is unknown."""
     symbol = unicodedata.normalize("NFC", symbol)
-    declaration = f"segment {symbol} = {like}" if like else f"segment {_quoted(symbol)} [+syllabic]"
-    hint = f"Declare it, as in `{declaration}`, or use `inventory letters` for spelling."
+    cause = f"unknown symbol {named(symbol)}"
+    if (hint := _hint_without_declaring(symbol, inventory)) is not None:
+        return UnknownSymbol(cause, hint=hint, symbol=symbol)
+    meant = _AMERICANIST.get(symbol) or _PROBABLY.get(symbol)
+    advice = f"Did you mean {meant}? " if meant else ""
+    if symbol in _AMERICANIST:
+        declaring = f"Declare it, as in `segment {symbol} = {meant}`."
+    else:
+        line = f"segment {symbol} = {like}" if like else f"segment {_quoted(symbol)} [+syllabic]"
+        declaring = f"Declare it, as in `{line}`, or use `inventory letters` for spelling."
+    return UnknownSymbol(cause, hint=advice + declaring, symbol=symbol, advice=advice)
+
+
+def _hint_without_declaring(symbol: str, inventory: str) -> str | None:
+    """What to say of a symbol that nobody would want as a segment."""
     if not symbol.isprintable():
-        hint = "It is invisible: retype the word."
-    elif inventory == "letters":
-        hint = ""
-    elif symbol in _AMERICANIST:
-        hint = f"Did you mean {_AMERICANIST[symbol]}? Declare it, as in `segment {symbol} = {_AMERICANIST[symbol]}`."
-    elif symbol in _ADVICE:
-        hint = _ADVICE[symbol]
-    elif symbol[0] in DIACRITICS or symbol[0] in TWINS or unicodedata.category(symbol[0]) == "Mn":
-        hint = _STRAY
-    elif symbol in _PROBABLY:
-        hint = f"Did you mean {_PROBABLY[symbol]}? {hint if symbol.isalpha() else ''}".strip()
-    return WugsmithError(f"unknown symbol {named(symbol)}", hint=hint)
+        return "It is invisible: retype the word."
+    if inventory == "letters":
+        return ""
+    if symbol in _ADVICE:
+        return _ADVICE[symbol]
+    if symbol[0] in DIACRITICS or symbol[0] in TWINS or unicodedata.category(symbol[0]) == "Mn":
+        return _STRAY
+    if symbol in _PROBABLY and not symbol.isalpha():
+        return f"Did you mean {_PROBABLY[symbol]}?"
+    return None
 
 
 def _quoted(symbol: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wugsmith.engine.cells import tags
+from wugsmith.engine.tags import tags
 from wugsmith.learner.common.corpus import Pair, Word
 
 

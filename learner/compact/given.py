@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from os.path import commonprefix
 
-from wugsmith.engine.cells import serves, tags
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import (
     Block,
@@ -24,6 +23,7 @@ from wugsmith.engine.grammar import (
     Test,
 )
 from wugsmith.engine.patterns import Boundary, walk
+from wugsmith.engine.tags import serves, tags
 from wugsmith.learner.common.conflicts import matches
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.common.deriver import Deriver, nearest

@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask, marked
-from wugsmith.engine.cells import tags
+from wugsmith.engine.tags import tags
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.compact.edits import Change
 from wugsmith.learner.compact.scopes import Paradigm

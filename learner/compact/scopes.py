@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Mask
-from wugsmith.engine.cells import ordered_tags, split_tags, tags
 from wugsmith.engine.grammar import Scope
+from wugsmith.engine.tags import ordered_tags, split_tags, tags
 
 ROOM = 600_000  # cells times combinations of tags: the most that we search
 REMEMBERED = 200  # scopes of several alternatives that later rules may take over whole

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wugsmith.engine.cascade import Licence, Rows
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.grammar import Grammar, Placed, Rule
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
 from wugsmith.learner.dunbar.beliefs import morpholexicality
 
@@ -32,8 +32,8 @@ class Sample(Licence):
                 if mark.belief is not None:
                     self.doubts[mark.name, mark.plus][entry] = mark.belief
 
-    def exists(self, rule: Rule) -> bool:
-        return rule.exists != 0
+    def schedule(self) -> list[Placed]:
+        return self.grammar.scheduled(lambda rule: rule.exists != 0)
 
     def allows(self, rule: Rule) -> Rows:
         marked = self._holds(morpholexicality(rule))

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, tabulate, where
 from wugsmith.engine.batch.words import Words
-from wugsmith.engine.cascade import confidence, in_force, run_order
-from wugsmith.engine.cells import serves
-from wugsmith.engine.derivation import Engine, located
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Block, Grammar, Rule, Scope
+from wugsmith.engine.faults import located
+from wugsmith.engine.grammar import Block, Grammar, Rule, Scope, confidence, in_force, run_order
 from wugsmith.engine.lexicon import Marking, marking
+from wugsmith.engine.tags import serves
 from wugsmith.learner.scoring.candidates import Candidate, Wug
 
 MOST_FORMS = 20_000  # of one stem

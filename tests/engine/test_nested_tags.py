@@ -2,8 +2,8 @@
 
 import pytest
 
-from wugsmith.engine.cells import ordered_tags, serves, split_tags, tags
 from wugsmith.engine.grammar import Scope
+from wugsmith.engine.tags import ordered_tags, serves, split_tags, tags
 
 
 def test_a_nested_tag_is_kept_whole():

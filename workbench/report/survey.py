@@ -10,7 +10,7 @@ from wugsmith.dsl.export.boxes import FEW_RULES
 from wugsmith.dsl.export.derivations import MOST_RULES
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, entry_words, in_cells, tested_words
-from wugsmith.engine.analysis.runs import History, as_entries, batches, running
+from wugsmith.engine.analysis.runs import History, as_entries, batches
 from wugsmith.engine.batch.arrays import Ints, marked
 from wugsmith.engine.cascade import Turn
 from wugsmith.engine.derivation import Engine
@@ -45,7 +45,7 @@ class Survey:
 
     def data(self) -> dict[str, Any]:
         """What the page's script needs. A short grammar's derivations list every rule."""
-        printer, rules = Printer(self.grammar), running(self.grammar)
+        printer, rules = Printer(self.grammar), self.grammar.schedule
         names = [one.rule.name or printer.rule(one.rule) for one in rules] if self.rows else []
         return {"rules": names, "everyRule": len(rules) <= FEW_RULES, "rows": self.rows}
 
@@ -88,7 +88,7 @@ class _Witness(History):
 
 
 def _add(found: Survey, run: _Witness) -> None:
-    engine, readings, rules, first = run.engine, run.readings, running(found.grammar), len(found.rows)
+    engine, readings, rules, first = run.engine, run.readings, found.grammar.schedule, len(found.rows)
     forms: list[dict[str, None]] = [{} for _ in readings.word]
     for reading, form in zip(run.reading.tolist(), engine.spell(run.words), strict=True):
         forms[reading][form] = None

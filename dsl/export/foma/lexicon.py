@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from wugsmith.dsl.export.foma.regex import sequence, symbol, union
 from wugsmith.dsl.export.foma.symbols import Symbols
 from wugsmith.engine.batch.alphabet import MORPHEME
-from wugsmith.engine.cells import serves
 from wugsmith.engine.grammar import Block, Mark, Rule
 from wugsmith.engine.lexicon import Marking, listed_forms, marking
+from wugsmith.engine.tags import serves
 
 LISTED = '"<listed>"'  # in place of marks, on a form that no rule touches
 _NO_CELL, _NO_MARKS = '"<no cell>"', '"<no marks>"'

@@ -10,11 +10,10 @@ from wugsmith.dsl.export.foma.regex import NOTHING, Unexportable, comment, seque
 from wugsmith.dsl.export.foma.rules import RuleNetwork
 from wugsmith.dsl.export.foma.symbols import Symbols
 from wugsmith.dsl.printer import Printer
-from wugsmith.engine.cascade import in_force, run_order
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Block, Grammar, Rule, Syllables
+from wugsmith.engine.grammar import Block, Grammar, Rule, Syllables, in_force, run_order
 from wugsmith.engine.rules.syllables import onset_and_nucleus
 from wugsmith.engine.sounds.suprasegmentals import STRESSES
 

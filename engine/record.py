@@ -1,0 +1,225 @@
+"""The one record of a run. The trace, the analyses, the report, hover and wug witnesses are all read from it.
+
+It is a list of turns, each of which names its rule by position in the grammar's schedule, so a rule may have several.
+Words are kept as batches and not as text, so whatever a batch carries is in the record too.
+"""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from wugsmith.engine.batch.arrays import Ints, Mask, marked, where
+from wugsmith.engine.batch.words import Words
+from wugsmith.engine.batch.writing import Writer
+from wugsmith.engine.cascade import Turn
+from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.lexicon import NO_ENTRY, Readings
+from wugsmith.engine.rules.compiler import Compiler
+from wugsmith.engine.trace import Derivation, Status, Step
+from wugsmith.engine.wording import sign
+
+_NONE = np.zeros(0, np.intp)
+
+
+class Variants(NamedTuple):
+    """Some words, and the reading that each is a variant of."""
+
+    words: Words
+    reading: Ints
+
+    def take(self, rows: Ints) -> "Variants":
+        return Variants(self.words.take(rows), self.reading.take(rows))
+
+
+class Events(NamedTuple):
+    """A row for each time that a rule applied to a variant of a word, in the order of the turns."""
+
+    position: Ints
+    reading: Ints
+    before: Words
+    after: Words
+    changed: Mask
+
+    def take(self, rows: Ints) -> "Events":
+        before, after = self.before.take(rows), self.after.take(rows)
+        return Events(self.position.take(rows), self.reading.take(rows), before, after, self.changed.take(rows))
+
+
+@dataclass
+class RecordedTurn:
+    position: int
+    served: Ints  # a bit for each reading whose cell the rule serves ...
+    eligible: Ints  # ... and for each of those whose marks allow it
+    events: range  # its rows among the record's events
+    variants: Variants | None = None  # all that each word it applied to then has, if any word has several
+    idle: dict[Status, Ints] = field(default_factory=dict)  # if explained: readings that it matches, and leaves alone
+
+
+class Recorder:
+    """Watches a batch go through the cascade. For the rules that are `explained` it also finds why they did nothing."""
+
+    def __init__(self, grammar: Grammar, compiler: Compiler, readings: Readings, explained: Container[int]) -> None:
+        self.grammar, self.compiler, self.readings, self.explained = grammar, compiler, readings, explained
+        self.count = len(readings.word)
+        self.turns: list[RecordedTurn] = []
+        nothing = readings.words.take(_NONE)
+        self._positions, self._readings, self._befores, self._afters = [_NONE], [_NONE], [nothing], [nothing]
+        self._block_input = Variants(readings.words, np.arange(self.count))
+
+    def watch(self, turn: Turn) -> None:
+        if turn.pending is None:
+            self._block_input = Variants(turn.before, turn.reading)
+        served, licensed = self._readings_of(turn, turn.served), self._readings_of(turn, turn.licensed)
+        first = self.turns[-1].events.stop if self.turns else 0
+        rows = where(turn.outcome.applied)
+        recorded = RecordedTurn(
+            turn.position, np.packbits(served), np.packbits(served & licensed), range(first, first + len(rows))
+        )
+        if len(rows):
+            recorded.variants = self._add_events(turn, rows)
+        if turn.position in self.explained:
+            recorded.idle = self._explanations(turn, served, licensed)
+        self.turns.append(recorded)
+
+    def events(self) -> Events:
+        before, after = Words.concatenate(self._befores), Words.concatenate(self._afters)
+        changed = self.compiler.states(before) != self.compiler.states(after)
+        return Events(np.concatenate(self._positions), np.concatenate(self._readings), before, after, changed)
+
+    def _readings_of(self, turn: Turn, rows: Mask | None) -> Mask:
+        return np.ones(self.count, bool) if rows is None else marked(self.count, turn.reading[rows])
+
+    def _add_events(self, turn: Turn, rows: Ints) -> Variants | None:
+        outcome = turn.outcome
+        source = np.arange(len(outcome.words)) if outcome.source is None else outcome.source
+        after = Variants(outcome.words, turn.reading.take(source))
+        self._positions.append(np.full(len(rows), turn.position))
+        self._readings.append(after.reading.take(rows))
+        self._befores.append(turn.before.take(source.take(rows)))
+        self._afters.append(after.words.take(rows))
+        if len(after.reading) == self.count:
+            return None
+        return after.take(where(marked(self.count, after.reading.take(rows)).take(after.reading)))
+
+    def _explanations(self, turn: Turn, served: Mask, licensed: Mask) -> dict[Status, Ints]:
+        rule = self.grammar.schedule[turn.position].rule
+        taken = np.zeros(self.count, bool) if turn.pending is None else self._readings_of(turn, ~turn.pending)
+        # The rules of a disjunctive block all compete for the block's input.
+        would_match = self._matching(turn.position, self._block_input, served & (~licensed | taken))
+        exceptions = self.readings.carrying(rule.name, plus=False)
+        excepted = np.zeros(self.count, bool) if exceptions is None else exceptions
+        idle = {
+            Status.PREEMPTED: where(would_match & licensed),
+            Status.UNMARKED: where(would_match & ~licensed & ~excepted),
+            Status.EXCEPTION: where(would_match & ~licensed & excepted),
+        }
+        if rule.optional:  # where it would change nothing, it makes no variant
+            tried = served & licensed & self._readings_of(turn, turn.pending)
+            idle[Status.VACUOUS] = where(self._matching(turn.position, Variants(turn.before, turn.reading), tried))
+        return idle
+
+    def _matching(self, position: int, variants: Variants, readings: Mask) -> Mask:
+        """Those of the readings that have a variant which meets the rule's description."""
+        if not readings.any():
+            return readings
+        application = self.compiler.compiled(self.grammar.schedule[position].rule)
+        matches = application.apply(variants.words, readings.take(variants.reading), once=True).applied
+        return marked(self.count, variants.reading[matches])
+
+
+class Record:
+    """A word has a reading for each of its entries, and a reading has a variant for each choice of optional rules."""
+
+    def __init__(
+        self,
+        recorder: Recorder,
+        writer: Writer,
+        cells: Sequence[str | None] | None,
+        surface: Variants,
+        faults: dict[int, WugsmithError],
+    ) -> None:
+        self.grammar, self.readings, self.turns = recorder.grammar, recorder.readings, recorder.turns
+        self.events = recorder.events()
+        self.cells, self.surface = cells, surface
+        self.faults = faults  # by word
+        self._writer, self._count = writer, recorder.count
+
+    def eligible(self, position: int) -> Mask:
+        """The readings whose cell and marks allow a rule."""
+        return np.logical_or.reduce([self._unpacked(turn.eligible) for turn in self._turns_of[position]])  # type: ignore[no-any-return]
+
+    def having(self, position: int, status: Status) -> Ints:
+        """The readings for which a rule's turn ended so. Only an explained rule tells why it did nothing."""
+        found = [self._by_status(turn).get(status, _NONE) for turn in self._turns_of[position]]
+        return found[0] if len(found) == 1 else np.unique(np.concatenate([_NONE, *found]))
+
+    def derivations(self, unmatched: bool = True) -> list[Derivation]:
+        """One for each reading, with a step for each rule that serves its cell; or, unless `unmatched`, that matches."""
+        underlying = self._writer.lines(self.readings.words, boundaries=True)
+        derivations = list(self._beginnings(underlying))
+        forms: list[tuple[str, ...]] = list(zip(underlying))
+        afters = self._writer.lines(self.events.after, boundaries=True)
+        for turn in self.turns:
+            block, rule, _ = self.grammar.schedule[turn.position]
+            for reading, variants in self._forms_after(turn, afters).items():
+                forms[reading] = variants
+            for status, readings in self._by_status(turn, unmatched).items():
+                for reading in readings.tolist():
+                    derivations[reading].steps.append(Step(turn.position, block, rule, status, forms[reading]))
+        for reading, variants in _grouped(self._writer.lines(self.surface.words), self.surface.reading).items():
+            derivations[reading].surface = () if derivations[reading].fault else variants
+        return derivations
+
+    def _beginnings(self, underlying: list[str]) -> Iterator[Derivation]:
+        readings = self.readings
+        marks = [tuple(sign(plus) + name for name, plus in sorted(marking)) for marking in readings.markings]
+        columns = (readings.word, readings.entry, readings.marking, readings.listed)
+        for form, word, number, marking, is_listed in zip(underlying, *(c.tolist() for c in columns), strict=True):
+            entry = None if number == NO_ENTRY else self.grammar.entries[number]
+            listed = entry is not None and is_listed
+            stem = entry.stem if entry and listed else form
+            cell = self.cells[word] if self.cells else None
+            yield Derivation(word, entry, cell, marks[marking], stem, listed, fault=self.faults.get(word))
+
+    def _forms_after(self, turn: RecordedTurn, afters: list[str]) -> dict[int, tuple[str, ...]]:
+        if turn.variants:
+            return _grouped(self._writer.lines(turn.variants.words, boundaries=True), turn.variants.reading)
+        rows = slice(turn.events.start, turn.events.stop)
+        return _grouped(afters[rows], self.events.reading[rows])
+
+    def _by_status(self, turn: RecordedTurn, unmatched: bool = True) -> dict[Status, Ints]:
+        """Each reading that the rule serves, under one status. With several variants, the first of these counts."""
+        rows = slice(turn.events.start, turn.events.stop)
+        applied, changed = self.events.reading[rows], self.events.changed[rows]
+        claims = [(Status.APPLIED, applied[changed]), (Status.VACUOUS, applied), *turn.idle.items()]
+        left = self._unpacked(turn.served)
+        found: dict[Status, Ints] = {}
+        for status, readings in claims:
+            if len(readings := np.unique(readings[left.take(readings)])):
+                found[status] = np.union1d(found.get(status, _NONE), readings)
+                left[readings] = False
+        if unmatched:
+            found[Status.NO_MATCH] = where(left)
+        return found
+
+    @cached_property
+    def _turns_of(self) -> list[list[RecordedTurn]]:
+        turns: list[list[RecordedTurn]] = [[] for _ in self.grammar.schedule]
+        for turn in self.turns:
+            turns[turn.position].append(turn)
+        return turns
+
+    def _unpacked(self, bits: Ints) -> Mask:
+        return np.unpackbits(bits, count=self._count).view(bool)
+
+
+def _grouped(forms: Sequence[str], readings: Ints) -> dict[int, tuple[str, ...]]:
+    """Each reading's distinct forms, in order."""
+    groups: dict[int, dict[str, None]] = {}
+    for form, reading in zip(forms, readings.tolist(), strict=True):
+        groups.setdefault(reading, {})[form] = None
+    return {reading: tuple(group) for reading, group in groups.items()}
