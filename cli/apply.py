@@ -20,9 +20,11 @@ from wugsmith.cli.output import (
 )
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.cells import check_cell
-from wugsmith.engine.derivation import WORD, Engine, Outputs
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
+from wugsmith.engine.faults import WORD
 from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
+from wugsmith.engine.outputs import Outputs
 from wugsmith.forms import apply_table, engine_for, paradigms_of, trace_of
 from wugsmith.tables.files import name_of
 from wugsmith.tables.requests import table_request, word_column, word_request

@@ -51,7 +51,8 @@ class Outputs:
 
     @staticmethod
     def concatenate(parts: Sequence["Outputs"]) -> "Outputs":
-        faults, before = {}, 0
+        faults: dict[int, WugsmithError] = {}
+        before = 0
         for part in parts:
             faults |= {before + row: renumbered(fault, before + row + 1) for row, fault in part.faults.items()}
             before += part.count

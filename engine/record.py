@@ -158,7 +158,7 @@ class Record:
         return found[0] if len(found) == 1 else np.unique(np.concatenate([_NONE, *found]))
 
     def derivations(self, unmatched: bool = True) -> list[Derivation]:
-        """One for each reading, with a step for each rule that serves its cell; or, unless `unmatched`, that matches."""
+        """One for each reading, with a step for each rule that serves its cell: unless `unmatched`, that matches."""
         underlying = self._writer.lines(self.readings.words, boundaries=True)
         derivations = list(self._beginnings(underlying))
         forms: list[tuple[str, ...]] = list(zip(underlying))

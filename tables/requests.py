@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from wugsmith.engine.cells import cell_faults, check_cell, check_no_cell
-from wugsmith.engine.derivation import Engine
-from wugsmith.engine.derivation import Labels
-from wugsmith.engine.faults import located
+from wugsmith.engine.derivation import Engine, Labels
 from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Entry
 from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homophone, unlisted_homophones
 from wugsmith.engine.lexicon import Lexicon

@@ -19,7 +19,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.lemmas import lemmas_as_words
-from wugsmith.engine.lexicon import typed_word
+from wugsmith.engine.typed import typed_word
 from wugsmith.engine.patterns import Matrix, Segment, walk
 from wugsmith.experiments.analyses.answers import Answers
 from wugsmith.experiments.analyses.cases import check_cases, read_cases

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from wugsmith.dsl.testing.lines import as_variants, same_forms
-from wugsmith.engine.derivation import WORD, Engine
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.faults import WORD
 from wugsmith.engine.grammar import Grammar
 from wugsmith.tables.golden import Row
 

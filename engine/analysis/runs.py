@@ -95,7 +95,7 @@ class Run:
 
 
 class RecordedRun(Run):
-    """A run that keeps its record. `explained` has the positions of the rules for which to find why they did nothing."""
+    """A run that keeps its record. For the rules at the `explained` positions, it finds why they did nothing."""
 
     record: Record
 

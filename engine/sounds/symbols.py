@@ -41,8 +41,9 @@ _AMERICANIST = {"š": "ʃ", "ž": "ʒ", "č": "t͡ʃ", "ǰ": "d͡ʒ"}
 def named(symbol: str) -> str:
     """`☃ (U+2603, snowman)`, so that look-alikes and invisible characters can be told apart."""
     details = [" ".join(f"U+{ord(letter):04X}" for letter in symbol[:_MOST_POINTS])]
-    if len(symbol) == 1 and unicodedata.name(symbol, ""):
-        details.append(unicodedata.name(symbol).lower())
+    name = unicodedata.name(symbol, "") if len(symbol) == 1 else ""
+    if name:
+        details.append(name.lower())
     description = f"({', '.join(details)})"
     return f"{symbol} {description}".lstrip() if symbol.isprintable() else description
 

@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.cells import cell_faults, check_cell
-from wugsmith.engine.derivation import Engine, located
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Grammar, Rule
-from wugsmith.engine.lexicon import typed_word
+from wugsmith.engine.typed import typed_word
 from wugsmith.files import GrammarLike, load
 from wugsmith.learner.common.corpus import Progress, Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug

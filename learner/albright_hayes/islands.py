@@ -6,13 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.cascade import in_force
-from wugsmith.engine.cells import serves
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Block, Entry, Environment, Grammar, Include, Lexicon, Rule, Test, flattened
+from wugsmith.engine.grammar import (
+    Block,
+    Entry,
+    Environment,
+    Grammar,
+    Include,
+    Lexicon,
+    Rule,
+    Test,
+    flattened,
+    in_force,
+)
 from wugsmith.engine.patterns import STRETCH, Capture, Element, Segment, walk
 from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.tags import serves
 from wugsmith.learner.albright_hayes.templates import CLUSTER
 from wugsmith.learner.common.corpus import Pair
 from wugsmith.learner.common.examples import write_examples

@@ -57,10 +57,10 @@ def _histories(engine: Engine, cell: str | None, rules: set[int]) -> tuple[list[
     undergo, escape = (dict.fromkeys(rules, np.zeros(count, bool)) for _ in range(2))
 
     def watch(turn: Turn) -> None:
-        if (rule := id(turn.rule)) in rules:
+        if (rule := id(running := engine.grammar.schedule[turn.position].rule)) in rules:
             source, applied = turn.outcome.source, turn.outcome.applied
             undergo[rule] = marked(count, (turn.reading if source is None else turn.reading.take(source))[applied])
-            met = marked(count, turn.reading[engine.matches(turn.rule, turn.before)])
+            met = marked(count, turn.reading[engine.matches(running, turn.before)])
             escape[rule] = met & ~undergo[rule] & ~readings.listed
 
     if entries:

@@ -9,7 +9,6 @@ from os.path import basename
 from wugsmith.dsl.export.html import notes_html, rules_html, table_html
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.testing.lines import failed_tests
-from wugsmith.engine.analysis.runs import running
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Comment, Grammar, Rule
 from wugsmith.experiments.analyses.cases import check_cases
@@ -32,7 +31,7 @@ def about(grammar: Grammar) -> str:
 
 
 def rules(grammar: Grammar, survey: Survey) -> str:
-    numbers = {id(one.rule): number for number, one in enumerate(running(grammar))}
+    numbers = {id(one.rule): number for number, one in enumerate(grammar.schedule)}
 
     def words(rule: Rule) -> str:
         rows = survey.hits.get(number := numbers.get(id(rule), -1), [])
@@ -70,7 +69,7 @@ def ordering(grammar: Grammar, evidence: Evidence) -> str:
     for pair in found.pairs:
         weights.update({id(pair.earlier): pair.cases, id(pair.later): pair.cases})
     busiest = {key for key, _ in weights.most_common(_NODES)}
-    nodes = [one.rule for one in running(grammar) if id(one.rule) in busiest]
+    nodes = [one.rule for one in grammar.schedule if id(one.rule) in busiest]
     at = {id(rule): position for position, rule in enumerate(nodes)}
     links = [
         Arc(
@@ -109,7 +108,7 @@ def errors(grammar: Grammar, evidence: Evidence) -> str:
 
 def plots(grammar: Grammar, evidence: Evidence, survey: Survey) -> str:
     printer, points, figures = Printer(grammar), [], []
-    for number, (block, rule, _) in enumerate(running(grammar)):
+    for number, (block, rule, _) in enumerate(grammar.schedule):
         count = len(survey.hits.get(number, ()))
         hits, scope = rule.hits or (count, count + survey.skips.get(number, 0))
         if scope:

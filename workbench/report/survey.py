@@ -4,19 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from wugsmith.dsl.export.boxes import FEW_RULES
-from wugsmith.dsl.export.derivations import MOST_RULES
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, entry_words, in_cells, tested_words
-from wugsmith.engine.analysis.runs import History, as_entries, batches
-from wugsmith.engine.batch.arrays import Ints, marked
-from wugsmith.engine.cascade import Turn
+from wugsmith.engine.analysis.runs import RecordedRun, as_entries, batches
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.lexicon import NO_ENTRY
-from wugsmith.engine.trace import Status, Step
+from wugsmith.engine.trace import Status
 
 MOST_ROWS = 20_000  # unless it takes more for every word to have one
 
@@ -64,57 +58,19 @@ def survey(grammar: Grammar, words: Sequence[Case], cell: str | None) -> Survey:
     )
     found = Survey(grammar, complete)
     for batch in batches(cases):
-        _add(found, _Witness(engine, batch))
+        _add(found, RecordedRun(engine, batch, range(len(grammar.schedule))))
     return found
 
 
-class _Witness(History):
-    """A history that also finds the words that meet a rule's description, and yet don't undergo it."""
-
-    def __init__(self, engine: Engine, cases: Sequence[Case]) -> None:
-        self.skipped: list[Ints] = []
-        super().__init__(engine, cases)
-
-    def record(self, turn: Turn) -> None:
-        super().record(turn)
-        count, start = len(self.readings.word), self.entering
-        served = turn.reading if turn.served is None else turn.reading[turn.served]
-        after = turn.reading if turn.outcome.source is None else turn.reading.take(turn.outcome.source)
-        idle = (marked(count, served) & ~marked(count, after[turn.outcome.applied])).take(start.reading)
-        if turn.block.mode == "best" and turn.rule.hits or (turn.licensed is None and turn.pending is None):
-            idle[:] = False  # its scope is written in the file, or it has skipped nothing
-        would = self.engine.compiled(turn.rule).apply(start.before, idle, once=True).applied if idle.any() else idle
-        self.skipped.append(np.unique(start.reading[would]))
-
-
-def _add(found: Survey, run: _Witness) -> None:
-    engine, readings, rules, first = run.engine, run.readings, found.grammar.schedule, len(found.rows)
-    forms: list[dict[str, None]] = [{} for _ in readings.word]
-    for reading, form in zip(run.reading.tolist(), engine.spell(run.words), strict=True):
-        forms[reading][form] = None
-    markings = [", ".join("-+"[plus] + name for name, plus in sorted(marks)) for marks in readings.markings]
-    columns = (one.tolist() for one in (readings.word, readings.entry, readings.marking, readings.listed))
-    for word, entry, marks, listed, outputs in zip(*columns, forms, strict=True):
-        case, own = run.cases[word], None if entry == NO_ENTRY else found.grammar.entries[entry]
-        form = f"(error: {run.faults[word].cause})" if word in run.faults else " ~ ".join(outputs)
-        name, stem = (own.lemma, own.stem) if own else (case.lemma or case.stem, case.stem)
-        found.rows.append(Row(name, stem, markings[marks], case.cell or "", form, listed, []))
-
-    def note(number: int, reading: int, status: Status, after: tuple[str, ...] = (), changed: bool = False) -> None:
-        found.rows[first + reading].steps.append((number, Step(*rules[number][:2], status, after, changed).result))
-
-    events, applied = run.events, dict[tuple[int, int], list[int]]()
-    for row, key in enumerate(zip(events.rule.tolist(), events.reading.tolist(), strict=True)):
-        applied.setdefault(key, []).append(row)
-    afters, befores = engine.spell(events.after, True), engine.spell(events.before, True)
-    for (number, reading), rows in applied.items():
-        kept = [befores[row] for row in rows] if rules[number].rule.optional else []
-        after = tuple(dict.fromkeys([*kept, *(afters[row] for row in rows)]))
-        note(number, reading, "applied", after, bool(events.changed[rows].any()))
-        found.hits.setdefault(number, []).append(first + reading)
-    for number, skipped in enumerate(run.skipped):
-        found.skips[number] = found.skips.get(number, 0) + len(skipped)
-        eligible, barred = run.eligible(number), (rules[number].rule.name, False)
-        for reading in skipped.tolist() if len(rules) <= MOST_RULES else ():
-            excepted = barred in readings.markings[readings.marking[reading]]
-            note(number, reading, "pre-empted" if eligible[reading] else "exception" if excepted else "unmarked")
+def _add(found: Survey, run: RecordedRun) -> None:
+    for derivation in run.record.derivations(unmatched=False):
+        case, entry, fault = run.cases[derivation.word], derivation.entry, derivation.fault
+        form = f"(error: {fault.cause})" if fault else " ~ ".join(derivation.surface)
+        name, stem = (entry.lemma, entry.stem) if entry else (case.lemma or case.stem, case.stem)
+        steps = [(step.position, step.result) for step in derivation.steps]
+        for step in derivation.steps:
+            if step.status in (Status.APPLIED, Status.VACUOUS):
+                found.hits.setdefault(step.position, []).append(len(found.rows))
+            else:
+                found.skips[step.position] = found.skips.get(step.position, 0) + 1
+        found.rows.append(Row(name, stem, ", ".join(derivation.marks), case.cell or "", form, derivation.listed, steps))
