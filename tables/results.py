@@ -1,13 +1,13 @@
 """The table that a command or an API call gives back."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.tables.columns import holds_measures, holds_names
+from wugsmith.tables.rendering import render
 from wugsmith.tables.values import Typed
 
 Value: TypeAlias = str | int | float | None
@@ -16,6 +16,14 @@ _SHOWN_ROWS = 60
 _PLAIN_NUMBER = re.compile(r"(-?(0|[1-9][0-9]{0,11})(\.[0-9]+)?)?")  # not 007, nan or 1e5, which may be names
 _EXACT_NUMBER = re.compile(r"((?!-0$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?)?")  # nor 1.10, which would come back as 1.1
 _EXACT_LENGTH = 15  # the digits that a float, and so a spreadsheet, is sure to keep
+
+
+class Cell(NamedTuple):
+    """A value as the template of a table takes it."""
+
+    text: str
+    numeric: bool  # its whole column is
+    share: float | None = None  # drawn as a bar
 
 
 @dataclass(frozen=True, repr=False)
@@ -71,20 +79,26 @@ class Results:
         return "\n".join(Results(self.header, self.rows[:_SHOWN_ROWS]).aligned() + self._remainder())
 
     def _repr_html_(self) -> str:
-        def line(tag: str, row: Sequence[Value]) -> str:
-            cells = (
-                f'<{tag} style="text-align:{"right" if right else "left"}">{escape(shown(value, 3))}</{tag}>'
-                for value, right in zip(row, numeric, strict=True)
-            )
-            return f"<tr>{''.join(cells)}</tr>"
+        return tables_html(self)
 
-        numeric = Results(self.header, self.rows[:_SHOWN_ROWS]).numeric()
-        body = "".join(line("td", row) for row in self.rows[:_SHOWN_ROWS])
-        table = f'<table class="tex2jax_ignore mathjax_ignore"><thead>{line("th", self.header)}</thead>'
-        return f"{table}<tbody>{body}</tbody></table>" + "".join(f"<p>{text}</p>" for text in self._remainder())
+    def as_cells(self, most: int) -> list[list[Cell]]:
+        """The header, and then up to `most` rows."""
+        rows = self.rows[:most]
+        numeric = Results(self.header, rows).numeric() if rows else [False] * len(self.header)
+        return [list(map(_cell, self.header, row, numeric)) for row in (self.header, *rows)]
 
     def _remainder(self) -> list[str]:
         return [f"... {len(self):,} rows in all"] if len(self) > _SHOWN_ROWS else []
+
+
+def tables_html(table: Results, notes: Sequence[object] = (), folded: Mapping[str, Results] | None = None) -> str:
+    """For a notebook: a table, its notes, and any other tables folded away under their names."""
+    return render("tables/results.html", table=table, notes=notes, folded=folded or {}, most=_SHOWN_ROWS)
+
+
+def _cell(column: str, value: Value, numeric: bool) -> Cell:
+    share = value if column == "share" and isinstance(value, float) else None
+    return Cell(shown(value, 3), numeric, share)
 
 
 def _looks_numeric(column: Sequence[Value]) -> bool:

@@ -120,7 +120,7 @@ def _derivations(document: Document, line: int) -> list[Derivation]:
     on_line = (statement for statement in grammar.statements if statement.place and statement.place.line == line + 1)
     match next(on_line, None):
         case Entry() as entry:
-            cells = [*grammar.cells[:MOST_CELLS]] or [None]
+            cells: list[str | None] = [*grammar.cells[:MOST_CELLS]] or [None]
             of_lemma = document.engine.trace([entry.stem] * len(cells), [entry.lemma] * len(cells), cells)
             return [derivation for derivation in of_lemma if derivation.entry is entry]
         case Test() as test:

@@ -1,7 +1,7 @@
 """Grammars and rules as text for `print`, and as HTML for Jupyter."""
 
+from wugsmith.dsl.export.html import grammar_html, rule_html
 from wugsmith.dsl.printer import Printer, print_grammar
-from wugsmith.dsl.export.html import grammar_html, lone_rule_html
 from wugsmith.engine.grammar import Grammar, Rule
 
 
@@ -14,4 +14,4 @@ def brief(shown: Grammar | Rule) -> str:
 
 
 def html(shown: Grammar | Rule) -> str:
-    return grammar_html(shown) if isinstance(shown, Grammar) else lone_rule_html(shown)
+    return grammar_html(shown) if isinstance(shown, Grammar) else rule_html(shown)

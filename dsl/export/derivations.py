@@ -1,14 +1,32 @@
-"""Derivations as a textbook's table: a column a word, and a row a rule."""
+"""Derivations as a textbook's table: a column a word, and a line a rule."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from wugsmith.dsl.printer import Printer
-from wugsmith.engine.grammar import Grammar, run_order
-from wugsmith.engine.trace import Derivation
+from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.trace import Derivation, Status, Step
+from wugsmith.engine.wording import VARIANT
+from wugsmith.tables.rendering import render
 from wugsmith.tables.results import Results
 
 MOST_RULES = 40  # a longer table leaves out the rules that match no word
+
+
+class Cell(NamedTuple):
+    text: str
+    idle: bool = False  # nothing happened to the word here
+
+
+class Line(NamedTuple):
+    label: str
+    cells: Sequence[Cell]  # one for each word
+    position: int | None = None  # of its rule, in the grammar's schedule
+
+
+BLANK = Cell("")
+_NOTHING = Cell("—", idle=True)
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,39 +34,75 @@ class Trace(Results):
     """The table, and the derivations behind it."""
 
     derivations: Sequence[Derivation] = ()
+    lines: Sequence[Line] = ()
 
     def __repr__(self) -> str:
         return "\n".join(self.aligned())
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.export.html import styled, table_html
-
-        return styled(table_html(self, "derivation"))
+        return render("dsl.export/trace.html", headings=self.header, lines=self.lines)
 
 
 def derivation_table(grammar: Grammar, derivations: Sequence[Derivation]) -> Trace:
-    turns = [{id(step.rule): step for step in derivation.steps} for derivation in derivations]
-    order = (rule for block, rules in grammar.blocks for rule in run_order(block, rules))
-    rules = [rule for rule in order if any(id(rule) in steps for steps in turns)]
-    shown = [
-        rule
-        for rule in rules
-        if len(rules) <= MOST_RULES
-        or any(id(rule) in steps and steps[id(rule)].status != "no match" for steps in turns)
-    ]
+    steps = [step for derivation in derivations for step in derivation.steps]
+    shown = serving = {step.position for step in steps}
+    if len(serving) > MOST_RULES:
+        shown = {step.position for step in steps if step.status is not Status.NO_MATCH}
     printer = Printer(grammar)
-    rows = [["underlying", *(f"/{one.underlying}/" for one in derivations)]]
-    if any(one.marks for one in derivations):
-        rows.append(["marks", *(f"[{', '.join(one.marks)}]" if one.marks else "" for one in derivations)])
-    if any(one.listed for one in derivations):
-        rows.append(["listed form", *(" ~ ".join(one.surface) if one.listed else "—" for one in derivations)])
-    for rule in shown:
-        results = (steps[id(rule)].result if id(rule) in steps else "" for steps in turns)
-        rows.append([rule.name or printer.rule(rule), *results])
-    if len(shown) < len(rules):
-        rows.append([f"{len(rules) - len(shown):,} other rules", *("—" for _ in derivations)])
-    rows.append(["surface", *(" ~ ".join(f"[{form}]" for form in one.surface) for one in derivations)])
-    headings = (
-        " ".join(filter(None, [one.entry.lemma if one.entry else one.underlying, one.cell])) for one in derivations
-    )
-    return Trace(["", *headings], rows, derivations)
+    labels = {position: rule_label(printer, grammar.schedule[position].rule) for position in shown}
+    lines = derivation_lines(derivations, labels, rules_left_out=len(serving) - len(shown))
+    rows = [[line.label, *(cell.text for cell in line.cells)] for line in lines]
+    return Trace(["", *map(_heading, derivations)], rows, derivations, lines)
+
+
+def derivation_lines(
+    derivations: Sequence[Derivation], labels: Mapping[int, str], rules_left_out: int = 0
+) -> list[Line]:
+    """From the underlying forms to the surface. A rule has a line if it has a step, and a label for its position."""
+    lines = [Line("underlying", [Cell(f"/{derivation.underlying}/") for derivation in derivations])]
+    if any(derivation.marks for derivation in derivations):
+        lines.append(Line("marks", [Cell(marks_text(derivation)) for derivation in derivations]))
+    if any(derivation.listed for derivation in derivations):
+        lines.append(Line("listed form", [_listed(derivation) for derivation in derivations]))
+    lines += _rule_lines(derivations, labels)
+    if rules_left_out:
+        lines.append(Line(f"{rules_left_out:,} other rules", [_NOTHING] * len(derivations)))
+    lines.append(Line("surface", [_surface(derivation) for derivation in derivations]))
+    return lines
+
+
+def rule_label(printer: Printer, rule: Rule) -> str:
+    return rule.name or printer.rule(rule)
+
+
+def marks_text(derivation: Derivation) -> str:
+    return f"[{', '.join(derivation.marks)}]" if derivation.marks else ""
+
+
+def _rule_lines(derivations: Sequence[Derivation], labels: Mapping[int, str]) -> list[Line]:
+    """A cell is blank if the rule doesn't serve that word's cell of the paradigm."""
+    cells: dict[int, list[Cell]] = {}
+    for column, derivation in enumerate(derivations):
+        for step in derivation.steps:
+            if step.position in labels:
+                if step.position not in cells:
+                    cells[step.position] = [BLANK] * len(derivations)
+                cells[step.position][column] = _result(step)
+    return [Line(labels[position], cells[position], position) for position in sorted(cells)]
+
+
+def _result(step: Step) -> Cell:
+    return Cell(step.result, idle=not step.changed)
+
+
+def _listed(derivation: Derivation) -> Cell:
+    return Cell(VARIANT.join(derivation.surface)) if derivation.listed else _NOTHING
+
+
+def _surface(derivation: Derivation) -> Cell:
+    return Cell(VARIANT.join([f"[{form}]" for form in derivation.surface]))
+
+
+def _heading(derivation: Derivation) -> str:
+    word = derivation.entry.lemma if derivation.entry else derivation.underlying
+    return " ".join(filter(None, [word, derivation.cell]))

@@ -13,6 +13,6 @@ class Answers(Results):
     notes: Sequence[str] = ()
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.export.html import tables_html
+        from wugsmith.tables.results import tables_html
 
         return tables_html(self, self.notes)

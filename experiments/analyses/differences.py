@@ -34,7 +34,7 @@ class Diff:
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.export.html import tables_html
+        from wugsmith.tables.results import tables_html
 
         return tables_html(self.changes, [self._summary().rstrip(":"), *self.notes], {"words": self.words})
 

@@ -23,7 +23,7 @@ class Evaluation(Results):
         return "\n".join([super().__repr__(), *self.notes])
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.export.html import tables_html
+        from wugsmith.tables.results import tables_html
 
         return tables_html(self, self.notes, {name: one for name, one in self.tables.items() if name != "summary"})
 

@@ -36,7 +36,7 @@ class WugTest(Results):
     faults: Sequence[WugsmithError] = field(default=())
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.export.html import tables_html
+        from wugsmith.tables.results import tables_html
 
         return tables_html(self, self.faults)
 

@@ -85,6 +85,18 @@ def test_errors_ordering_and_plots(visit):
     assert "umlaut: 4 of 8" in reliability and ratings.count("→") == 5
 
 
+def test_a_rules_examples_are_the_words_that_it_changes(visit):
+    entries = "".join(f"b{vowel} /b{vowel}d/\n" for vowel in "aeiouɛɔ")
+    page = visit(wugsmith.read(f"devoicing: C -> [-voice] / _ #\nidle: p -> p\nlexicon\npot /pot/\n{entries}"))
+    assert page.locator(".words").all_text_contents() == ["ba, be, bi, bo, bu, bɛ, all 7", "no word here"]
+    assert "devoicing: 8 of 8" in "\n".join(page.locator("circle title").all_text_contents())
+    page.click("[data-rule]")
+    assert (page.inner_text("#count"), page.inner_text("#filter")) == ("7 of 8", "undergoing devoicing ✕")
+    page.click("#filter")
+    page.click(".entry")
+    assert table(page, ".derivation tr")[1:3] == [["devoicing", "— (vacuous)"], ["idle", "— (vacuous)"]]
+
+
 def test_a_grammar_without_words_or_rules():
     assert 'id="lexicon"' not in wugsmith.report(wugsmith.read("a -> e\ne -> i"))
     assert 'id="rules"' not in wugsmith.report(wugsmith.read(""))

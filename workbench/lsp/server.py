@@ -51,7 +51,7 @@ def _uri(path: str) -> str:
     """The editor's own name for a file, if it has the file open."""
     for held in server.workspace.text_documents.values():
         if os.path.realpath(held.path) == os.path.realpath(path):
-            return held.uri
+            return str(held.uri)
     return from_fs_path(path) or path
 
 

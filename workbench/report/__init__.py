@@ -1,21 +1,23 @@
 """One self-contained web page about a grammar."""
 
-import json
 import os
-from html import escape
-from importlib.resources import files
-from string import Template
+from itertools import takewhile
 from typing import Any
 
-from wugsmith.dsl.export.html import style
+from wugsmith.dsl.export.html import listing
 from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.sources import source_files
+from wugsmith.engine.grammar import Comment, Grammar
 from wugsmith.files import GrammarLike, load
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
-from wugsmith.workbench.report import sections
-from wugsmith.workbench.report.evidence import read_evidence
-from wugsmith.workbench.report.survey import survey
+from wugsmith.tables.rendering import render
+from wugsmith.workbench.report.errors import errors_section
+from wugsmith.workbench.report.evidence import Evidence, read_evidence
+from wugsmith.workbench.report.lexicon import packed_lexicon
+from wugsmith.workbench.report.ordering import ordering_section
+from wugsmith.workbench.report.plots import figures
+from wugsmith.workbench.report.survey import survey_words
 
 
 def report(
@@ -33,32 +35,25 @@ def report(
     """
     grammar = load(grammar)
     if output is not None:
-        check_output(output, [*source_files(grammar), *(one for one in tables if isinstance(one, str | os.PathLike))])
+        paths = [table for table in tables if isinstance(table, str | os.PathLike)]
+        check_output(output, [*source_files(grammar), *paths])
     evidence = read_evidence(grammar, tables, scorer, cell, columns, encoding)
-    surveyed = survey(grammar, evidence.words, cell)
-    parts = {
-        "Rules": sections.rules(grammar, surveyed),
-        "Lexicon": sections.lexicon(surveyed),
-        "Ordering": sections.ordering(grammar, evidence),
-        "Errors": sections.errors(grammar, evidence),
-        "Plots": sections.plots(grammar, evidence, surveyed),
-    }
-    parts = {name: html for name, html in parts.items() if html}
-    page = Template(_asset("page.html")).substitute(
-        title=escape(os.path.basename(grammar.source).removesuffix(".rules").strip("<>") or "grammar"),
-        about=sections.about(grammar),
-        style=style() + _asset("page.css"),
-        links="".join(f'<a href="#{name.lower()}">{name}</a>' for name in parts),
-        sections="\n".join(
-            f'<section id="{name.lower()}"><h2>{name}</h2>{html}</section>' for name, html in parts.items()
-        ),
-        data=json.dumps(surveyed.data(), ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
-        script=_asset("page.js"),
-    )
+    page = _page(grammar, evidence, cell)
     if output is not None:
         write_whole(output, page, [*source_files(grammar), *evidence.sources])
     return page
 
 
-def _asset(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+def _page(grammar: Grammar, evidence: Evidence, cell: str | None) -> str:
+    survey = survey_words(grammar, evidence.words, cell)
+    return render(
+        "workbench.report/page.html",
+        grammar=grammar,
+        title=os.path.basename(grammar.source).removesuffix(".rules").strip("<>") or "grammar",
+        opening_comments=takewhile(lambda statement: isinstance(statement, Comment), grammar.statements),
+        listing=listing(grammar),
+        lexicon=packed_lexicon(grammar, survey),
+        ordering=ordering_section(grammar, evidence.words),
+        errors=errors_section(grammar, evidence),
+        figures=figures(grammar, evidence, survey),
+    )

@@ -1,5 +1,6 @@
 """What the user's tables add to a report: words, attested forms and ratings."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -19,10 +20,11 @@ from wugsmith.studies import evaluate
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.reader import read_table
-from wugsmith.workbench.report.drawing import Point
+from wugsmith.tables.table import Table
+from wugsmith.workbench.report.scatter import Point
 
 
-class Rated(NamedTuple):
+class Ratings(NamedTuple):
     source: str
     scorer: str
     points: list[Point]  # a score against a mean rating
@@ -33,8 +35,8 @@ class Rated(NamedTuple):
 class Evidence:
     sources: list[str] = field(default_factory=list)
     words: list[Case] = field(default_factory=list)
-    accuracies: list[tuple[str, Evaluation]] = field(default_factory=list)
-    ratings: list[Rated] = field(default_factory=list)
+    accuracies: list[tuple[str, Evaluation]] = field(default_factory=list)  # with each table's source
+    ratings: list[Ratings] = field(default_factory=list)
     faults: list[WugsmithError] = field(default_factory=list)
 
 
@@ -49,34 +51,50 @@ def read_evidence(
     if cell:
         check_cell(grammar, cell)
     evidence, engine, scorer = Evidence(), Engine.of(grammar), choose_scorer(grammar, scorer)
-    for table in (read_table(one, columns, encoding) for one in tables):
+    for given in tables:
+        table = read_table(given, columns, encoding)
         evidence.sources.append(table.source)
         if "rating" in table:
-            experiment = Experiment(table)
-            items, fit = experiment.items, evaluate(grammar, table, scorer=scorer, cell=cell)
-            scored = score_forms(engine, items, cell, scorer, Settings(), {})
-            described = zip(items.words("stem"), items.words("form"), items.optional("class"), strict=True)
-            points = [
-                Point(one.score, rating, f"{stem} → {form}", kind or "")
-                for (_, one), rating, (stem, form, kind) in zip(
-                    scored, experiment.mean("rating").tolist(), described, strict=True
-                )
-                if one and rating == rating
-            ]
-            evidence.ratings.append(Rated(table.source, scorer, points, fit))
-            evidence.faults += fit.faults
+            ratings = _ratings(engine, table, scorer, cell)
+            evidence.ratings.append(ratings)
+            evidence.faults += ratings.fit.faults
             continue
-        is_paradigm = any(name in table for name in grammar.cells)
-        if "form" in table or "stem" not in table or is_paradigm:
+        if _has_forms(grammar, table):
             table = read_pairs(table, columns, encoding)
             accuracy = evaluate(grammar, table, cell=cell)
             evidence.accuracies.append((table.source, accuracy))
             evidence.faults += accuracy.faults
-        stems = [stem.replace("\n", " ") for stem in table.words("stem")]
-        cells = [own or cell for own in table.optional("cell")]
-        faults = engine.apply(stems, table.optional("lemma"), cells).faults
-        evidence.faults += [table.locate(fault, row, "stem") for row, fault in faults.items()]
-        cases = map(Case.typed, stems, table.optional("lemma"), cells)
-        evidence.words += [case for row, case in enumerate(cases) if case.stem and row not in faults]
+        words, faults = _words(engine, table, cell)
+        evidence.words += words
+        evidence.faults += faults
     evidence.words = as_entries(engine, evidence.words)
     return evidence
+
+
+def _has_forms(grammar: Grammar, table: Table) -> bool:
+    return "form" in table or "stem" not in table or any(cell in table for cell in grammar.cells)
+
+
+def _ratings(engine: Engine, table: Table, scorer: str, cell: str | None) -> Ratings:
+    experiment = Experiment(table)
+    fit = evaluate(engine.grammar, table, scorer=scorer, cell=cell)
+    items, means = experiment.items, experiment.mean("rating").tolist()
+    candidates = [candidate for _, candidate in score_forms(engine, items, cell, scorer, Settings(), {})]
+    rated = zip(candidates, means, items.words("stem"), items.words("form"), items.optional("class"), strict=True)
+    points = [
+        Point(candidate.score, mean, f"{stem} → {form}", group or "")
+        for candidate, mean, stem, form, group in rated
+        if candidate and not math.isnan(mean)
+    ]
+    return Ratings(table.source, scorer, points, fit)
+
+
+def _words(engine: Engine, table: Table, cell: str | None) -> tuple[list[Case], list[WugsmithError]]:
+    """The words that can be derived, and the fault of each other."""
+    stems = [stem.replace("\n", " ") for stem in table.words("stem")]
+    lemmas = table.optional("lemma")
+    cells = [given or cell for given in table.optional("cell")]
+    faults = engine.apply(stems, lemmas, cells).faults
+    cases = map(Case.typed, stems, lemmas, cells)
+    words = [case for row, case in enumerate(cases) if case.stem and row not in faults]
+    return words, [table.locate(fault, row, "stem") for row, fault in faults.items()]

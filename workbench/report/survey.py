@@ -1,76 +1,101 @@
-"""Every derivation that the page can open, and each rule's words."""
+"""The words of a report, their derivations, and what each rule does to them."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from wugsmith.dsl.export.boxes import FEW_RULES
-from wugsmith.dsl.printer import Printer
+from wugsmith.dsl.export.derivations import MOST_RULES
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, entry_words, in_cells, tested_words
 from wugsmith.engine.analysis.runs import RecordedRun, as_entries, batches
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.trace import Status
+from wugsmith.engine.trace import Derivation, Status
 
 MOST_ROWS = 20_000  # unless it takes more for every word to have one
+UNDERGONE = (Status.APPLIED, Status.VACUOUS)
+# A derivation's steps without their forms: each rule's position and status. Thousands of words take the same course.
+Course: TypeAlias = tuple[tuple[int, Status], ...]
 
 
 class Row(NamedTuple):
     """One entry, or one word of a table, in one cell."""
 
     word: str
-    stem: str
-    marks: str
-    cell: str
-    form: str
-    listed: bool
-    steps: list[tuple[int, str]]  # a rule's number, and what a derivation table shows for it
+    derivation: Derivation
+    course: Course
 
 
-@dataclass
+@dataclass(frozen=True)
 class Survey:
-    """Rules go by their number in running order."""
+    """Rules go by their position in the grammar's schedule."""
 
-    grammar: Grammar
+    rows: list[Row]
     complete: bool  # every word is there in every cell
-    rows: list[Row] = field(default_factory=list)
-    hits: dict[int, list[int]] = field(default_factory=dict)  # the rows that a rule applies to
-    skips: dict[int, int] = field(default_factory=dict)  # how many others meet its description
-
-    def data(self) -> dict[str, Any]:
-        """What the page's script needs. A short grammar's derivations list every rule."""
-        printer, rules = Printer(self.grammar), self.grammar.schedule
-        names = [one.rule.name or printer.rule(one.rule) for one in rules] if self.rows else []
-        return {"rules": names, "everyRule": len(rules) <= FEW_RULES, "rows": self.rows}
+    changed: list[list[int]]  # the rows that each rule changes
+    hits: Counter[int]  # how many rows undergo each rule, if only vacuously ...
+    scopes: Counter[int]  # ... and how many meet its description
 
 
-def survey(grammar: Grammar, words: Sequence[Case], cell: str | None) -> Survey:
-    engine = Engine.of(grammar)
-    cells: list[str | None] = [cell] if cell else [*filter(None, Paradigm(grammar).cells)] or [None]
-    lemmas = {word.lemma for word in words if word.cell}  # a table has chosen their cells
-    entries = [word for word in entry_words(grammar.entries) if word.lemma not in lemmas]
-    listed = list(dict.fromkeys([*entries, *words, *as_entries(engine, tested_words(grammar))]))
-    cases, complete = at_most(in_cells(listed, cells), max(MOST_ROWS, len(listed)))
-    place = {word._replace(cell=None): at for at, word in reversed(list(enumerate(listed)))}
-    order = {name: at for at, name in enumerate(cells)}
-    cases = sorted(
-        set(cases), key=lambda one: (place[one._replace(cell=None)], order.get(one.cell, -1), one.cell or "")
-    )
-    found = Survey(grammar, complete)
-    for batch in batches(cases):
-        _add(found, RecordedRun(engine, batch, range(len(grammar.schedule))))
-    return found
+def survey_words(grammar: Grammar, words: Sequence[Case], cell: str | None) -> Survey:
+    cases, complete = _cases(grammar, words, cell)
+    rows = [row for batch in batches(cases) for row in _rows(grammar, batch)]
+    changed: list[list[int]] = [[] for _ in grammar.schedule]
+    hits, scopes = Counter[int](), Counter[int]()
+    for course, numbers in _by_course(rows).items():
+        for position, status in course:
+            if status is Status.APPLIED:
+                changed[position] += numbers
+            if status in UNDERGONE:
+                hits[position] += len(numbers)
+            if status is not Status.NO_MATCH:
+                scopes[position] += len(numbers)
+    return Survey(rows, complete, list(map(sorted, changed)), hits, scopes)
 
 
-def _add(found: Survey, run: RecordedRun) -> None:
-    for derivation in run.record.derivations(unmatched=False):
-        case, entry, fault = run.cases[derivation.word], derivation.entry, derivation.fault
-        form = f"(error: {fault.cause})" if fault else " ~ ".join(derivation.surface)
-        name, stem = (entry.lemma, entry.stem) if entry else (case.lemma or case.stem, case.stem)
-        steps = [(step.position, step.result) for step in derivation.steps]
-        for step in derivation.steps:
-            if step.status in (Status.APPLIED, Status.VACUOUS):
-                found.hits.setdefault(step.position, []).append(len(found.rows))
-            else:
-                found.skips[step.position] = found.skips.get(step.position, 0) + 1
-        found.rows.append(Row(name, stem, ", ".join(derivation.marks), case.cell or "", form, derivation.listed, steps))
+def _by_course(rows: Sequence[Row]) -> dict[Course, list[int]]:
+    numbers: dict[Course, list[int]] = {}
+    for number, row in enumerate(rows):
+        numbers.setdefault(row.course, []).append(number)
+    return numbers
+
+
+def _cases(grammar: Grammar, words: Sequence[Case], cell: str | None) -> tuple[list[Case], bool]:
+    """The entries, the tables' words and the tests' words, each in its cells; and whether those are all."""
+    cells: list[str | None] = [cell] if cell else [name for name in Paradigm(grammar).cells if name]
+    given_cells = {word.lemma for word in words if word.cell}  # a table has chosen the cells of these lemmas
+    entries = [word for word in entry_words(grammar.entries) if word.lemma not in given_cells]
+    tested = as_entries(Engine.of(grammar), tested_words(grammar))
+    every_word = list(dict.fromkeys([*entries, *words, *tested]))
+    cases, complete = at_most(in_cells(every_word, cells or [None]), max(MOST_ROWS, len(every_word)))
+    return _by_word_and_cell(cases, every_word, cells), complete
+
+
+def _by_word_and_cell(cases: list[Case], words: list[Case], cells: list[str | None]) -> list[Case]:
+    stems = dict.fromkeys((word.stem, word.lemma, word.marks) for word in words)
+    word_order = {stem: rank for rank, stem in enumerate(stems)}
+    cell_order = {cell: rank for rank, cell in enumerate(cells)}
+
+    def order(case: Case) -> tuple[int, int, str]:
+        return word_order[case.stem, case.lemma, case.marks], cell_order.get(case.cell, -1), case.cell or ""
+
+    return sorted(set(cases), key=order)
+
+
+def _rows(grammar: Grammar, cases: Sequence[Case]) -> list[Row]:
+    """A short grammar's derivations list every rule, and a longer one's only those that match."""
+    record = RecordedRun(Engine.of(grammar), cases, _explained(grammar)).record
+    rows = []
+    for derivation in record.derivations(unmatched=len(grammar.schedule) <= FEW_RULES):
+        case = cases[derivation.word]
+        word = derivation.entry.lemma if derivation.entry else case.lemma or case.stem
+        rows.append(Row(word, derivation, tuple([(step.position, step.status) for step in derivation.steps])))
+    return rows
+
+
+def _explained(grammar: Grammar) -> set[int] | None:
+    """The rules for which to find the words that they skip. A learner's thousands have their scopes in the file."""
+    if len(grammar.schedule) <= MOST_RULES:
+        return None
+    return {position for position, (_, rule, _) in enumerate(grammar.schedule) if not rule.hits or rule.optional}

@@ -1,0 +1,109 @@
+"""The report and hover show the derivations that `--trace` shows."""
+
+import json
+import random
+import re
+from html import unescape
+
+import pytest
+
+import wugsmith
+from wugsmith.workbench.document import Document
+from wugsmith.workbench.hover import hover
+from wugsmith.workbench.text import Position
+
+CELLS = ["sg", "pl"]
+RULES = [
+    *("t -> d / V _ V", "a -> e / _ d", "a -> a / _ t", "V -> i / _ #", "∅ -> u / C _ C", "k -> ∅ / _ #", "d -> t"),
+    *("e -> a", "[-sonorant] -> [-voice] / _ #", "i -> e / _ C", "-ta", "-k", "a-", "-∅"),
+]
+
+
+def random_grammar(draw, size):
+    """Optional rules, disjunctive blocks, marks, exceptions, cells, doublets and listed forms."""
+    lines, marks, mode = [f"cells {' '.join(CELLS)}"], [], ""
+    for number in range(size):
+        if draw.random() < 0.3:
+            mode = draw.choice(["", "@first-match", "@best", "@first-match @cell=pl"])
+            lines.append(f"block b{number} {mode}")
+        optional = ["@optional"] if mode != "@best" and draw.random() < min(0.3, 3 / size) else []
+        marked = draw.random() < 0.25
+        options = [*optional, *(["@marked"] if marked else []), *draw.choice([[], [], [], ["@cell=sg"]])]
+        hits = f"@hits={draw.randrange(1, 9)}/9" if draw.random() < 0.3 else ""
+        lines.append(f"r{number}: {draw.choice(RULES)} {' '.join(options)} {hits}")
+        marks.append(f"+r{number}" if marked else f"-r{number}")
+    lines.append("lexicon")
+    for lemma in "wxxyzz":
+        stem = "".join(draw.choice("tdk") + draw.choice("aei") for _ in range(2)) + draw.choice(["", "t", "k", "d"])
+        own = draw.sample(marks, draw.randrange(3))
+        listed = " pl=/kiki/" if draw.random() < 0.2 else ""
+        lines.append(f"{lemma} /{stem}/ " + (f"[{', '.join(own)}]" if own else "") + listed)
+    return "\n".join(lines) + "\n"
+
+
+def derivations_in(page):
+    """Each row's word and cell with its table, put together as the page's script does it."""
+    data = json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', page)[1])
+    template = re.search(r'<template id="lines">(.*?)</template>', page)[1]
+    lines = [list(map(unescape, re.findall("<bdi>(.*?)</bdi>", row))) for row in template.split("</tr>")]
+    for word, _, cell, _, layout, blanks in data["rows"]:
+        forms = iter(blanks)
+        yield word, cell, [[text or next(forms) for text in lines[line]] for line in data["layouts"][layout]]
+
+
+def column(table, number):
+    """One word's part of a table of several."""
+    rows = [[row[0], row[number + 1]] for row in table.rows]
+    return [row for row in rows if row[1] and row != ["listed form", "—"] and not row[0].endswith("other rules")]
+
+
+def traced(grammar, lemma, cell):
+    trace = wugsmith.trace(grammar, lemma=lemma, cell=cell)
+    return [column(trace, number) for number in range(len(trace.derivations))]
+
+
+@pytest.mark.parametrize(
+    "size, shown",
+    [
+        (6, lambda result: True),
+        (16, lambda result: result != "—"),
+        (44, lambda result: result == "— (vacuous)" or not result.startswith("—")),
+    ],
+    ids=["every rule", "those that match", "those that apply"],
+)
+def test_the_reports_derivations_are_the_traces(size, shown):
+    for seed in range(120 // size + 1):
+        grammar = wugsmith.read(random_grammar(random.Random(seed), size))
+        reported = {}
+        for word, cell, table in derivations_in(wugsmith.report(grammar)):
+            reported.setdefault((word, cell), []).append(table)
+        assert set(reported) == {(lemma, cell) for lemma in "wxyz" for cell in CELLS}
+        for (lemma, cell), tables in reported.items():
+            expected = [[row for row in table if shown(row[1])] for table in traced(grammar, lemma, cell)]
+            assert sorted(tables) == sorted(expected), (seed, lemma, cell)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_hover_shows_an_entrys_trace(seed):
+    text = random_grammar(random.Random(seed), 8)
+    document = Document("random.rules", text)
+    for entry in document.grammar.entries:
+        doublets = [other for other in document.grammar.entries if other.lemma == entry.lemma]
+        [paragraph] = hover(document, Position(entry.place.line - 1, 0)).paragraphs
+        header, *lines = paragraph.text.split("\n")
+        starts = [0, *(header.index(f"{entry.lemma} {cell}") for cell in CELLS), None]
+        rows = [[line[start:end].strip() for start, end in zip(starts, starts[1:], strict=False)] for line in lines]
+        for number, cell in enumerate(CELLS):
+            expected = traced(document.grammar, entry.lemma, cell)[doublets.index(entry)]
+            assert column(wugsmith.Results(["", *CELLS], rows), number) == expected
+
+
+def test_the_report_keeps_a_variant_that_a_later_rule_leaves_alone():
+    grammar = wugsmith.read("lenition: k -> x / V _ V @optional\nlowering: u -> o / _ x\nlexicon\nduck /duka/")
+    [(_, _, table)] = derivations_in(wugsmith.report(grammar))
+    assert table == [
+        ["underlying", "/duka/"],
+        ["lenition", "duka ~ duxa"],
+        ["lowering", "duka ~ doxa"],
+        ["surface", "[duka] ~ [doxa]"],
+    ]
