@@ -17,7 +17,7 @@ from wugsmith.cli.output import (
     say,
 )
 from wugsmith.dsl.sources import source_files
-from wugsmith.engine.analysis.parsing import Bound
+from wugsmith.engine.analysis.parsing.parser import Bound
 from wugsmith.tables.reader import read_table
 
 

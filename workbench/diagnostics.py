@@ -7,7 +7,7 @@ from enum import Enum
 
 from wugsmith.checks import check
 from wugsmith.dsl.testing.lines import failed_tests
-from wugsmith.engine.analysis.lint import lint
+from wugsmith.engine.analysis.lint.static import lint
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.workbench.document import Document

@@ -9,18 +9,18 @@ from wugsmith.dsl.saving import write_golden
 from wugsmith.dsl.testing.golden import _changes, _derive, _wanted
 from wugsmith.dsl.testing.lines import failed_tests
 from wugsmith.dsl.testing.verdicts import CHANGE, Verdict
-from wugsmith.engine.analysis.blame import differences
 from wugsmith.engine.analysis.cases import budget, written
-from wugsmith.engine.analysis.comparison import Change, Comparison
-from wugsmith.engine.analysis.lint import Finding
-from wugsmith.engine.analysis.parsing import Bound, Parser
+from wugsmith.engine.analysis.diff.changed_lines import Change, Comparison
+from wugsmith.engine.analysis.diff.changed_words import differences
+from wugsmith.engine.analysis.lint.findings import Finding
+from wugsmith.engine.analysis.parsing.parser import Bound, Parser
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.lemmas import lemmas_as_words
-from wugsmith.engine.typed import typed_word
 from wugsmith.engine.patterns import Matrix, Segment, walk
+from wugsmith.engine.typed import typed_word
 from wugsmith.experiments.analyses.answers import Answers
 from wugsmith.experiments.analyses.cases import check_cases, read_cases
 from wugsmith.experiments.analyses.differences import Diff, _line, _what

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from wugsmith.engine.analysis.cases import Case, budget
-from wugsmith.engine.analysis.lint import Finding
-from wugsmith.engine.analysis.usage import usage
+from wugsmith.engine.analysis.lint.findings import Finding
+from wugsmith.engine.analysis.lint.usage import usage
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError

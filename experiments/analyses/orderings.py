@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, budget, entry_words, in_cells, tested_words
-from wugsmith.engine.analysis.examples import made_up
-from wugsmith.engine.analysis.ordering import Ordering
-from wugsmith.engine.analysis.ordering import orderings as find_orderings
+from wugsmith.engine.analysis.made_up_words import made_up
+from wugsmith.engine.analysis.ordering.crucial import Ordering
+from wugsmith.engine.analysis.ordering.crucial import orderings as find_orderings
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.analyses.answers import Answers
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from wugsmith.engine.analysis.runs import read
+from wugsmith.engine.analysis.case_runs import read
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.islands import islands
 from wugsmith.experiments.replication.published import PUBLISHED, WUGS, Figures

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wugsmith.engine.analysis.runs import read
+from wugsmith.engine.analysis.case_runs import read
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from wugsmith.engine.analysis.case_runs import as_entries
 from wugsmith.engine.analysis.cases import Case
-from wugsmith.engine.analysis.runs import as_entries
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from wugsmith.dsl.export.boxes import FEW_RULES
 from wugsmith.dsl.export.derivations import MOST_RULES
+from wugsmith.engine.analysis.case_runs import RecordedRun, as_entries, batches
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, entry_words, in_cells, tested_words
-from wugsmith.engine.analysis.runs import RecordedRun, as_entries, batches
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.trace import Derivation, Status

@@ -1,7 +1,7 @@
 import pytest
 
 import wugsmith
-from wugsmith.engine.analysis.parsing import Parser
+from wugsmith.engine.analysis.parsing.parser import Parser
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar
 from wugsmith.engine.grammar import Test as TestLine

@@ -5,10 +5,10 @@ from itertools import pairwise
 import pytest
 
 import wugsmith
-from wugsmith.engine.analysis.effects import Effects
-from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.lint import lint
-from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.analysis.language import Language
+from wugsmith.engine.analysis.lint.static import lint
+from wugsmith.engine.analysis.rule_effects import RuleEffects
+from wugsmith.engine.analysis.segment_search import SegmentSearch
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.patterns import Matrix, Value
@@ -131,8 +131,8 @@ def test_parse_finds_each_entry_and_gives_only_stems_that_derive_the_form(invent
 def test_no_readable_segment_escapes_the_search(inventor):
     """Any three values of a random segment are found together in some segment."""
     inventory = Engine.of(grammar := wugsmith.read("")).inventory
-    sounds = Sounds(Engine.of(grammar))
-    extensions, letters = Extensions(sounds), sounds.plain
+    sounds = Language(Engine.of(grammar))
+    extensions, letters = SegmentSearch(sounds), sounds.plain
 
     def piece():
         return inventor.choice(letters) + "".join(inventor.sample(inventory.diacritics, inventor.choice([0, 1, 1, 3])))
@@ -158,7 +158,7 @@ def test_a_rule_writes_only_what_the_lint_allows_for(inventor):
     lines = inventor.lines()
     grammar = inventor.read(lines)
     engine = Engine.of(grammar)
-    effects, words = Effects(Extensions(Sounds(engine))), engine.read(inventor.words(200))
+    effects, words = RuleEffects(SegmentSearch(Language(engine))), engine.read(inventor.words(200))
 
     def bases(batch):
         """Stress and tone aside, since they may pass to a neighbour."""

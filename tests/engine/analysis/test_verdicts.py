@@ -3,7 +3,7 @@
 import pytest
 
 import wugsmith
-from wugsmith.engine.analysis.lint import lint
+from wugsmith.engine.analysis.lint.static import lint
 from wugsmith.engine.grammar import Grammar
 
 
@@ -157,8 +157,8 @@ def test_made_up_words_have_what_a_feature_change_works_on():
 
 
 def test_the_words_do_not_rest_on_the_list_of_edits(monkeypatch):
-    monkeypatch.setattr("wugsmith.engine.analysis.meaning.Meanings.rewrite", lambda self, rule: "alike")
-    monkeypatch.setattr("wugsmith.engine.analysis.meaning.Meanings.context", lambda self, rule: "alike")
+    monkeypatch.setattr("wugsmith.engine.analysis.diff.normal_form.NormalForms.rewrite", lambda self, rule: "alike")
+    monkeypatch.setattr("wugsmith.engine.analysis.diff.normal_form.NormalForms.context", lambda self, rule: "alike")
     assert changed_words("a -> e\nlexicon\nx /ta/", "a -> o\nlexicon\nx /ta/") == [("x", "te", "to")]
     assert changed_words("a -> e", "a -> o")
 

@@ -20,7 +20,7 @@ from wugsmith.engine.sounds.suprasegmentals import STRESSES
 _LETTERS = string.ascii_lowercase + "ŋø -" + "ǭƕ§"
 
 
-class Sounds:
+class Language:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.grammar, self.inventory = engine, engine.grammar, engine.inventory
         self.variants = cache(self._variants)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wugsmith.engine.analysis.case_runs import RecordedRun, Run, appearances, batches
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, in_cells, tested_cases
-from wugsmith.engine.analysis.comparison import Comparison, Side
-from wugsmith.engine.analysis.examples import made_up
-from wugsmith.engine.analysis.meaning import spelling
-from wugsmith.engine.analysis.runs import RecordedRun, Run, appearances, batches
+from wugsmith.engine.analysis.diff.changed_lines import Comparison, Side
+from wugsmith.engine.analysis.diff.normal_form import spelling
+from wugsmith.engine.analysis.made_up_words import made_up
 from wugsmith.engine.batch.arrays import firsts, mixed, where
 from wugsmith.engine.derivation import BATCH
 from wugsmith.engine.grammar import Entry, Rule

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wugsmith.engine.analysis.case_runs import Run, batches, dots
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most
-from wugsmith.engine.analysis.runs import Run, batches, dots
-from wugsmith.engine.analysis.sounds import Sounds
-from wugsmith.engine.analysis.undoing import Inverse, Sources
+from wugsmith.engine.analysis.language import Language
+from wugsmith.engine.analysis.parsing.inverse_rule import Inverse, Sources
 from wugsmith.engine.batch.arrays import Ints, where
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Entry, Grammar, Mark, Scope
@@ -195,7 +195,7 @@ class Parser:
 
     @cached_property
     def _sources(self) -> Sources:
-        return Sources(Sounds(self.engine))
+        return Sources(Language(self.engine))
 
     @cached_property
     def _stems(self) -> list[Word]:

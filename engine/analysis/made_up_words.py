@@ -5,9 +5,9 @@ from functools import cache
 from itertools import chain, islice, product, zip_longest
 
 from wugsmith.engine.analysis.cases import Case
-from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.shadows import environments
-from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.analysis.language import Language
+from wugsmith.engine.analysis.lint.shadowed_rules import environments
+from wugsmith.engine.analysis.segment_search import SegmentSearch
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Grammar, Mark, Rule
 from wugsmith.engine.patterns import Boundary, Capture, Class, Copy, Element, Matrix, Pattern, Repeat, Set, walk
@@ -21,7 +21,7 @@ _MORE = 4000  # words, beyond one for each rule
 def made_up(grammar: Grammar) -> list[Case]:
     """Words that meet each rule's description, then those one segment away from them, and then the shortest words."""
     engine = Engine.of(grammar)
-    maker = _Maker(Sounds(engine), [one.rule for one in grammar.schedule])
+    maker = _Maker(Language(engine), [one.rule for one in grammar.schedule])
     each = ([(word, rule.mark) for word in maker.examples(rule)] for rule in maker.rules)
     exact = [one for some in zip_longest(*each) for one in some if one]
     near = ((other, mark) for word, mark in exact for other in maker.neighbours(word))
@@ -32,12 +32,12 @@ def made_up(grammar: Grammar) -> list[Case]:
 
 
 class _Maker:
-    def __init__(self, sounds: Sounds, rules: list[Rule]) -> None:
+    def __init__(self, sounds: Language, rules: list[Rule]) -> None:
         self.sounds, self.inventory, self.rules = sounds, sounds.inventory, rules
         elements = (one for rule in rules for pattern in rule.patterns() for one in walk(pattern))
         singles = [one for one in dict.fromkeys([Class("V"), Class("C"), *elements]) if self.inventory.is_single(one)]
         familiar = sounds.known("a t i n u s k d l m p e o b ɡ z r".split())
-        extensions = Extensions(sounds)
+        extensions = SegmentSearch(sounds)
         examples = [extensions.example(element) for element in singles]
         for rule in rules:  # what a feature change has work to do on, such as a nasal vowel for V -> [-nasal]
             for old, new in zip(map(uncaptured, rule.target), rule.change, strict=False):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.analysis.runs import Run, digests, read
+from wugsmith.engine.analysis.case_runs import Run, digests, read
 from wugsmith.engine.batch.arrays import Mask, firsts, marked, where
 from wugsmith.engine.cascade import Licence, Rows, run_blocks
 from wugsmith.engine.grammar import Block, Grammar, Placed, Rule, Statement

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from wugsmith.engine.analysis.case_runs import RecordedRun
 from wugsmith.engine.analysis.cases import Case
-from wugsmith.engine.analysis.reordering import reversed_outputs
-from wugsmith.engine.analysis.runs import RecordedRun
+from wugsmith.engine.analysis.ordering.reversal import reversed_outputs
 from wugsmith.engine.batch.arrays import Ints, firsts, marked, where
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
-from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.analysis.language import Language
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.patterns import Class, Element, Matrix, Member, Pattern, Segment, Value, Variable
 from wugsmith.engine.sounds import chart
@@ -50,8 +50,8 @@ def features_of(inventory: Inventory, pattern: Pattern) -> set[str]:
     return names
 
 
-class Extensions:
-    def __init__(self, sounds: Sounds) -> None:
+class SegmentSearch:
+    def __init__(self, sounds: Language) -> None:
         self.sounds, self.inventory = sounds, sounds.inventory
         self.example, self.exception = cache(self._example), cache(self._exception)
 
@@ -130,7 +130,7 @@ class _Built(NamedTuple):
 class _Kinds:
     """One segment of each kind that a pattern can tell apart."""
 
-    def __init__(self, extensions: Extensions, pattern: Pattern) -> None:
+    def __init__(self, extensions: SegmentSearch, pattern: Pattern) -> None:
         self.extensions, self.inventory = extensions, extensions.inventory
         self.features = features_of(self.inventory, pattern)
         if self.features & PROSODIC_FEATURES:  # then it matters what can bear them

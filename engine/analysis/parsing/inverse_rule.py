@@ -10,8 +10,8 @@ from functools import cache
 from itertools import islice, product
 from typing import TypeAlias
 
-from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.analysis.language import Language
+from wugsmith.engine.analysis.segment_search import SegmentSearch
 from wugsmith.engine.batch.arrays import where
 from wugsmith.engine.derivation import Word
 from wugsmith.engine.grammar import Environment, Phonemes, Rule
@@ -44,8 +44,8 @@ Spans: TypeAlias = tuple[Word, ...]  # what each element of a change wrote
 class Sources:
     """What a segment could have been, or what could have stood where nothing does."""
 
-    def __init__(self, sounds: Sounds) -> None:
-        self.sounds, self.inventory, self.extensions = sounds, sounds.inventory, Extensions(sounds)
+    def __init__(self, sounds: Language) -> None:
+        self.sounds, self.inventory, self.extensions = sounds, sounds.inventory, SegmentSearch(sounds)
         known = len(sounds.grammar.entries) + len(sounds.grammar.every(Phonemes))
         self.language = sounds.own if known else sounds.plain
         self.behind, self.lost, self.writes = cache(self._behind), cache(self._lost), cache(self._writes)

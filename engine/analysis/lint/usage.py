@@ -10,9 +10,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from wugsmith.engine.analysis.case_runs import RecordedRun, Run, as_entries, batches
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, carriers, entry_words, in_cells, tested_cases
-from wugsmith.engine.analysis.lint import Finding, idle_mark, in_order, lint, place_of
-from wugsmith.engine.analysis.runs import RecordedRun, Run, as_entries, batches
+from wugsmith.engine.analysis.lint.findings import Finding, idle_mark, in_order, place_of
+from wugsmith.engine.analysis.lint.static import lint
 from wugsmith.engine.batch.arrays import marked, where
 from wugsmith.engine.derivation import BATCH, Engine
 from wugsmith.engine.errors import Place
@@ -196,7 +197,7 @@ class _Census:
             text, names = "-+"[mark.plus] + mark.name, ", ".join(entry.lemma for entry in entries[:_SHOWN])
             more = f" and {len(entries) - _SHOWN:,} more" * (len(entries) > _SHOWN)
             cause = f"{names}{more} would come out the same without [{text}], by other rules"
-            yield Finding(cause, place_of(entries[0], text), "", "redundant-mark", note=True)
+            yield Finding(cause, place_of(entries[0], mark), "", "redundant-mark", note=True)
 
     def _hedged(self, finding: Finding, certain: bool) -> Iterator[Finding]:
         """What isn't certain is only counted: it would be a false alarm as often as not."""

@@ -6,7 +6,13 @@ from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, STRESS_FEATURES, VOWEL, Extensions, features_of
+from wugsmith.engine.analysis.segment_search import (
+    PROSODIC_FEATURES,
+    STRESS_FEATURES,
+    VOWEL,
+    SegmentSearch,
+    features_of,
+)
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import (
@@ -63,8 +69,8 @@ def _outcome(feature: str, value: int) -> Value | Member:
     return Member(Set(((Matrix((Value(feature, PLUS, PLUS),)),),)), negated=True)
 
 
-class Effects:
-    def __init__(self, extensions: Extensions) -> None:
+class RuleEffects:
+    def __init__(self, extensions: SegmentSearch) -> None:
         self.extensions, self.inventory, self.engine = extensions, extensions.inventory, extensions.sounds.engine
         self.written, self.view = cache(self._written), cache(self._view)
 

@@ -4,29 +4,18 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from wugsmith.engine.analysis.cases import Case, tested_cases
-from wugsmith.engine.analysis.effects import Effects
-from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.shadows import Shadows, environments
-from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.analysis.language import Language
+from wugsmith.engine.analysis.lint.findings import Finding, idle_mark, in_order
+from wugsmith.engine.analysis.lint.shadowed_rules import Shadows, environments
+from wugsmith.engine.analysis.rule_effects import RuleEffects
+from wugsmith.engine.analysis.segment_search import SegmentSearch
 from wugsmith.engine.batch.styles import DOTTED, SYLLABLE_TONE
 from wugsmith.engine.cells import meant
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Entry, Grammar, Mark, Placed, Statement, Syllables
+from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Grammar, Mark, Placed, Syllables
 from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
 from wugsmith.engine.rules.correspondence import uncaptured
 from wugsmith.engine.tags import serves, tags
-
-
-class Finding(WugsmithError):
-    """Something in a grammar that does no work. A `note` is only for information: the grammar may well mean it."""
-
-    def __init__(self, cause: str, place: Place | None = None, hint: str = "", kind: str = "", note: bool = False):
-        super().__init__(cause, place, hint)
-        self.kind, self.note = kind, note
-
-    def __str__(self) -> str:
-        return str(WugsmithError("note: " * self.note + self.cause, self.place, self.hint))
 
 
 def lint(grammar: Grammar, words: Sequence[Case] = ()) -> list[Finding]:
@@ -47,30 +36,10 @@ def lint(grammar: Grammar, words: Sequence[Case] = ()) -> list[Finding]:
     return in_order(grammar, findings)
 
 
-def in_order(grammar: Grammar, findings: list[Finding]) -> list[Finding]:
-    """By line, the file's own first, and the first finding alone at each place."""
-    first = {one.place or id(one): one for one in reversed(findings)}.values()
-    places = {id(one): one.place or Place("") for one in first}
-    return sorted(first, key=lambda one: (places[id(one)].file != grammar.source, places[id(one)][:3]))
-
-
-def place_of(statement: Statement, text: str) -> Place | None:
-    """Where a mark or an option stands in its line."""
-    place = statement.place
-    at = place.text.find(text, place.text.find("[") + 1 if isinstance(statement, Entry) else 0) if place else -1
-    return place.at(at + 1) if place and at >= 0 else place
-
-
-def idle_mark(entry: Entry, mark: Mark, why: str) -> Finding:
-    text = "-+"[mark.plus] + mark.name
-    cause = f"the mark [{text}] has no effect on {entry.lemma}: {why}"
-    return Finding(cause, place_of(entry, text), "Remove the mark, or mend the stem or the rule.", "idle-mark")
-
-
 class _Rules:
     def __init__(self, grammar: Grammar, known: list[Case], marks: set[Mark]) -> None:
-        self.extensions = Extensions(Sounds(Engine.of(grammar)))
-        self.effects, self.inventory = Effects(self.extensions), self.extensions.inventory
+        self.extensions = SegmentSearch(Language(Engine.of(grammar)))
+        self.effects, self.inventory = RuleEffects(self.extensions), self.extensions.inventory
         self.shadows = Shadows(self.effects, {mark.name for mark in marks if not mark.plus})
         self.cells = {*grammar.cells, *(case.cell for case in known)} if grammar.every(Cells) else set()
         self.cut = grammar.has_cut_tags

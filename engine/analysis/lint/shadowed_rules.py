@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from functools import cache, partial
 
 from wugsmith.engine.analysis.cases import implies
-from wugsmith.engine.analysis.effects import Effects
-from wugsmith.engine.analysis.extensions import VOWEL
+from wugsmith.engine.analysis.rule_effects import RuleEffects
+from wugsmith.engine.analysis.segment_search import VOWEL
 from wugsmith.engine.grammar import Environment, Placed, Rule, Syllables
 from wugsmith.engine.patterns import (
     Boundary,
@@ -45,7 +45,7 @@ def agrees(*patterns: Pattern) -> bool:
 
 
 class Shadows:
-    def __init__(self, effects: Effects, excepted: Collection[str]) -> None:
+    def __init__(self, effects: RuleEffects, excepted: Collection[str]) -> None:
         """`excepted` are the names of the rules that some word is marked against."""
         self.effects, self.extensions, self.inventory = effects, effects.extensions, effects.inventory
         self.single, self.starts = cache(self.inventory.is_single), cache(self._starts)

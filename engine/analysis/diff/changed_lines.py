@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple, TypeVar
 
 from wugsmith.engine import grammar as model
 from wugsmith.engine.analysis.cases import carriers
-from wugsmith.engine.analysis.effects import Effects
-from wugsmith.engine.analysis.extensions import Extensions
-from wugsmith.engine.analysis.meaning import Meanings, scope_meaning, spelling
-from wugsmith.engine.analysis.sounds import Sounds
+from wugsmith.engine.analysis.diff.normal_form import NormalForms, scope_meaning, spelling
+from wugsmith.engine.analysis.language import Language
+from wugsmith.engine.analysis.rule_effects import RuleEffects
+from wugsmith.engine.analysis.segment_search import SegmentSearch
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar, Placed, Rule, Statement
 from wugsmith.engine.lexicon import marking
@@ -40,7 +40,7 @@ class Side:
 
     def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.engine = grammar, Engine.of(grammar)
-        self.meanings, self.carriers = Meanings(Effects(Extensions(Sounds(self.engine)))), carriers(grammar)
+        self.meanings, self.carriers = NormalForms(RuleEffects(SegmentSearch(Language(self.engine)))), carriers(grammar)
         self.rules = [Placed(block, rule, n) for n, (block, rules) in enumerate(grammar.blocks) for rule in rules]
         self.rewrite = [self.meanings.rewrite(one.rule) for one in self.rules]
         self.context = [self.meanings.context(one.rule) for one in self.rules]

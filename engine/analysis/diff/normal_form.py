@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
-from wugsmith.engine.analysis.effects import Effects, features_set
-from wugsmith.engine.analysis.extensions import PROSODIC_FEATURES, features_of
+from wugsmith.engine.analysis.rule_effects import RuleEffects, features_set
+from wugsmith.engine.analysis.segment_search import PROSODIC_FEATURES, features_of
 from wugsmith.engine.grammar import Environment, Rule, Scope
 from wugsmith.engine.patterns import (
     Boundary,
@@ -48,10 +48,10 @@ def scope_meaning(scope: Scope) -> Hashable:
     return tuple(frozenset(map(tags, names)) for names in scope)
 
 
-class Meanings:
+class NormalForms:
     """Order and shape are kept wherever the engine might go by them: two equal meanings must work alike."""
 
-    def __init__(self, effects: Effects) -> None:
+    def __init__(self, effects: RuleEffects) -> None:
         self.effects, self.extensions, self.inventory = effects, effects.extensions, effects.inventory
         self.element = cache(self._element)
 

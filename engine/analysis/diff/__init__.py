@@ -1,0 +1,1 @@
+"""What `diff` reports: the lines of two grammars that differ, and the words that change."""

@@ -1,0 +1,1 @@
+"""What `check` reports: the rules, marks and classes that do no work."""

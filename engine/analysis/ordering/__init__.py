@@ -1,0 +1,1 @@
+"""What `check --order` reports: the rules that feed, bleed and pre-empt each other."""

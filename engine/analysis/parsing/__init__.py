@@ -1,0 +1,1 @@
+"""What `parse` reports: the entries and the possible stems behind a form."""
