@@ -27,8 +27,8 @@ from wugsmith.engine.tags import serves, tags
 from wugsmith.learner.common.conflicts import matches
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.common.deriver import Deriver, nearest
+from wugsmith.learner.common.lexemes import Lexeme
 from wugsmith.learner.compact.lexicon import words_of
-from wugsmith.learner.compact.rows import Lexeme
 
 MOST_MARKS, BEAM = 4, 4  # marks added to one stem; and how many partial answers are followed up
 AFFIXES_TRIED = 6

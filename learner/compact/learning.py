@@ -7,12 +7,13 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Cells, Comment, Entry, Grammar, Lexicon, Statement
 from wugsmith.learner.common.corpus import Corpus, Learned, Progress
 from wugsmith.learner.common.deriver import Deriver
+from wugsmith.learner.common.lexemes import Lexeme, cells_of, lexemes_of
 from wugsmith.learner.compact.given import Given, with_headings
 from wugsmith.learner.compact.lexicon import exact, notes, words_of
 from wugsmith.learner.compact.options import Options
-from wugsmith.learner.compact.rows import Lexeme, cells_of, lexemes_of
 from wugsmith.learner.compact.rules import Rules, learn_rules
 from wugsmith.learner.compact.spelling import respelt
+from wugsmith.learner.compact.support import supported
 
 
 def learn(corpus: Corpus, options: Options, progress: Progress) -> Learned:
@@ -26,16 +27,17 @@ def learn(corpus: Corpus, options: Options, progress: Progress) -> Learned:
     entries = [own or new for own, new in zip(hers, _plain_entries(lexemes, corpus, deriver.engine), strict=True)]
     entries = given.with_marks(deriver, entries, lexemes)
 
-    learned = Rules([], {})
+    learned, statements = Rules([], {}, {}, []), list[Statement]()
     if lexemes and not (start.rules and all(deriver.right(words_of(entries, lexemes)))):
         learned = learn_rules(given.remainder(entries, lexemes), lexemes, given, progress)
-        deriver = Deriver(given.around(learned.statements))
         entries = [replace(one, marks=(*one.marks, *learned.marks.get(n, ()))) for n, one in enumerate(entries)]
-        entries = given.with_marks(deriver, entries, lexemes)
-    entries = exact(deriver, entries, lexemes)
+        entries = given.with_marks(Deriver(given.around(learned.statements)), entries, lexemes)
+        statements, entries, right = supported(learned, given, entries, lexemes)
+        deriver = Deriver(given.around(statements))
+        entries = exact(deriver.engine, entries, lexemes, right)
 
     updated = {id(own): entry for own, entry in zip(hers, entries, strict=True) if own}
-    lines = [updated.get(id(line), line) for line in (*given.around(learned.statements), *given.rest)]
+    lines = [updated.get(id(line), line) for line in (*given.around(statements), *given.rest)]
     new = [entry for own, entry in zip(hers, entries, strict=True) if not own]
     progress(1)
     if cells and all(cells) and not start.every(Cells):
@@ -44,7 +46,7 @@ def learn(corpus: Corpus, options: Options, progress: Progress) -> Learned:
     ends = [n + 1 for n, line in enumerate(lines) if isinstance(line, Entry | Lexicon)]
     at = ends[-1] if ends else len(lines)
     grammar = Grammar(tuple(with_headings([*lines[:at], *_lexicon(new, heading=not ends), *lines[at:]])))
-    return Learned(grammar, tuple(notes(deriver, entries, lexemes, corpus.disputed)))
+    return Learned(grammar, tuple(notes(deriver, entries, lexemes, corpus.disputed, learned.unparalleled)))
 
 
 def _plain_entries(lexemes: Sequence[Lexeme], corpus: Corpus, engine: Engine) -> list[Entry]:

@@ -6,30 +6,36 @@ from dataclasses import replace
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, ListedForm
 from wugsmith.engine.lexicon import listed_forms
+from wugsmith.engine.wording import counted
 from wugsmith.learner.common.alignment import is_slip
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.common.deriver import Deriver
+from wugsmith.learner.common.lexemes import Lexeme
 from wugsmith.learner.common.notes import listing
-from wugsmith.learner.compact.naming import counted
-from wugsmith.learner.compact.rows import Lexeme
 
 
 def words_of(entries: Sequence[Entry], lexemes: Sequence[Lexeme]) -> list[tuple[Entry, Pair]]:
     return [(entry, pair) for entry, lexeme in zip(entries, lexemes, strict=True) for pair in lexeme.pairs.values()]
 
 
-def exact(deriver: Deriver, entries: Sequence[Entry], lexemes: Sequence[Lexeme]) -> list[Entry]:
-    """The entries with whatever must be listed. A form that is listed already stays."""
-    right = iter(deriver.right(words_of(entries, lexemes)))
+def exact(engine: Engine, entries: Sequence[Entry], lexemes: Sequence[Lexeme], derived: Sequence[bool]) -> list[Entry]:
+    """The entries with each word listed that is not `derived`. A form that is listed already stays."""
+    right = iter(derived)
     finished = []
     for entry, lexeme in zip(entries, lexemes, strict=True):
         wrong = [pair for pair in lexeme.pairs.values() if not next(right) and not listed_forms(entry, pair.cell)]
-        more = (ListedForm(pair.form_text(deriver.engine), pair.cell) for pair in wrong)
+        more = (ListedForm(pair.form_text(engine), pair.cell) for pair in wrong)
         finished.append(replace(entry, listed=(*entry.listed, *more)))
     return finished
 
 
-def notes(deriver: Deriver, entries: Sequence[Entry], lexemes: Sequence[Lexeme], disputed: Sequence[Pair]) -> list[str]:
+def notes(
+    deriver: Deriver,
+    entries: Sequence[Entry],
+    lexemes: Sequence[Lexeme],
+    disputed: Sequence[Pair],
+    unparalleled: Sequence[tuple[int, str | None]],
+) -> list[str]:
     """How the forms are accounted for, and which look mistyped."""
     words = words_of(entries, lexemes)
     special = [(entry, pair) for entry, pair in words if entry.marks or entry.listed]
@@ -54,12 +60,12 @@ def notes(deriver: Deriver, entries: Sequence[Entry], lexemes: Sequence[Lexeme],
         for word, pair in missed.items()
         if word not in ways and pair not in explained
     ]
-    unparalleled = [(entry, pair) for entry, one in zip(entries, lexemes, strict=True) for pair in one.unparalleled]
+    oddities = [(entries[number], lexemes[number].pairs[cell]) for number, cell in unparalleled]
     return [
         f"The grammar derives {share} {counted(total, 'form')}: {shares}.",
         *listing("These forms are not derived", unexplained),
         *_doublets(lexemes, deriver.engine),
-        *_typing_errors(deriver, unparalleled),
+        *_typing_errors(deriver, oddities),
     ]
 
 

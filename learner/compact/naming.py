@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from wugsmith.engine.wording import counted
+from wugsmith.learner.common.lexemes import Lexeme
 from wugsmith.learner.common.names import change_name, letters
 from wugsmith.learner.compact.alphabet import CONSONANT, COPY, DESTRESS, STRESS, VOWEL
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.edits import Change, Stage
 from wugsmith.learner.compact.laws import Law
-from wugsmith.learner.compact.rows import Lexeme
 
 EXAMPLES = 3  # lemmas in a comment
 _BY_RESULT = {COPY: "doubling", STRESS: "stressing", DESTRESS: "destressing"}
@@ -36,14 +37,17 @@ def label(change: Change, classes: Classes) -> str:
     return change_name(old, new) if old or new else "punctuation"
 
 
-def support(law: Law, lexemes: Sequence[Lexeme]) -> str:
-    """How many words a law accounts for, and its exceptions."""
-    words = counted(law.words, "word")
+def tells_fit(law: Law) -> bool:
+    """Whether a law's comment says how many words meet its context."""
+    return law.marked and bool(law.refusers) and law.words == len(law.takers)
+
+
+def support(law: Law, derived: int, fitting: int, undergoers: set[int], lexemes: Sequence[Lexeme]) -> str:
+    """How many words the engine derives with a law, and its exceptions. The `undergoers` are those words' lexemes."""
+    words = counted(derived, "word")
     if law.marked:
-        rivals = (
-            f" of {law.words + len(law.refusers):,} that fit" if law.refusers and law.words == len(law.takers) else ""
-        )
-        return f"{words}{rivals}: {examples(law.takers, lexemes)}"
+        rivals = f" of {fitting:,} that fit" if tells_fit(law) else ""
+        return f"{words}{rivals}: {examples(undergoers, lexemes)}"
     if law.bearers:
         return f"{words}; {counted(len(law.bearers), 'exception')}: {examples(law.bearers, lexemes)}"
     return f"{words}, no exceptions"
@@ -52,7 +56,3 @@ def support(law: Law, lexemes: Sequence[Lexeme]) -> str:
 def examples(chosen: set[int], lexemes: Sequence[Lexeme]) -> str:
     lemmas = list(dict.fromkeys(lexemes[n].lemma for n in sorted(chosen, key=lambda n: (-lexemes[n].frequency, n))))
     return ", ".join(lemmas[:EXAMPLES]) + ", …" * (len(lemmas) > EXAMPLES)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

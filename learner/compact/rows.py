@@ -1,4 +1,4 @@
-"""The training data by lexeme and by cell."""
+"""Each training word's lexeme and cell, and how much a lexeme counts."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,52 +8,14 @@ from statistics import median
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask, marked
-from wugsmith.engine.tags import tags
-from wugsmith.learner.common.corpus import Pair, Word
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.lexemes import Lexeme
 from wugsmith.learner.compact.edits import Change
 from wugsmith.learner.compact.scopes import Paradigm
 from wugsmith.learner.compact.tape import Sites
 
 KIN = 0.3  # n compounds of one head are worth n to this power
 SHORTEST_HEAD = 4  # segments
-
-
-@dataclass
-class Lexeme:
-    """What becomes one entry: at most one form for each cell."""
-
-    lemma: str
-    stem: Word
-    pairs: dict[str | None, Pair]
-    unparalleled: list[Pair] = field(default_factory=list)  # rare words with an affix or a change that no other has
-
-    @property
-    def first(self) -> Pair:
-        return next(iter(self.pairs.values()))
-
-    @property
-    def frequency(self) -> float:
-        return sum(pair.frequency for pair in self.pairs.values())
-
-
-def lexemes_of(pairs: Sequence[Pair]) -> list[Lexeme]:
-    """In alphabetical order. A second form for one cell makes a doublet, which shares the lemma's other forms."""
-    spellings: dict[frozenset[str], str | None] = {}
-    lemmas: dict[tuple[str, Word], dict[str | None, dict[Word, Pair]]] = {}
-    for pair in sorted(pairs, key=_order):
-        cell = spellings.setdefault(tags(pair.cell or ""), pair.cell)
-        forms = lemmas.setdefault((pair.lemma, pair.stem), {}).setdefault(cell, {})
-        earlier = forms[pair.form].frequency if pair.form in forms else 0
-        forms[pair.form] = pair._replace(cell=cell, frequency=pair.frequency + earlier)
-    return [
-        Lexeme(lemma, stem, {cell: list(forms.values())[min(n, len(forms) - 1)] for cell, forms in cells.items()})
-        for (lemma, stem), cells in lemmas.items()
-        for n in range(max(map(len, cells.values())))
-    ]
-
-
-def _order(pair: Pair) -> tuple[str | Word | float, ...]:
-    return pair.lemma, pair.stem, pair.cell or "", -pair.frequency, pair.form, pair.typed_stem, pair.typed_form
 
 
 @dataclass
@@ -85,10 +47,6 @@ class Rows:
 
     def of(self, lexemes: set[int], sites: Sites) -> Sites:
         return sites.only(marked(len(self.novelty), np.array(list(lexemes), np.intp)).take(self.lexeme.take(sites.row)))
-
-
-def cells_of(lexemes: Sequence[Lexeme]) -> list[str | None]:
-    return sorted({cell for lexeme in lexemes for cell in lexeme.pairs}, key=lambda cell: cell or "")
 
 
 def heads(lexemes: Sequence[Lexeme]) -> Ints:

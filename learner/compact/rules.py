@@ -9,14 +9,16 @@ import numpy as np
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Mark, Statement
 from wugsmith.learner.common.corpus import Pair, Progress
+from wugsmith.learner.common.lexemes import Lexeme, cells_of
 from wugsmith.learner.common.names import Names
 from wugsmith.learner.compact.alphabet import Alphabet
 from wugsmith.learner.compact.analysis import Analysis, analyse, without_oddities
 from wugsmith.learner.compact.cascade import CascadeLearner
 from wugsmith.learner.compact.classes import Classes
 from wugsmith.learner.compact.given import Given
+from wugsmith.learner.compact.laws import Law
 from wugsmith.learner.compact.marks import complete
-from wugsmith.learner.compact.rows import Lexeme, Rows, cells_of, heads, novelty
+from wugsmith.learner.compact.rows import Rows, heads, novelty
 from wugsmith.learner.compact.scopes import Paradigm
 from wugsmith.learner.compact.spelling import declared
 from wugsmith.learner.compact.writing import Writer
@@ -25,6 +27,8 @@ from wugsmith.learner.compact.writing import Writer
 class Rules(NamedTuple):
     statements: list[Statement]
     marks: dict[int, list[Mark]]  # for each lexeme
+    laws: dict[int, Law]  # by the number of its rule among the statements; harmony has none
+    unparalleled: list[tuple[int, str | None]]  # the lexeme and cell of each rare word with a part that no other has
 
 
 def learn_rules(pairs: Sequence[Sequence[Pair]], lexemes: Sequence[Lexeme], given: Given, progress: Progress) -> Rules:
@@ -39,12 +43,14 @@ def learn_rules(pairs: Sequence[Sequence[Pair]], lexemes: Sequence[Lexeme], give
     ]
     words, harmony = analyse(words, alphabet, {n for n, cell in enumerate(cells) if given.has_affix(cell)})
     weights, counts = novelty(lexemes), Counter(part for word in words for part in word.parts())
-    for word in words:
-        if weights[word.lexeme] > 0.5 and any(counts[part] == 1 for part in word.parts()):
-            lexemes[word.lexeme].unparalleled.append(lexemes[word.lexeme].pairs[cells[word.cell]])
+    unparalleled = [
+        (word.lexeme, cells[word.cell])
+        for word in words
+        if weights[word.lexeme] > 0.5 and any(counts[part] == 1 for part in word.parts())
+    ]
     words = without_oddities(words, lone=len(cells) == 1)
     if not words:
-        return Rules([], {})
+        return Rules([], {}, {}, unparalleled)
 
     archiphonemes: list[Statement] = [
         line
@@ -63,4 +69,6 @@ def learn_rules(pairs: Sequence[Sequence[Pair]], lexemes: Sequence[Lexeme], give
         complete([law for layer in layers for law in layer.laws], len(lexemes))
     names = Names([*given.grammar.marks, *(block.name for block, _ in given.grammar.blocks)])
     writer = Writer(layers, harmony, classes, lexemes, names)
-    return Rules([*archiphonemes, *writer.statements], writer.marks)
+    declarations = [*archiphonemes, *writer.declarations]
+    laws = {len(declarations) + number: law for number, law in writer.laws.items()}
+    return Rules([*declarations, *writer.statements], writer.marks, laws, unparalleled)

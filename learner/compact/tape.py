@@ -1,7 +1,9 @@
 """The training words part-way through their derivations, indexed for counting what stands round each site.
 
 The tape follows the analysis: it makes the edits that the analysis calls for, as rules are found for them.
-What the rules really derive is checked afterwards, by the engine.
+It matches only what a `Context` can say: segments, classes, `#`, `+`, `C0` and `...`, in words that are plain strings
+of segments. To it a sign is a segment, and a diphthong's tone is on the last vowel alone. So what it finds is only a
+proposal: in `support.py` the engine derives every word, counts for each rule, and refuses a rule that derives none.
 """
 
 from collections import defaultdict

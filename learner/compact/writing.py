@@ -23,6 +23,7 @@ from wugsmith.engine.patterns import (
     one_of,
     segments,
 )
+from wugsmith.learner.common.lexemes import Lexeme
 from wugsmith.learner.common.names import Names, capitals, letters
 from wugsmith.learner.compact.alphabet import COPY, DESTRESS, STRESS
 from wugsmith.learner.compact.classes import Classes, Group
@@ -30,8 +31,7 @@ from wugsmith.learner.compact.edits import Stage
 from wugsmith.learner.compact.harmony import Harmony
 from wugsmith.learner.compact.laws import Law, Layer
 from wugsmith.learner.compact.marks import inflection_classes
-from wugsmith.learner.compact.naming import counted, label, support
-from wugsmith.learner.compact.rows import Lexeme
+from wugsmith.learner.compact.naming import label
 from wugsmith.learner.compact.tape import Chain, Context, Move
 
 _SKIP = Repeat((Class("C"),))
@@ -47,7 +47,7 @@ LONG_LIST = 8  # a list of so many strings always is
 
 
 class Writer:
-    """`statements` are the classes and blocks, and `marks` what each lexeme must carry."""
+    """`statements` are the blocks, `laws` what each rule among them states, and `marks` what each lexeme must carry."""
 
     def __init__(
         self, layers: list[Layer], harmony: list[Harmony], classes: Classes, lexemes: Sequence[Lexeme], names: Names
@@ -58,6 +58,7 @@ class Writer:
         self.lists: dict[Set, Class] = {}
         self.declarations: list[ClassDeclaration] = []
         self.statements: list[Statement] = []
+        self.laws: dict[int, Law] = {}
         self.stem_end = Boundary.MORPHEME if any(one.stage == Stage.SUFFIXES for one in layers) else Boundary.WORD
         laws = [law for layer in layers for law in layer.laws]
         self.class_marks = self._class_marks(laws)
@@ -71,7 +72,6 @@ class Writer:
         for layer in layers:
             if layer.stage == Stage.PARTICLES:
                 self._block(layer)
-        self.statements[:0] = self.declarations
 
     def _class_marks(self, laws: list[Law]) -> dict[Law, str]:
         """One mark for each group of laws, named after its commonest stem."""
@@ -121,24 +121,24 @@ class Writer:
                 (one_of(*own) if len(own) > 1 else Segment(*own),)
                 for own in map(self.alphabet.decode, (system.tables, values))
             )
-            words = counted(sum(system.uses[trigger] for trigger in group), "word")
             rule = Rule(target, change, name=self.names.new(f"harmony-{letters(self.alphabet.spell(values))}"))
             if "" in group:
-                yield replace(rule, comment=f"elsewhere: {words}")
+                yield rule
                 continue
             model = capitals(self.alphabet.spell(max(sorted(group), key=system.uses.__getitem__)))
             sides: tuple[Pattern, Pattern] = (self._declared(frozenset(group), f"Like{model}"),), ()
             environments = (Environment(*sides[:: system.way]),)
-            yield replace(
-                rule, environments=environments, tier=tier, sites="ltr" if system.way > 0 else "rtl", comment=words
-            )
+            yield replace(rule, environments=environments, tier=tier, sites="ltr" if system.way > 0 else "rtl")
 
     def _block(self, layer: Layer) -> None:
         name = layer.stage.name.lower().replace("_", "-")
         outer = layer.stage in (Stage.SUFFIXES, Stage.PREFIXES) and not layer.exclusive and name in self.names.taken
         mode = "first-match" if layer.exclusive and len(layer.laws) > 1 else "in-turn"
         block = Block(self.names.new("outer-" * outer + name), mode, gap=True)  # type: ignore[arg-type]
-        self.statements += [block, *map(self._rule, layer.laws)]
+        self.statements.append(block)
+        for law in layer.laws:
+            self.laws[len(self.statements)] = law
+            self.statements.append(self._rule(law))
 
     def _rule(self, law: Law) -> Rule:
         change, mark = law.change, self.class_marks.get(law)
@@ -159,7 +159,6 @@ class Writer:
             mark or (name if law.marked else None),
             sites="rightmost" if law.rightmost else "all",
             scope=law.reach.scope,
-            comment=support(law, self.lexemes),
         )
         if change.stage == Stage.PARTICLES:
             rests = [_closed(one.right[::-1])[::-1] for one in rule.environments]
