@@ -19,7 +19,8 @@ def reward_penalty(beliefs: ArrayLike, chosen: ArrayLike, fit: ArrayLike, rate: 
     before = np.asarray(beliefs, dtype=float)
     rivals = before.shape[-1]
     taken = np.arange(rivals) == np.expand_dims(chosen, -1)
-    goal = np.where(np.expand_dims(fit, -1), taken, ~taken / (rivals - 1))
+    rewarded, penalised = taken, ~taken / (rivals - 1)  # all belief to the chosen one, or evenly to the others
+    goal = np.where(np.expand_dims(fit, -1), rewarded, penalised)
     return np.asarray(before + rate * (goal - before))
 
 
@@ -85,30 +86,21 @@ def simulate_classes(
     """
     _check_shares(rate=rate, prior=prior)
     _check_run(trials, learners, seed)
-    for verb, frequency in frequencies.items():
-        if not 0 <= frequency < np.inf:
-            raise WugsmithError(f"the frequency of {verb} must be 0 or more, not {frequency}")
-    for verb in classes:
-        if verb not in frequencies:
-            raise WugsmithError(f"{verb} has a class and no frequency")
+    _check_verbs(frequencies, classes)
     weights = np.array(list(frequencies.values()), dtype=float)
-    if not weights.any():
-        raise WugsmithError("no verb has a frequency above 0")
-
     verbs = tuple(frequencies)
     rules = tuple(dict.fromkeys(rule for taken in classes.values() for rule in taken))
     takes = np.array([[rule in classes.get(verb, ()) for rule in rules] for verb in verbs], dtype=bool)
-    marked, exists = (
-        np.full((learners, *takes.shape), prior, dtype=float),
-        np.full((learners, len(rules)), float(prior)),
-    )
+    marked = np.full((learners, *takes.shape), prior, dtype=float)
+    exists = np.full((learners, len(rules)), prior, dtype=float)
     rng, everyone, bounds = np.random.default_rng(seed), np.arange(learners), weights.cumsum()
     for _ in range(trials):
         heard = np.searchsorted(bounds, rng.random(learners) * bounds[-1], side="right")
         beliefs = np.stack([marked[everyone, heard], exists])
         chosen = rng.random(beliefs.shape) < beliefs
         fit = (chosen | ~takes[heard]).all(axis=(0, 2))
-        after = reward_penalty(np.stack([1 - beliefs, beliefs], axis=-1), chosen, fit[:, None], rate)[..., 1]
+        against_and_for = np.stack([1 - beliefs, beliefs], axis=-1)
+        after = reward_penalty(against_and_for, chosen, fit[:, None], rate)[..., 1]
         marked[everyone, heard], exists = np.where(takes[heard], after, beliefs)
     return ClassBeliefs(verbs, rules, np.where(takes, marked, np.nan), exists)
 
@@ -119,6 +111,17 @@ def _rivals(penalties: Sequence[float]) -> Floats:
     for penalty in penalties:
         _check_shares(penalty=penalty)
     return np.array(penalties, dtype=float)
+
+
+def _check_verbs(frequencies: Mapping[str, float], classes: Mapping[str, Sequence[Hashable]]) -> None:
+    for verb, frequency in frequencies.items():
+        if not 0 <= frequency < np.inf:
+            raise WugsmithError(f"the frequency of {verb} must be 0 or more, not {frequency}")
+    for verb in classes:
+        if verb not in frequencies:
+            raise WugsmithError(f"{verb} has a class and no frequency")
+    if not any(frequencies.values()):
+        raise WugsmithError("no verb has a frequency above 0")
 
 
 def _check_shares(**shares: float) -> None:

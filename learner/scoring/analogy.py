@@ -12,31 +12,36 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Trial
 from wugsmith.learner.scoring.changes import Analysis
-from wugsmith.learner.scoring.lexicon import against_lexicon
-from wugsmith.learner.scoring.similarity import Neighbourhood, nearest
+from wugsmith.learner.scoring.lexicon import Lexicon, against_lexicon
+from wugsmith.learner.scoring.similarity import nearest, neighbourhood
 
-SENSITIVITY = 0.4  # similarity falls by a factor of e over this distance
+SENSITIVITY = 0.4  # similarity falls by a factor of e over this distance; Albright and Hayes's value
 
 
 def analogy(engine: Engine, cell: str | None, trials: Sequence[Trial], settings: Settings) -> None:
     for lexicon, group in against_lexicon(engine, cell, trials):
-        numbers: dict[Hashable, int] = {}
-        kinds = np.array([numbers.setdefault(_kind(word.analysis), len(numbers)) for word in lexicon.words])
-        lemmas = [word.lemma for word in lexicon.words]
-        by_stem: dict[Word, list[Candidate]] = {}
-        for stem, candidates in group:
-            by_stem.setdefault(lexicon.heard(stem), []).extend(candidates)
-        stems = Neighbourhood(lexicon.classes, [word.stem for word in lexicon.words])
-        for done, (stem, distances) in enumerate(stems.distances(by_stem)):
-            similarity = np.exp((distances.min() - distances) / SENSITIVITY)
-            shares = np.append(np.bincount(kinds, similarity) / similarity.sum(), 0)
-            for candidate in by_stem[stem]:
-                kind = numbers.get(_kind(lexicon.analyse(stem, lexicon.heard(candidate.form))), -1)
-                candidate.score = candidate.strength = float(shares[kind])
-                if settings.words:
-                    candidate.support = nearest(lemmas, similarity, kinds == kind)
-                    candidate.exceptions = nearest(lemmas, similarity, kinds != kind)
-            settings.progress(done / len(by_stem))
+        _score(lexicon, group, settings)
+
+
+def _score(lexicon: Lexicon, trials: Sequence[Trial], settings: Settings) -> None:
+    numbers: dict[Hashable, int] = {}
+    kinds = np.array([numbers.setdefault(_kind(word.analysis), len(numbers)) for word in lexicon.words])
+    unattested = len(numbers)  # the number of any kind of change that no real word undergoes
+    lemmas = [word.lemma for word in lexicon.words]
+    by_stem: dict[Word, list[Candidate]] = {}
+    for stem, candidates in trials:
+        by_stem.setdefault(lexicon.heard(stem), []).extend(candidates)
+    real_stems = neighbourhood(lexicon.classes, [word.stem for word in lexicon.words])
+    for done, (stem, distances) in enumerate(real_stems.distances(by_stem)):
+        similarity = np.exp((distances.min() - distances) / SENSITIVITY)
+        shares = np.bincount(kinds, similarity, minlength=unattested + 1) / similarity.sum()
+        for candidate in by_stem[stem]:
+            kind = numbers.get(_kind(lexicon.analyse(stem, lexicon.heard(candidate.form))), unattested)
+            candidate.score = candidate.strength = float(shares[kind])
+            if settings.words:
+                candidate.support = nearest(lemmas, similarity, kinds == kind)
+                candidate.exceptions = nearest(lemmas, similarity, kinds != kind)
+        settings.progress(done / len(by_stem))
 
 
 def _kind(analysis: Analysis) -> Hashable:

@@ -1,11 +1,14 @@
 """A wug stem, and a form that might be its past tense, plural or the like."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wugsmith.engine.grammar import Rule
 from wugsmith.learner.common.corpus import Progress, Word
+
+SHOWN = 6  # real words that are named for a candidate, and against it
+TIE_BAR = "\u0361"
 
 
 class Wug(NamedTuple):
@@ -39,6 +42,8 @@ class Candidate:
 
 
 class Trial(NamedTuple):
+    """A stem, and the candidates that a scorer is to fill in."""
+
     stem: Word
     candidates: list[Candidate]
 
@@ -51,10 +56,22 @@ class Settings:
     progress: Progress = field(default=lambda share: None)
 
 
+def few(words: Iterable[str]) -> tuple[str, ...]:
+    """The first few, and how many more there are."""
+    names = tuple(dict.fromkeys(words))
+    if len(names) <= SHOWN + 1:
+        return names
+    return (*names[:SHOWN], f"{len(names) - SHOWN:,} more")
+
+
+def without_stress(segment: str) -> str:
+    return segment.lstrip("ˈˌ")
+
+
 def unstressed(word: Word) -> Word:
-    return tuple(filter(None, (segment.lstrip("ˈˌ") for segment in word)))
+    return tuple(filter(None, map(without_stress, word)))
 
 
 def sound(word: Word, stress: bool = True) -> str:
     """What two transcriptions of one form share, however they divide it into segments."""
-    return "".join(word if stress else unstressed(word)).replace("\u0361", "")
+    return "".join(word if stress else unstressed(word)).replace(TIE_BAR, "")

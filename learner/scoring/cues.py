@@ -9,13 +9,12 @@ from typing import NamedTuple, cast
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.scoring.candidates import Candidate, Reason, Settings, Trial
-from wugsmith.learner.scoring.changes import Analysis, Change
+from wugsmith.learner.scoring.candidates import Candidate, Reason, Settings, Trial, few
+from wugsmith.learner.scoring.changes import Alternation, Analysis
 from wugsmith.learner.scoring.islands import PREFIX, Islands, Question
 from wugsmith.learner.scoring.lexicon import Lexicon, against_lexicon
 from wugsmith.learner.scoring.rhymes import Likeness, Rhymes
 from wugsmith.learner.scoring.tendencies import Tendencies
-from wugsmith.learner.scoring.witnesses import few
 
 # As benchmarks/ratings.py fits them.
 WEIGHTS = {
@@ -29,6 +28,8 @@ WEIGHTS = {
 }
 FEW_ROOTS = 10  # in a lexicon so small, half the weight goes over to the rules
 HABIT = 3  # people produce the unmarked form so many times as often as its squared score would have it
+MARKED_FORM = 0.25  # the cue `grammar`, for a form that the rules give only with marks
+WORTH_WORDS = 0.5  # `economy` and `faithfulness` name words only for a stem that seems more inflected than this
 
 
 class _Item(NamedTuple):
@@ -64,11 +65,12 @@ class _Evidence:
         self.lexicon, self.rhymes, self.explain = lexicon, Rhymes(lexicon), explain
         self.items: dict[Word, list[_Item]] = {}
         for stem, candidates in trials:
-            self.items.setdefault(heard := lexicon.heard(stem), []).extend(self._item(heard, one) for one in candidates)
+            heard = lexicon.heard(stem)
+            self.items.setdefault(heard, []).extend(self._item(heard, candidate) for candidate in candidates)
         islands, prefixes = Islands(lexicon), lexicon.analyse.prefixes
         self.rivals = {stem: islands.possible(stem) for stem in self.items}
         self.prefixes = [(), *prefixes] if prefixes else []
-        every = [item for some in self.items.values() for item in some]
+        every = [item for items in self.items.values() for item in items]
         self.islands = islands.best(
             chain(
                 (item.question for item in every),
@@ -86,58 +88,76 @@ class _Evidence:
         self.unchanged = few(word.lemma for word in lexicon.words if word.stem == word.form)
 
     def _item(self, stem: Word, candidate: Candidate) -> _Item:
-        _, change, start = analysis = self.lexicon.analyse(stem, form := self.lexicon.heard(candidate.form))
-        product = self.rhymes.root(stem, form, analysis).product
-        return _Item(candidate, form, analysis, Question(change.target, change, stem, start), product)
+        form = self.lexicon.heard(candidate.form)
+        analysis = self.lexicon.analyse(stem, form)
+        question = Question(analysis.change.target, analysis.change, stem, analysis.start)
+        return _Item(candidate, form, analysis, question, self.rhymes.root(stem, form, analysis).product)
 
     def weigh(self, weights: Mapping[str, float], settings: Settings) -> None:
+        """Fill in every candidate."""
         trust = len(self.rhymes.lemmas) / (len(self.rhymes.lemmas) + FEW_ROOTS)
-        weights = {cue: trust * weight + (1 - trust) * (cue == "grammar") for cue, weight in weights.items()}
+        weights = {cue: trust * weight for cue, weight in weights.items()}
+        weights["grammar"] += 1 - trust
         for done, (stem, likeness) in enumerate(self.rhymes.likeness(self.items)):
-            shares, chances = self.rhymes.shares(likeness), self.tendencies.of(*self.rhymes.syllable(stem))
-            questions = [*self.rivals[stem], *(item.question for item in self.items[stem])]
-            strengths = {
-                one: (self.islands[one].confidence + sqrt(shares.get(_edits(one), 0))) / 2 for one in questions
-            }
-            for item in self.items[stem]:
-                rivals = {one: strengths[one] for one in self.rivals[stem] if one != item.question}
-                chance = chances.get(_edits(item.question), 0)
-                values = self._values(stem, item, chance, strengths[item.question], sum(rivals.values()))
-                candidate = item.candidate
-                words = self._words(stem, item, values, likeness, rivals) if self.explain else {}
-                candidate.reasons = {
-                    cue: Reason(value, value * weights[cue], words.get(cue, "")) for cue, value in values.items()
-                }
-                candidate.score = sum(reason.points for reason in candidate.reasons.values())
-                candidate.strength = candidate.score**2 * (HABIT if candidate.unmarked else 1)
-                candidate.precedents = self.precedents[item.analysis.change]
-                if settings.words:
-                    candidate.support = self.rhymes.nearest(likeness, _edits(item.question))
-                    candidate.exceptions = self.rhymes.nearest(likeness, _edits(item.question), undergo=False)
+            self._weigh_stem(stem, likeness, weights, settings.words)
             settings.progress(done / len(self.items))
+
+    def _weigh_stem(self, stem: Word, likeness: Likeness, weights: Mapping[str, float], name_words: bool) -> None:
+        chances = self.tendencies.of(*self.rhymes.syllable(stem))
+        strengths = self._strengths(stem, likeness)
+        for item in self.items[stem]:
+            candidate, edits = item.candidate, item.analysis.change.edits
+            rivals = {rival: strengths[rival] for rival in self.rivals[stem] if rival != item.question}
+            values = self._values(stem, item, chances.get(edits, 0), strengths[item.question], sum(rivals.values()))
+            words = self._words(stem, item, values, likeness, rivals) if self.explain else {}
+            candidate.reasons = {
+                cue: Reason(value, value * weights[cue], words.get(cue, "")) for cue, value in values.items()
+            }
+            candidate.score = sum(reason.points for reason in candidate.reasons.values())
+            candidate.strength = candidate.score**2 * (HABIT if candidate.unmarked else 1)
+            candidate.precedents = self.precedents[item.analysis.change]
+            if name_words:
+                candidate.support = self.rhymes.nearest(likeness, edits)
+                candidate.exceptions = self.rhymes.nearest(likeness, edits, undergo=False)
+
+    def _strengths(self, stem: Word, likeness: Likeness) -> dict[Question, float]:
+        """How well each change competes for a stem: the mean of its island and of the root of its share by analogy."""
+        shares = self.rhymes.shares(likeness)
+        questions = [*self.rivals[stem], *(item.question for item in self.items[stem])]
+        return {
+            question: (self.islands[question].confidence + sqrt(shares.get(_edits(question), 0))) / 2
+            for question in questions
+        }
 
     def _values(self, stem: Word, item: _Item, chance: float, strength: float, rivalry: float) -> dict[str, float]:
         fit = self._prefix_fit(stem, item.analysis.prefix) if self.prefixes else 1
-        lengthened = len(item.form) - len(item.analysis.prefix) > len(stem)
-        inflected = self._inflected(stem)
-        edits = item.analysis.change.edits
-        # A change that no real word undergoes must leave half the stem, or the form is hardly that stem's.
-        kept = 1 if edits in self.rhymes.kinds else min(2 - 2 * sum(len(old) for old, _ in edits) / len(stem), 1)
+        strength *= fit
         return {
             "island": self.islands[item.question].confidence * fit,
             "tendency": chance,
-            "competition": strength * fit / (strength * fit + rivalry) if strength * fit else 0.0,
-            "schema": log1p(self.schemas[item.product][0]) / log1p(len(self.rhymes.roots)),
-            "economy": (1 - lengthened * inflected) * kept,
-            "faithfulness": (item.form == stem) * inflected,
-            "grammar": 1.0 if item.candidate.unmarked else 0.25 * bool(item.candidate.markings),
+            "competition": strength / (strength + rivalry) if strength else 0.0,
+            "schema": log1p(self.schemas[item.product].similarity) / log1p(len(self.rhymes.roots)),
+            "economy": self._economy(stem, item),
+            "faithfulness": self._inflected(stem) if item.form == stem else 0.0,
+            "grammar": _grammaticality(item.candidate),
         }
+
+    def _economy(self, stem: Word, item: _Item) -> float:
+        """Low for a form that adds to a stem which seems inflected already, or that leaves little of the stem."""
+        lengthened = len(item.form) - len(item.analysis.prefix) > len(stem)
+        economy = 1 - self._inflected(stem) if lengthened else 1.0
+        edits = item.analysis.change.edits
+        if edits in self.rhymes.kinds:
+            return economy
+        # A change that no real word undergoes must leave half the stem, or the form is hardly that stem's.
+        replaced = sum(len(old) for old, _ in edits)
+        return economy * min(2 - 2 * replaced / len(stem), 1)
 
     def _prefix_fit(self, stem: Word, prefix: Word) -> float:
         """1 for the prefix that the rules give this stem; for another, its reliability as a share of the best one's."""
         if any(item.candidate.unmarked and item.analysis.prefix == prefix for item in self.items[stem]):
             return 1
-        by_prefix = {one: self.islands[Question(PREFIX, one, stem, 0)].confidence for one in self.prefixes}
+        by_prefix = {rival: self.islands[Question(PREFIX, rival, stem, 0)].confidence for rival in self.prefixes}
         return by_prefix[prefix] / (max(by_prefix.values()) or 1)
 
     def _inflected(self, stem: Word) -> float:
@@ -148,17 +168,27 @@ class _Evidence:
     def _words(
         self, stem: Word, item: _Item, values: Mapping[str, float], likeness: Likeness, rivals: Mapping[Question, float]
     ) -> dict[str, str]:
-        lengthened = len(item.form) > len(stem)
-        rival = max(rivals, key=rivals.__getitem__, default=None)
-        return {
+        """The real words behind each cue that has any."""
+        words = {
             "island": self.islands[item.question].words,
-            "tendency": ", ".join(self.rhymes.nearest(likeness, _edits(item.question))),
-            "competition": f"against {', '.join(self.rhymes.nearest(likeness, _edits(rival)))}" if rival else "",
-            "schema": ", ".join(self.schemas[item.product][1]),
-            "economy": ", ".join(few(self.form_ends[stem[-1:]])) if lengthened and self._inflected(stem) > 0.5 else "",
-            "faithfulness": ", ".join(self.unchanged) if values["faithfulness"] > 0.5 else "",
+            "tendency": ", ".join(self.rhymes.nearest(likeness, item.analysis.change.edits)),
+            "schema": ", ".join(self.schemas[item.product].nearest),
         }
+        if rivals:
+            strongest = max(rivals, key=rivals.__getitem__)
+            words["competition"] = f"against {', '.join(self.rhymes.nearest(likeness, _edits(strongest)))}"
+        if len(item.form) > len(stem) and self._inflected(stem) > WORTH_WORDS:
+            words["economy"] = ", ".join(few(self.form_ends[stem[-1:]]))
+        if values["faithfulness"] > WORTH_WORDS:
+            words["faithfulness"] = ", ".join(self.unchanged)
+        return words
+
+
+def _grammaticality(candidate: Candidate) -> float:
+    if candidate.unmarked:
+        return 1.0
+    return MARKED_FORM if candidate.markings else 0.0
 
 
 def _edits(question: Question) -> Hashable:
-    return cast(Change, question.outcome).edits
+    return cast(Alternation, question.outcome).edits

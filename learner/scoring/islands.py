@@ -19,11 +19,11 @@ from wugsmith.learner.common.generalisation import AT_EDGE, Context
 from wugsmith.learner.common.index import Index, rows_of
 from wugsmith.learner.common.lattice import Lattice
 from wugsmith.learner.common.reliability import lower_limit
-from wugsmith.learner.scoring.changes import Change
+from wugsmith.learner.scoring.candidates import SHOWN, few
+from wugsmith.learner.scoring.changes import Alternation
 from wugsmith.learner.scoring.lexicon import Attested, Lexicon
-from wugsmith.learner.scoring.witnesses import SHOWN, few
 
-LEVEL = 0.75  # of the confidence limit
+LEVEL = 0.75  # of the confidence limit, as in Albright and Hayes (2003)
 NEAR = 2  # segments before the change that tell two words apart
 PREFIX_REACH = 4  # segments of a stem that choose its prefix
 TWO_SIDED = 24  # sites of one change that are generalised on both sides at once
@@ -50,11 +50,13 @@ class Island:
     @cached_property
     def words(self) -> str:
         """`3/4: cling, fling, sting; but bring`."""
-        hits, misses = (
-            few(self.lemmas[row] for row in rows_of(bits).tolist()) for bits in (self.hits, self.scope ^ self.hits)
-        )
-        words = write_examples(hits, misses, most=SHOWN + 1)
-        return f"{self.hits.bit_count()}/{self.scope.bit_count()}: {words}" if self.hits else ""
+        if not self.hits:
+            return ""
+        words = write_examples(self._named(self.hits), self._named(self.scope & ~self.hits), most=SHOWN + 1)
+        return f"{self.hits.bit_count()}/{self.scope.bit_count()}: {words}"
+
+    def _named(self, sites: int) -> tuple[str, ...]:
+        return few(self.lemmas[row] for row in rows_of(sites).tolist())
 
 
 class _Sites(NamedTuple):
@@ -69,7 +71,7 @@ class Islands:
         self.lexicon, self.lattice = lexicon, Lattice(lexicon.classes)
         self.attested = {word.analysis.change.target for word in lexicon.words} | {PREFIX}
         self._sites = cache(self._find_sites)
-        self._recurring: dict[Target, list[Change]] = {}
+        self._recurring: dict[Target, list[Alternation]] = {}
         for change, count in Counter(word.analysis.change for word in lexicon.words).items():
             if count > 1:
                 self._recurring.setdefault(change.target, []).append(change)
@@ -92,38 +94,41 @@ class Islands:
         groups: dict[tuple[Target, Hashable], list[Question]] = {}
         for question in answers:
             if question.target in self.attested and question.outcome in self._sites(question.target).rows:
-                groups.setdefault(question[:2], []).append(question)
+                groups.setdefault((question.target, question.outcome), []).append(question)
         for (target, outcome), asked in groups.items():
             covered = Index([self._context(target, stem, start) for _, _, stem, start in asked]).covered
-            waiting = (1 << len(asked)) - 1
+            waiting = (1 << len(asked)) - 1  # a bit for each question
             for island in self._rank(target, outcome):
                 if claimed := covered(island.context) & waiting:
                     answers |= dict.fromkeys((asked[row] for row in rows_of(claimed).tolist()), island)
-                    if not (waiting := waiting ^ claimed):
-                        break
+                    waiting &= ~claimed
+                if not waiting:
+                    break
         return answers
 
     def _rank(self, target: Target, outcome: Hashable) -> list[Island]:
         sites = self._sites(target)
         rows = sites.rows[outcome]
-        own = sum(1 << row for row in rows)
+        undergoers = sum(1 << row for row in rows)
         contexts = self._generalisations([sites.contexts[row] for row in rows])
         scopes = list(map(sites.lookup.covered, contexts))
-        counts = [(scope & own).bit_count() for scope in scopes], [scope.bit_count() for scope in scopes]
-        limits = lower_limit(*counts, LEVEL)
+        hits = [scope & undergoers for scope in scopes]
+        limits = lower_limit([hit.bit_count() for hit in hits], [scope.bit_count() for scope in scopes], LEVEL)
         order = np.argsort(-limits, kind="stable").tolist()
-        return [Island(float(limits[at]), contexts[at], scopes[at] & own, scopes[at], sites.lemmas) for at in order]
+        return [Island(float(limits[at]), contexts[at], hits[at], scopes[at], sites.lemmas) for at in order]
 
     def _generalisations(self, contexts: list[Context]) -> list[Context]:
         """Two-sided contexts multiply, so a common change gets those of its first sites, and one-sided ones of all."""
 
-        def of(some: Iterable[Context]) -> Iterator[Context]:
-            return self.lattice.generalisations([(context, 0) for context in dict.fromkeys(some)])
+        def generalised(sites: Iterable[Context]) -> Iterator[Context]:
+            return self.lattice.generalisations([(context, 0) for context in dict.fromkeys(sites)])
 
-        found = list(of(contexts[:TWO_SIDED]))
+        found = list(generalised(contexts[:TWO_SIDED]))
         if len(contexts) > TWO_SIDED:
-            found += [Context(left, ()) for left, _ in of(Context(left, AT_EDGE) for left, _ in contexts)]
-            found += [Context((), right) for _, right in of(Context(AT_EDGE, right) for _, right in contexts)]
+            lefts = generalised(Context(context.left, AT_EDGE) for context in contexts)
+            found += [Context(context.left, ()) for context in lefts]
+            rights = generalised(Context(AT_EDGE, context.right) for context in contexts)
+            found += [Context((), context.right) for context in rights]
         return found
 
     def _find_sites(self, target: Target) -> _Sites:
@@ -149,5 +154,10 @@ class Islands:
 
 
 def _outcome(word: Attested, target: Target, start: int) -> Hashable:
-    prefix, change, own = word.analysis
-    return prefix if target == PREFIX else change if (change.target, own) == (target, start) else None
+    """What a real word does at a site: its prefix, or its change; None if the change is elsewhere."""
+    analysis = word.analysis
+    if target == PREFIX:
+        return analysis.prefix
+    if analysis.change.target == target and analysis.start == start:
+        return analysis.change
+    return None

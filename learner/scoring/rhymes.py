@@ -9,10 +9,24 @@ from numpy.typing import NDArray
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.changes import Analysis
 from wugsmith.learner.scoring.lexicon import Lexicon
-from wugsmith.learner.scoring.similarity import Neighbourhood, nearest
+from wugsmith.learner.scoring.similarity import nearest, neighbourhood
 
 Likeness: TypeAlias = NDArray[np.float32]
 ONSET_SCALE, RHYME_SCALE, SCHEMA_SCALE = 0.7, 0.2, 0.1  # distances over which similarity falls by a factor of e
+NAMED_SIMILARITY = 0.1  # a real form must be more like a product than this to be named for it
+_UNATTESTED = -1
+
+
+class Syllable(NamedTuple):
+    """A root's last syllable. Any ending goes with the rhyme."""
+
+    onset: Word
+    rhyme: Word
+
+
+class Schema(NamedTuple):
+    similarity: float  # summed over the real forms
+    nearest: tuple[str, ...]
 
 
 class Root(NamedTuple):
@@ -31,8 +45,8 @@ class Rhymes:
         for word in lexicon.words:
             roots.setdefault(self.root(word.stem, word.form, word.analysis), word.lemma)
         self.roots, self.lemmas = list(roots), list(roots.values())
-        self.kinds: dict[Hashable, int] = {}
-        self.kind = np.array([self.kinds.setdefault(root.edits, len(self.kinds)) for root in roots])
+        self.kinds: dict[Hashable, int] = {}  # a number for each set of edits
+        self._kind_of_root = np.array([self.kinds.setdefault(root.edits, len(self.kinds)) for root in roots])
         self._onsets = _Column(lexicon, [root.onset for root in roots])
         self._rhymes = _Column(lexicon, [root.rhyme for root in roots])
         self._products = _Column(lexicon, [root.product for root in roots])
@@ -46,33 +60,34 @@ class Rhymes:
         """Each stem with its similarity to every root."""
         by_rhyme: dict[Word, list[Word]] = {}
         for stem in stems:
-            by_rhyme.setdefault(self.syllable(stem)[1], []).append(stem)
-        onsets = (self.syllable(stem)[0] for some in by_rhyme.values() for stem in some)
+            by_rhyme.setdefault(self.syllable(stem).rhyme, []).append(stem)
+        onsets = (self.syllable(stem).onset for rhyming in by_rhyme.values() for stem in rhyming)
         by_onset = dict(self._onsets.similarities(onsets, ONSET_SCALE))
         for rhyme, similarity in self._rhymes.similarities(by_rhyme, RHYME_SCALE):
             for stem in by_rhyme[rhyme]:
-                yield stem, similarity * by_onset[self.syllable(stem)[0]]
+                yield stem, similarity * by_onset[self.syllable(stem).onset]
 
     def shares(self, likeness: Likeness) -> dict[Hashable, float]:
         """Of a stem's similarity to all the roots, the share that goes to those with each set of edits."""
-        masses = np.bincount(self.kind, likeness)
+        masses = np.bincount(self._kind_of_root, likeness)
         return dict(zip(self.kinds, (masses / (masses.sum() or 1)).tolist(), strict=True))
 
     def nearest(self, likeness: Likeness, edits: Hashable, undergo: bool = True) -> tuple[str, ...]:
         """The roots most like a stem that undergo these edits, or that don't."""
-        return nearest(self.lemmas, likeness, (self.kind == self.kinds.get(edits, -1)) == undergo)
+        undergoers = self._kind_of_root == self.kinds.get(edits, _UNATTESTED)
+        return nearest(self.lemmas, likeness, undergoers if undergo else ~undergoers)
 
-    def schemas(self, products: Iterable[Word], named: bool) -> dict[Word, tuple[float, tuple[str, ...]]]:
+    def schemas(self, products: Iterable[Word], named: bool) -> dict[Word, Schema]:
         """Each ending's summed similarity to those of the real forms; and, if asked, the nearest of those."""
-        return {
-            word: (float(near.sum()), nearest(self.lemmas, near, near > 0.1) if named else ())
-            for word, near in self._products.similarities(products, SCHEMA_SCALE)
-        }
+        schemas = {}
+        for product, likeness in self._products.similarities(products, SCHEMA_SCALE):
+            names = nearest(self.lemmas, likeness, likeness > NAMED_SIMILARITY) if named else ()
+            schemas[product] = Schema(float(likeness.sum()), names)
+        return schemas
 
-    def syllable(self, stem: Word) -> tuple[Word, Word]:
-        """The onset and the rhyme of the root's last syllable. Any ending goes with the rhyme."""
+    def syllable(self, stem: Word) -> Syllable:
         vowel = self.lexicon.rhyme(stem)
-        return stem[self.lexicon.onset(stem, vowel) : vowel], stem[vowel:]
+        return Syllable(stem[self.lexicon.onset(stem, vowel) : vowel], stem[vowel:])
 
 
 class _Column:
@@ -81,7 +96,8 @@ class _Column:
     def __init__(self, lexicon: Lexicon, parts: list[Word]) -> None:
         numbers: dict[Word, int] = {}
         self._number = np.array([numbers.setdefault(part, len(numbers)) for part in parts])
-        self._distinct = Neighbourhood(lexicon.classes, list(numbers))
+        self._distinct = neighbourhood(lexicon.classes, list(numbers))
 
     def similarities(self, parts: Iterable[Word], scale: float) -> Iterable[tuple[Word, Likeness]]:
-        return ((part, np.exp(-far / scale).take(self._number)) for part, far in self._distinct.distances(parts))
+        for part, distances in self._distinct.distances(parts):
+            yield part, np.exp(-distances / scale).take(self._number)

@@ -8,11 +8,13 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Scorer
 from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.examples import read_examples
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Trial, Wug, sound, unstressed
-from wugsmith.learner.scoring.markings import derivable
+from wugsmith.learner.scoring.walk import derivable
 from wugsmith.learner.scoring.witnesses import call_witnesses
 
 Scoring: TypeAlias = Callable[[Engine, str | None, Sequence[Trial], Settings], None]
+SCORE_DIGITS = 12  # scores that agree to so many places are tied
 
 
 def nsfc(engine: Engine, cell: str | None, trials: Sequence[Trial], settings: Settings) -> None:
@@ -31,8 +33,20 @@ def _by_rule(
         candidate.score = candidate.strength = score(candidate)
     if settings.words:
         call_witnesses(engine, cell, candidates)
+        for candidate in candidates:
+            _cite_training_words(candidate)
 
 
+def _cite_training_words(candidate: Candidate) -> None:
+    """Albright and Hayes's grammars have no lexicon to derive. Their words survive only beside each rule."""
+    for rule in candidate.rules:
+        if rule.hits and rule.confidence is not None and rule.comment:
+            support, exceptions = read_examples(rule.comment)
+            candidate.support, candidate.exceptions = tuple(support), tuple(exceptions)
+            return
+
+
+# Each as `module:name` in this folder, so that only the one in use is imported.
 SCORERS = {
     "cues": "cues:cues",
     "nsfc": "scorers:nsfc",
@@ -43,14 +57,23 @@ SCORERS = {
 
 def usable_scorers(grammar: Grammar) -> list[str]:
     """The scorers that have something to go on, the default first."""
-    best = any(block.mode == "best" for block, _ in grammar.blocks)
-    return ["confidence"] * best + ["cues", "analogy"] * bool(grammar.entries) + ["nsfc"]
+    usable = []
+    if any(block.mode == "best" for block, _ in grammar.blocks):
+        usable.append("confidence")
+    if grammar.entries:
+        usable += ["cues", "analogy"]
+    return [*usable, "nsfc"]
 
 
 def choose_scorer(grammar: Grammar, name: str | None = None) -> str:
     """The scorer that was asked for, or else the one that the file names, or else the default."""
     usable = usable_scorers(grammar)
-    line = Scorer(name) if name else [Scorer(usable[0]), *grammar.every(Scorer)][-1]
+    if name:
+        line = Scorer(name)
+    elif lines := grammar.every(Scorer):
+        line = lines[-1]
+    else:
+        line = Scorer(usable[0])
     if line.name not in SCORERS:
         hint = did_you_mean(line.name, SCORERS, f"The scorers are {', '.join(SCORERS)}.")
         raise WugsmithError(f"there is no scorer {line.name}", line.place, hint)
@@ -66,11 +89,10 @@ def judge(
 ) -> dict[Wug, list[Candidate] | WugsmithError]:
     """For each stem, its candidates, best first, or its fault. The forms asked about are always among them."""
     judged = dict(zip(asked, derivable(engine, list(asked), every_marking=scorer == "nsfc"), strict=True))
-    sound_stems = {wug: found for wug, found in judged.items() if isinstance(found, list)}
+    derived = {wug: found for wug, found in judged.items() if isinstance(found, list)}
+    stems = engine.split([wug.stem for wug in derived])
     by_cell: dict[str | None, list[Trial]] = {}
-    for (wug, candidates), stem in zip(
-        sound_stems.items(), engine.split([wug.stem for wug in sound_stems]), strict=True
-    ):
+    for (wug, candidates), stem in zip(derived.items(), stems, strict=True):
         for form in asked[wug]:
             if find(candidates, form) is None:
                 candidates.append(Candidate(form, engine.join(form)))
@@ -80,7 +102,7 @@ def judge(
         score(engine, cell, trials, settings)
         for _, candidates in trials:
             _share_out(candidates)
-            candidates.sort(key=lambda one: (-round(one.score, 12), not one.unmarked, len(one.rules), one.text))
+            candidates.sort(key=_rank)
     return judged
 
 
@@ -91,6 +113,11 @@ def find(candidates: Sequence[Candidate], form: Word) -> Candidate | None:
     if found is None and form == unstressed(form):
         return next((candidate for candidate in candidates if sound(candidate.form, stress=False) == wanted), None)
     return found
+
+
+def _rank(candidate: Candidate) -> tuple[float, bool, int, str]:
+    """The best score first; among equals the unmarked form, and then the shortest derivation."""
+    return -round(candidate.score, SCORE_DIGITS), not candidate.unmarked, len(candidate.rules), candidate.text
 
 
 def _share_out(candidates: Sequence[Candidate]) -> None:

@@ -1,23 +1,49 @@
 """Stems for a wug experiment: pronounceable, not words, and telling."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import log1p
+from os.path import commonprefix
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.learner.common.alignment import shared_ends
-from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.scoring.candidates import Candidate, sound, unstressed
+from wugsmith.learner.common.corpus import EDGE, Word
+from wugsmith.learner.scoring.candidates import Candidate, sound, without_stress
 from wugsmith.learner.scoring.lexicon import Lexicon, derived_pairs
 
-CONDITIONS = {"both": (True, True), "regular": (True, False), "irregular": (False, True), "neither": (False, False)}
-COMMON = 0.05  # the share of the stems that a prosodic shape must have for wugs to take it
+COMMON = 0.05  # the share of the stems that a prosodic shape must have for wugs to take it first
+TRIES = 20  # joins that are tried in one shape, for each stem that is wanted
+ENOUGH_PARTS = 20  # recurring starts or rhymes, below which the rare ones are used too
+NEAR_TOP, NEAR_TOP_A_STEM = 50, 10  # the stems that `varied` chooses among: at least, and for each that is wanted
+_TINY = 1e-9  # against a division by zero
+
+
+class Condition(NamedTuple):
+    """Whether a stem lies in an island for the regular form, and in one for an irregular."""
+
+    regular: bool
+    irregular: bool
+
+
+CONDITIONS = {
+    "both": Condition(regular=True, irregular=True),
+    "regular": Condition(regular=True, irregular=False),
+    "irregular": Condition(regular=False, irregular=True),
+    "neither": Condition(regular=False, irregular=False),
+}
+
+
+class _Nucleus(NamedTuple):
+    """A stem's prosodic shape is one of these for each vowel."""
+
+    stressed: bool
+    starts_rhyme: bool
 
 
 class Stimulus(NamedTuple):
@@ -33,33 +59,50 @@ def novel_stems(engine: Engine, cell: str | None, count: int, seed: int, avoid: 
     """
     pairs = derived_pairs(engine, cell)
     lexicon = Lexicon(engine, pairs, stress=True)
-    words = {sound(word, stress=False) for word in (*avoid, *(word for pair in pairs for word in pair[1:]))}
-    stems = list(dict.fromkeys(stem for _, stem, _ in pairs))
-    joins = {pair for stem in stems for pair in pairwise(("#", *stem))}
-    shapes: dict[tuple[tuple[bool, bool], ...], list[Word]] = {}  # by which vowels have stress, and start the rhyme
-    for stem in stems:
-        nuclei = [at for at, segment in enumerate(stem) if segment in lexicon.vowels]
-        shape = tuple((stem[at : at + 1] != unstressed(stem[at : at + 1]), at == lexicon.rhyme(stem)) for at in nuclei)
-        shapes.setdefault(shape, []).append(stem)
+    real = [*avoid, *(pair.stem for pair in pairs), *(pair.form for pair in pairs)]
+    taken = {sound(word, stress=False) for word in real}
+    stems = list(dict.fromkeys(pair.stem for pair in pairs))
+    neighbours = {pair for stem in stems for pair in pairwise((EDGE, *stem))}
     random, found = Random(seed), dict[Word, None]()
-    for shape in sorted(shapes, key=lambda shape: (len(shapes[shape]) < COMMON * len(stems), len(shape))):
-        starts = _usual(stem[: lexicon.rhyme(stem)] for stem in shapes[shape])
-        rhymes = _usual(stem[lexicon.rhyme(stem) :] for stem in shapes[shape])
-        for number in random.sample(range(size := len(starts) * len(rhymes)), min(size, 20 * count)):
-            start, rhyme = starts[number % len(starts)], rhymes[number // len(starts)]
-            if (("#", *start)[-1], rhyme[0]) in joins and sound(start + rhyme, stress=False) not in words:
-                if not _echoes(start, rhyme):
-                    found[start + rhyme] = None
-                if len(found) == count:
-                    return list(found)
+    for alike in _by_shape(stems, lexicon):
+        for start, rhyme in _joins(alike, lexicon, random, TRIES * count):
+            attested = (start[-1] if start else EDGE, rhyme[0]) in neighbours
+            if attested and not _echoes(start, rhyme) and sound(start + rhyme, stress=False) not in taken:
+                found[start + rhyme] = None
+            if len(found) == count:
+                return list(found)
     return list(found)
+
+
+def _by_shape(stems: Sequence[Word], lexicon: Lexicon) -> list[list[Word]]:
+    """The stems of each prosodic shape: the common shapes first, and of those the shortest."""
+    shapes: dict[tuple[_Nucleus, ...], list[Word]] = {}
+    for stem in stems:
+        shape = tuple(
+            _Nucleus(stressed=segment != without_stress(segment), starts_rhyme=at == lexicon.rhyme(stem))
+            for at, segment in enumerate(stem)
+            if segment in lexicon.vowels
+        )
+        shapes.setdefault(shape, []).append(stem)
+    order = sorted(shapes, key=lambda shape: (len(shapes[shape]) < COMMON * len(stems), len(shape)))
+    return [shapes[shape] for shape in order]
+
+
+def _joins(stems: Sequence[Word], lexicon: Lexicon, random: Random, most: int) -> Iterator[tuple[Word, Word]]:
+    """Starts and rhymes of these stems, paired at random."""
+    starts = _usual(stem[: lexicon.rhyme(stem)] for stem in stems)
+    rhymes = _usual(stem[lexicon.rhyme(stem) :] for stem in stems)
+    pairings = len(starts) * len(rhymes)
+    for number in random.sample(range(pairings), min(pairings, most)):
+        rhyme, start = divmod(number, len(starts))
+        yield starts[start], rhymes[rhyme]
 
 
 def _usual(parts: Iterable[Word]) -> list[Word]:
     """Those that recur, since a rare one may be a loan; or all, in a lexicon too small to tell."""
     counts = Counter(parts)
     recurring = [part for part, count in counts.items() if count > 1]
-    return recurring if len(recurring) >= 20 else list(counts)
+    return recurring if len(recurring) >= ENOUGH_PARTS else list(counts)
 
 
 def _echoes(start: Word, rhyme: Word) -> bool:
@@ -74,26 +117,40 @@ def crossed(scored: Mapping[Word, Sequence[Candidate]], count: int) -> dict[str,
     """
     pool = []
     for stem, candidates in scored.items():
-        regular = max(candidates, key=lambda one: reliability(one) * log1p(one.precedents))
-        if others := [one for one in candidates if one is not regular]:
+        regular = max(candidates, key=_regular_merit)
+        if others := [candidate for candidate in candidates if candidate is not regular]:
             pool.append(Stimulus(stem, regular, max(others, key=_irregular_merit)))
-    figures = np.array([(reliability(one.regular), reliability(one.irregular)) for one in pool]).reshape(-1, 2)
+    leads = _leads(pool)
+    design = {}
+    for number, (name, condition) in enumerate(CONDITIONS.items()):
+        clearness = np.where(condition, leads, -leads).min(axis=1)
+        ranked = [pool[row] for row in np.argsort(-clearness, kind="stable").tolist() if clearness[row] > 0]
+        quota = len(range(number, count, len(CONDITIONS)))  # the stems are dealt to the conditions in turn
+        design[name] = [ranked[row] for row in varied([stimulus.stem for stimulus in ranked], quota)]
+    return design
+
+
+def _leads(pool: Sequence[Stimulus]) -> NDArray[np.float64]:
+    """How far each stem lies inside an island (up to 1) or outside (down to -1): a column for each of its forms.
+
+    The shore is the median reliability for regular forms, and half the highest for irregular ones.
+    """
+    figures = np.array([(reliability(stimulus.regular), reliability(stimulus.irregular)) for stimulus in pool])
     if not pool or not np.ptp(figures, axis=0).all():
         hint = "It takes a lexicon in which several stems share a minor pattern. Or use --against GRAMMAR."
         raise WugsmithError("this grammar has no islands of reliability to cross", hint=hint)
-    leads = figures - [np.median(figures[:, 0]), figures[:, 1].max() / 2]
-    leads /= np.where(leads > 0, leads.max(axis=0), -leads.min(axis=0)).clip(1e-9)
-    design = {}
-    for number, (name, inside) in enumerate(CONDITIONS.items()):
-        clearness = (leads * np.where(inside, 1, -1)).min(axis=1)
-        ranked = [pool[row] for row in np.argsort(-clearness, kind="stable").tolist() if clearness[row] > 0]
-        chosen = varied([one.stem for one in ranked], len(range(number, count, len(CONDITIONS))))
-        design[name] = [ranked[row] for row in chosen]
-    return design
+    regular, irregular = figures.T
+    leads: NDArray[np.float64] = figures - [np.median(regular), irregular.max() / 2]
+    leads /= np.where(leads > 0, leads.max(axis=0), -leads.min(axis=0)).clip(_TINY)
+    return leads
 
 
 def reliability(candidate: Candidate) -> float:
     return candidate.reasons["island"].value
+
+
+def _regular_merit(candidate: Candidate) -> float:
+    return reliability(candidate) * log1p(candidate.precedents)
 
 
 def _irregular_merit(candidate: Candidate) -> tuple[float, float]:
@@ -111,9 +168,12 @@ def disagreement(one: Sequence[Candidate], other: Sequence[Candidate]) -> float:
 
 def varied(ranked: Sequence[Word], count: int) -> list[int]:
     """Which stems to take: the best, except that no ending comes again before the others near the top have come."""
-    seen, turns = Counter[Word](), []
-    shared = min((shared_ends(ranked[0][::-1], stem[::-1])[0] for stem in ranked), default=0)
-    for stem in ranked[: max(10 * count, 50)]:
-        turns.append(seen[ending := stem[-shared - 2 :]])
+    shared = len(commonprefix([stem[::-1] for stem in ranked]))  # an ending that all have, like German -en
+    seen = Counter[Word]()
+    repeats = []  # for each stem, how many better ones end like it
+    for stem in ranked[: max(NEAR_TOP_A_STEM * count, NEAR_TOP)]:
+        ending = stem[-(shared + 2) :]
+        repeats.append(seen[ending])
         seen[ending] += 1
-    return sorted(sorted(range(len(turns)), key=turns.__getitem__)[:count])
+    freshest = sorted(range(len(repeats)), key=repeats.__getitem__)
+    return sorted(freshest[:count])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,11 @@ from numpy.typing import NDArray
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.rhymes import Root
 
+Key = TypeVar("Key", bound=Hashable)
 MOST_CHANGES = 40  # rarer ones are pooled, and get no chance of their own
 PENALTY = 0.3  # on the squares of the weights
-SWEEPS = 12
+SWEEPS = 12  # over all the traits
+LONGEST_STEP = 1  # of a weight, in log odds
 
 
 def _traits(onset: Word, rhyme: Word) -> tuple[Hashable, ...]:
@@ -23,15 +26,16 @@ class Tendencies:
     def __init__(self, roots: Iterable[Root]) -> None:
         pairs = [(_traits(root.onset, root.rhyme), root.edits) for root in roots]
         self._changes = [edits for edits, _ in Counter(edits for _, edits in pairs).most_common(MOST_CHANGES)]
-        column = {edits: at for at, edits in enumerate(self._changes)}
-        row = {traits: at for at, traits in enumerate(dict.fromkeys(traits for traits, _ in pairs))}
-        counts = np.zeros((len(row), len(column) + 1))
+        column, pooled = _numbered(self._changes), len(self._changes)
+        row = _numbered(traits for traits, _ in pairs)
+        counts = np.zeros((len(row), pooled + 1))
         for traits, edits in pairs:
-            counts[row[traits], column.get(edits, -1)] += 1
-        kinds = list(zip(*row, strict=True))
-        self._numbers = [{value: at for at, value in enumerate(dict.fromkeys(values))} for values in kinds]
+            counts[row[traits], column.get(edits, pooled)] += 1
+        by_trait = list(zip(*row, strict=True))  # each trait's value in each row
+        self._numbers = [_numbered(values) for values in by_trait]
         self._weights = [np.zeros((len(numbers), counts.shape[1])) for numbers in self._numbers]
-        self._fit(counts, [np.array([*map(n.get, values)]) for n, values in zip(self._numbers, kinds, strict=True)])
+        numbered = zip(self._numbers, by_trait, strict=True)
+        self._fit(counts, [np.array([numbers[value] for value in values]) for numbers, values in numbered])
 
     def of(self, onset: Word, rhyme: Word) -> dict[Hashable, float]:
         """The chance of each set of edits."""
@@ -46,10 +50,16 @@ class Tendencies:
             for values, weights in zip(traits, self._weights, strict=True):
                 cells = (values[:, None] * width + np.arange(width)).ravel()
                 predicted = _chances(harmony) * counts.sum(axis=1, keepdims=True)
-                seen, expected = (np.bincount(cells, one.ravel()).reshape(-1, width) for one in (counts, predicted))
-                step = ((seen - expected - PENALTY * weights) / (expected + PENALTY)).clip(-1, 1)
+                seen = np.bincount(cells, counts.ravel()).reshape(-1, width)
+                expected = np.bincount(cells, predicted.ravel()).reshape(-1, width)
+                gradient, curvature = seen - expected - PENALTY * weights, expected + PENALTY
+                step = (gradient / curvature).clip(-LONGEST_STEP, LONGEST_STEP)
                 weights += step
                 harmony += step[values]
+
+
+def _numbered(values: Iterable[Key]) -> dict[Key, int]:
+    return {value: number for number, value in enumerate(dict.fromkeys(values))}
 
 
 def _chances(harmony: NDArray[np.float64]) -> NDArray[np.float64]:

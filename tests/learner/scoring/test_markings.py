@@ -6,7 +6,7 @@ import pytest
 
 import wugsmith
 from wugsmith.engine.derivation import Engine
-from wugsmith.learner.scoring import markings
+from wugsmith.learner.scoring import walk
 
 
 def scores(text, stem, **options):
@@ -101,8 +101,13 @@ def test_a_best_rule_shows_its_hits_its_words_and_the_production_share():
 
 
 def test_too_many_forms_is_a_fault_of_that_stem_alone(monkeypatch):
-    monkeypatch.setattr(markings, "MOST_FORMS", 5)
+    monkeypatch.setattr(walk, "MOST_FORMS", 5)
     grammar = wugsmith.read("a: a -> e @marked\ni: i -> e @marked\nu: u -> o @marked")
     test = wugsmith.wug(grammar, ["patiku", "pa"], strict=False)
     assert test["form"] == [None, "pa", "pe"]
     assert "its markings give over 5 forms" in str(test.faults[0])
+
+
+def test_an_optional_affix_leaves_a_variant_to_the_next():
+    grammar = "block @first-match\n-t @optional\n-d"
+    assert set(scores(grammar, "pa")) == {"pat", "pad"}

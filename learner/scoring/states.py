@@ -1,0 +1,69 @@
+"""Derivations under way, as columns. One state stands for all the markings that have led a stem to the same form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wugsmith.engine.batch.arrays import Ints, firsts, where
+from wugsmith.engine.batch.words import Words
+from wugsmith.engine.lexicon import Marking
+
+NO_STEP = -1
+_COLUMNS = np.dtype(
+    [
+        # What the rest of a derivation depends on, with the form
+        ("wug", np.intp),
+        ("marking", np.intp),  # the marks that later rules must heed
+        ("done", bool),  # a rule of this disjunctive block has applied
+        ("affixed", bool),  # in this block
+        # The share of the wug's markings that have led here
+        ("share", float),
+        # The best derivation that has led here
+        ("confidence", float),  # the product over its rules in `@best` blocks; 0 before the first
+        ("marks", np.intp),  # how many it took
+        ("steps", np.intp),
+        ("last_step", np.intp),
+    ]
+)
+
+
+@dataclass
+class States:
+    words: Words
+    table: NDArray[np.void]  # a row for each word
+
+    @staticmethod
+    def initial(stems: Words, markings: Sequence[Marking]) -> "States":
+        """Each stem under each marking."""
+        table = np.zeros(len(stems) * len(markings), _COLUMNS)
+        table["wug"], table["marking"] = np.divmod(np.arange(len(table)), len(markings))
+        table["share"], table["last_step"] = 1, NO_STEP
+        table["marks"] = np.array([len(marks) for marks in markings]).take(table["marking"])
+        return States(stems.take(table["wug"]), table)
+
+    @staticmethod
+    def merged(parts: Sequence["States"]) -> "States":
+        """States that differ only in their past become one, which keeps the best past."""
+        words = Words.concatenate([part.words for part in parts])
+        table = np.concatenate([part.table for part in parts])
+        future = [words.fingerprints(), table["marking"], table["done"], table["affixed"], table["wug"]]
+        order = np.lexsort([*_merit(table), *future])
+        starts = where(np.logical_or.reduce([firsts(key.take(order)) for key in future]))
+        states = States(words, table).take(order.take(starts))
+        if len(order):  # as shares, since the number of markings can be too large for a float
+            totals = np.bincount(table["wug"], table["share"]).take(states.table["wug"])
+            states.table["share"] = np.add.reduceat(table["share"].take(order), starts) / totals
+        return states
+
+    def take(self, rows: Ints) -> "States":
+        return States(self.words.take(rows), self.table.take(rows))
+
+    def best_first(self) -> "States":
+        return self.take(np.lexsort(_merit(self.table)))
+
+
+def _merit(table: NDArray[np.void]) -> list[NDArray[np.generic]]:
+    """Keys for `lexsort`, which starts from the last: the most confident, then the least marked, then the shortest."""
+    return [table["steps"], table["marks"], -table["confidence"]]

@@ -1,0 +1,105 @@
+"""The walk over markings orders rules itself, and witnesses sum up a record. Both must agree with the trace."""
+
+from random import Random
+
+import pytest
+
+import wugsmith
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.trace import Status
+from wugsmith.learner.scoring.candidates import Wug
+from wugsmith.learner.scoring.markings import markings_in_use, morphology
+from wugsmith.learner.scoring.walk import derivable
+from wugsmith.learner.scoring.witnesses import call_witnesses
+
+CHANGES = ["a -> i", "i -> u", "u -> a", "t -> p", "a -> a", "V -> ∅", "∅ -> i"]
+CONTEXTS = ["p _", "_ t", "_ #", "C _ C", "_ + t", "C _ // _ p"]
+OPTIONS = ["", "", "@optional", "@leftmost", "@rightmost", "@ltr", "@rtl", "@cell=past", "@tags=present", "@exists=0.2"]
+AFFIXES = ["-t", "-pa / V _", "-∅ / t _", "ta-", "-i / C _"]
+
+
+def random_stem(random):
+    return "".join(random.choice("pt") + random.choice("aiu") for _ in range(2)) + random.choice(["", "t"])
+
+
+def random_grammar(random, modes):
+    lines, marks = ["cells past present"], []
+    for block in range(3):
+        mode = random.choice(modes)
+        lines.append(f"block b{block} {mode} {random.choice(['', '', '@cell=past'])}")
+        for name in (f"r{block}{number}" for number in range(3)):
+            if random.random() < 0.3:
+                body = f"{random.choice(AFFIXES)} {random.choice(['', '', '@optional'])}"
+            else:
+                body = f"{random.choice(CHANGES)} / {random.choice(CONTEXTS)} {random.choice(OPTIONS)}"
+            if mode == "@best":
+                body = body.replace("@optional", "")
+            marked = random.choice(["", "", "@marked", "@marked=strong"])
+            lines.append(f"{name}: {body} {marked} @confidence=0.{random.randint(1, 9)}")
+            marks.append({"": f"-{name}", "@marked": f"+{name}", "@marked=strong": "+strong"}[marked])
+    lines.append("lexicon")
+    for number in range(6):
+        carried = ", ".join(dict.fromkeys(random.sample(marks, 3)))
+        lines.append(f"w{number} /{random_stem(random)}/ [{carried}] {random.choice(['', '', '', 'past=/pu/'])}")
+    return wugsmith.read("\n".join(lines))
+
+
+def walked_and_derived(seed, modes):
+    random = Random(seed)
+    engine = Engine(random_grammar(random, modes))
+    wugs = [Wug(random_stem(random), cell) for cell in ("past", "present") for _ in range(3)]
+    markings = [
+        ", ".join(("+" if plus else "-") + name for name, plus in marking)
+        for marking in markings_in_use(engine.grammar)
+    ]
+    for wug, candidates in zip(wugs, derivable(engine, wugs, every_marking=False), strict=True):
+        outputs = engine.apply([f"{wug.stem}[{marks}]" for marks in markings], cells=[wug.cell] * len(markings))
+        yield {candidate.text for candidate in candidates}, {form for forms in outputs.forms for form in forms}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_candidates_are_what_the_engine_derives_under_each_marking(seed):
+    for walked, derived in walked_and_derived(seed, ["", "@first-match"]):
+        assert walked == derived
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_the_winner_of_a_best_block_is_among_the_candidates(seed):
+    for walked, derived in walked_and_derived(seed, ["", "@first-match", "@best"]):
+        assert walked >= derived
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_witnesses_are_those_of_the_trace(seed):
+    random = Random(seed)
+    grammar = random_grammar(random, ["", "@first-match", "@best"])
+    engine, entries = Engine(grammar), grammar.entries
+    traces = engine.trace(
+        [entry.stem for entry in entries], [entry.lemma for entry in entries], ["past"] * len(entries)
+    )
+
+    def lemmas(rule, *statuses):
+        return [
+            trace.entry.lemma
+            for trace in traces
+            if any(step.rule is rule and step.status in statuses for step in trace.steps)
+        ]
+
+    found = derivable(engine, [Wug(random_stem(random), "past") for _ in range(3)], every_marking=False)
+    candidates = [candidate for candidates in found for candidate in candidates]
+    call_witnesses(engine, "past", candidates)
+    for candidate in candidates:
+        rules = [rule for rule in candidate.rules if rule.mark or rule in morphology(grammar)]
+        if not rules:
+            assert candidate.support == candidate.exceptions == ()
+            continue
+        undergoers = [lemmas(rule, Status.APPLIED, Status.VACUOUS) for rule in rules]
+        rarest = rules[undergoers.index(min(undergoers, key=len))]
+        assert set(candidate.support) == set.intersection(*map(set, undergoers))
+        assert list(candidate.exceptions) == lemmas(rarest, Status.UNMARKED, Status.EXCEPTION, Status.PREEMPTED)
+
+
+def test_a_word_that_an_earlier_suffix_takes_is_an_exception_to_a_later_one():
+    text = "block @first-match\n-i @marked=odd\n-s / t _\nlexicon\npat /pat/ [+odd]\nkit /kit/"
+    rows = {row["form"]: row for row in wugsmith.wug(wugsmith.read(text), "mut", scorer="nsfc")}
+    assert (rows["muts"]["support"], rows["muts"]["exceptions"]) == ("kit", "pat")
