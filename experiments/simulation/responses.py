@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from enum import IntEnum
 
 from wugsmith.learner.common.corpus import Pair, Word
-from wugsmith.learner.dunbar.given import Prediction
+from wugsmith.learner.dunbar.phonology import Prediction
 from wugsmith.learner.dunbar.signals import first_difference
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from math import inf, log, log1p
 from typing import NamedTuple
 
-from wugsmith.engine.grammar import Rule
+from wugsmith.engine.grammar import LIKELY, Rule
 
 Draw = Callable[[], float]  # uniform, from 0 up to 1
-NEAR = 1e-9  # twenty steps of 0.05 make 1 only to within rounding
+ROUNDING = 1e-9  # twenty steps of 0.05 make 1 only to within this
 
 
 class Lesson(NamedTuple):
@@ -31,11 +31,11 @@ class Belief:
     toss that coin on every trial, we draw the geometric wait until the next move, and catch up when b is wanted.
     """
 
-    __slots__ = ("clock", "due", "lesson", "value", "yes")
+    __slots__ = ("clock", "due", "false_flag", "lesson", "true_flag", "value")
 
-    def __init__(self, value: float, lesson: Lesson, clock: Clock, draw: Draw, yes: int = 0) -> None:
+    def __init__(self, value: float, lesson: Lesson, clock: Clock, draw: Draw) -> None:
         self.lesson, self.clock = lesson, clock
-        self.yes = yes  # the learner's flag for being sure that it is true; the next bit is for false
+        self.true_flag = self.false_flag = 0  # until `Certainties` watches it
         self._become(value, draw)
 
     def shift(self, good: bool, draw: Draw) -> None:
@@ -51,18 +51,22 @@ class Belief:
         value, due, force, now = self.value, self.due, self.lesson.force, self.clock.now
         while due <= now:
             value += force if draw() < value else -force
-            if not NEAR < value < 1 - NEAR:
-                return float(value > 0.5), inf
+            if not ROUNDING < value < 1 - ROUNDING:
+                return float(value > LIKELY), inf
             due += _wait(value, draw)
         return value, due
 
     def _become(self, value: float, draw: Draw) -> None:
-        sure = not NEAR < value < 1 - NEAR
-        self.value = float(value > 0.5) if sure else value
-        self.due = inf if sure or not self.lesson.force else self.clock.now + 1 + _wait(value, draw)
+        if not ROUNDING < value < 1 - ROUNDING:
+            self.value, self.due = float(value > LIKELY), inf
+        elif self.lesson.force:
+            self.value, self.due = value, self.clock.now + 1 + _wait(value, draw)
+        else:
+            self.value, self.due = value, inf
 
 
 def _wait(value: float, draw: Draw) -> float:
+    """The trials until a belief next moves: a geometric variate, by inversion."""
     return 1 + log(1 - draw()) // log1p(2 * value * (value - 1))
 
 
@@ -70,4 +74,11 @@ def morpholexicality(rule: Rule) -> float:
     """The belief that a written rule is marked. Where `@marked` disagrees with it, someone has edited the file."""
     marked = rule.mark is not None
     belief = rule.morpholexical
-    return belief if belief is not None and (belief > 0.5) == marked else float(marked)
+    if belief is not None and (belief > LIKELY) == marked:
+        return belief
+    return 1.0 if marked else 0.0
+
+
+def stated(belief: float | None) -> float:
+    """A file states only uncertain beliefs."""
+    return 1.0 if belief is None else belief

@@ -28,7 +28,7 @@ def with_comments(lines: Sequence[Statement], grammars: Sequence[Grammar]) -> li
     """Each comment stands above the line that it stood above or, if that line is gone, above the next."""
     lines = list(lines)
     numbers = {_identity(line): number for number, line in enumerate(lines)}
-    above: list[list[Statement]] = [[] for _ in range(len(lines) + 1)]
+    above: list[list[Statement]] = [[] for _ in range(len(lines) + 1)]  # each line, and the end of the file
     for grammar in grammars:
         waiting: list[Statement] = []
         for old in flattened(grammar.statements):
@@ -46,7 +46,10 @@ def with_comments(lines: Sequence[Statement], grammars: Sequence[Grammar]) -> li
                 above[number] += waiting
                 waiting = []
         above[-1] += waiting
-    return [*(one for comments, line in zip(above, lines, strict=False) for one in (*comments, line)), *above[-1]]
+    commented: list[Statement] = []
+    for comments, line in zip(above, lines, strict=False):
+        commented += [*comments, line]
+    return commented + above[-1]
 
 
 def _identity(line: Statement) -> object:

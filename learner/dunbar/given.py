@@ -1,11 +1,8 @@
 """What the learner is given besides its data: a grammar to train further, and a phonology to see through."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import (
     Block,
@@ -15,31 +12,35 @@ from wugsmith.engine.grammar import (
     Grammar,
     Phonemes,
     Rule,
-    Scope,
     Statement,
     Syllables,
     Test,
     flattened,
 )
 from wugsmith.engine.patterns import Segment
-from wugsmith.learner.common.corpus import Corpus, Pair, Word
-from wugsmith.learner.dunbar.signals import split_suffix
+from wugsmith.learner.common.corpus import Corpus
+from wugsmith.learner.subset import PLAIN_ENTRY, PLAIN_RULE, SITES, Options, confine
 
 SHAPE = "Dunbar's grammars have a block of internal changes, then a @first-match block of suffixes, then any phonology."
 
+# What `derivation.py` can follow. The phonology may have any option, since the engine runs it.
+_STATEMENTS = {Block: None, Rule: None, Entry: PLAIN_ENTRY}
+_BLOCK = Options({"name", "scope"}, {"mode": ("in-turn", "first-match")})
+_INTERNAL_CHANGE = Options(PLAIN_RULE, {"sites": SITES})
+_SUFFIX = Options(PLAIN_RULE, {"sites": SITES, "affix": ("suffix",)})
 
-class Prediction(NamedTuple):
-    """A form, and the base and suffix behind it. The suffix is None if none attached, not even the null one."""
 
-    form: Word
-    base: Word
-    suffix: Word | None
+class Part(NamedTuple):
+    """Names one component: the internal changes or the suffixes of a cell."""
+
+    cell: str | None
+    suffixing: bool
 
 
 @dataclass
 class Given:
     declarations: list[Statement]
-    morphology: dict[tuple[str | None, bool], tuple[Block, list[Rule]]] = field(default_factory=dict)  # cell, suffixes?
+    morphology: dict[Part, tuple[Block, list[Rule]]] = field(default_factory=dict)
     phonology: list[Statement] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
@@ -50,6 +51,7 @@ def take_in(corpus: Corpus, start: Grammar | None, phonology: Grammar | None) ->
     """Sort the given grammars into their parts. A given phonology replaces that of the grammar to start from."""
     given = Given(list(corpus.declarations), grammars=list(filter(None, (start, phonology))))
     for grammar in given.grammars:
+        confine(flattened(grammar.statements), _STATEMENTS, "Dunbar's learners", SHAPE)
         for line in flattened(grammar.statements):
             if isinstance(line, ClassDeclaration | Phonemes | Syllables | Cells) and line not in given.declarations:
                 given.declarations.append(line)
@@ -76,53 +78,21 @@ def _as_phonology(blocks: list[tuple[Block, list[Rule]]]) -> list[Statement]:
 
 
 def _take_block(given: Given, block: Block, rules: list[Rule]) -> None:
-    suffixes = bool(rules[-1].affix)
     cell = block.scope.cells[0] if block.scope.cells else None
-    chooses = block.mode == "first-match" or (block.mode == "in-turn" and not (suffixes and len(rules) > 1))
-    in_order = not given.morphology.keys() & {(cell, suffixes), (cell, True)}
-    if not (chooses and in_order) or block.scope.tags or len(block.scope.cells) > 1:
+    part = Part(cell, suffixing=rules[-1].affix is not None)
+    in_order = part not in given.morphology and Part(cell, suffixing=True) not in given.morphology
+    one_cell = len(block.scope.cells) <= 1 and not block.scope.tags
+    stacks_suffixes = part.suffixing and block.mode == "in-turn" and len(rules) > 1
+    if not (_BLOCK.allow(block) and in_order and one_cell) or stacks_suffixes:
         raise WugsmithError("this block cannot be trained further", block.place or rules[0].place, SHAPE)
     for rule in rules:
-        plain = rule.affix == "suffix" and all(isinstance(element, Segment) for element in rule.change)
-        if (not plain if suffixes else rule.affix) or rule.optional or rule.scope != Scope():
+        if not (_is_plain_suffix(rule) if part.suffixing else _INTERNAL_CHANGE.allow(rule)):
             hint = f"{SHAPE} No rule of the first two is @optional or has a cell of its own."
             raise WugsmithError("this rule cannot be trained further", rule.place, hint)
-    given.morphology[cell, suffixes] = replace(block, mode="first-match") if suffixes else block, rules
+    if part.suffixing:
+        block = replace(block, mode="first-match")
+    given.morphology[part] = block, rules
 
 
-class Phonology:
-    """The rules that follow suffixation, if there are any."""
-
-    def __init__(self, given: Given) -> None:
-        self.engine = Engine(Grammar((*given.declarations, *given.phonology)))
-        self.empty = not given.phonology
-
-    def surface(self, words: Sequence[tuple[Word, Word | None]], cells: Sequence[str | None]) -> list[list[Word]]:
-        """How each base and suffix can be pronounced."""
-        if self.empty or not words:
-            return [[base + (suffix or ())] for base, suffix in words]
-        space = "" if self.engine.inventory.name == "letters" else " "
-        texts = [space.join(base if suffix is None else (*base, "+", *suffix)) for base, suffix in words]
-        forms = self.engine.apply(texts, cells=cells).forms
-        spelt = iter(self.engine.split([form for variants in forms for form in variants]))
-        return [[next(spelt) for _ in variants] for variants in forms]
-
-    def analyse(self, pairs: Sequence[Pair], longest: int) -> list[Prediction]:
-        """Each form as a base and a suffix: (32), and then as deep as the phonology lets us go.
-
-        A suffix that is heard somewhere may lie behind other forms too, as -d lies behind walked and needed. Of the
-        analyses that give a form, we take one that leaves the stem alone, with the suffix that could serve most words.
-        """
-        heard = [split_suffix(pair.stem, pair.form, longest) for pair in pairs]
-        found: list[list[tuple[Word, Word]]] = [[] for _ in pairs]
-        bases = [(row, base) for row, pair in enumerate(pairs) for base in dict.fromkeys((pair.stem, heard[row][0]))]
-        cells = [pairs[row].cell for row, _ in bases]
-        for suffix in [] if self.empty else sorted({suffix for _, suffix in heard}):
-            for (row, base), forms in zip(bases, self.surface([(b, suffix) for _, b in bases], cells), strict=True):
-                if pairs[row].form in forms:
-                    found[row].append((base, suffix))
-        served = Counter(suffix for analyses in found for _, suffix in analyses)
-        return [
-            Prediction(pair.form, *max(analyses or [split], key=lambda one: (one[0] == pair.stem, served[one[1]])))
-            for pair, analyses, split in zip(pairs, found, heard, strict=True)
-        ]
+def _is_plain_suffix(rule: Rule) -> bool:
+    return _SUFFIX.allow(rule) and all(isinstance(element, Segment) for element in rule.change)

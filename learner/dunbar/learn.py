@@ -7,16 +7,17 @@ from wugsmith.engine.grammar import Grammar
 from wugsmith.learner.common.corpus import Corpus, Learned, Pair, Progress
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import Basic
+from wugsmith.learner.dunbar.phonology import split_variants
 from wugsmith.learner.dunbar.writing import grammar_of
 
-STEP = 10_000  # trials between two reports of progress
+PROGRESS_EVERY = 10_000  # trials
 
 
 def learn(corpus: Corpus, options: Basic, progress: Progress) -> Learned:
     child = Learner(corpus, options)
     trials = child.epoch * options.epochs
     while child.trials < trials:
-        child.train(min(STEP, trials - child.trials))
+        child.train(min(PROGRESS_EVERY, trials - child.trials))
         progress(child.trials / trials)
     grammar = grammar_of(child)
     return Learned(grammar, tuple(_notes(child, grammar)))
@@ -25,10 +26,10 @@ def learn(corpus: Corpus, options: Basic, progress: Progress) -> Learned:
 def missed(grammar: Grammar, pairs: tuple[Pair, ...]) -> list[Pair]:
     """The pairs whose form the grammar doesn't derive."""
     engine = Engine(grammar)
-    stems, lemmas, cells = zip(*((pair.stem_text(engine), pair.lemma, pair.cell) for pair in pairs), strict=True)
-    outputs = engine.apply(stems, lemmas, cells).forms
-    words = iter(engine.split([form for forms in outputs for form in forms]))
-    return [pair for pair, forms in zip(pairs, outputs, strict=True) if pair.form not in [next(words) for _ in forms]]
+    stems = [pair.stem_text(engine) for pair in pairs]
+    outputs = engine.apply(stems, [pair.lemma for pair in pairs], [pair.cell for pair in pairs])
+    derived = split_variants(engine, outputs.forms)
+    return [pair for pair, forms in zip(pairs, derived, strict=True) if pair.form not in forms]
 
 
 def _notes(child: Learner, grammar: Grammar) -> Iterator[str]:

@@ -8,42 +8,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import segments
+from wugsmith.engine.tags import tags
 from wugsmith.learner.common.corpus import Corpus, Pair, Word
 from wugsmith.learner.common.generalisation import Context
 from wugsmith.learner.dunbar.beliefs import Belief
-from wugsmith.learner.dunbar.components import Change, Component, Hypothesis, generality
-from wugsmith.learner.dunbar.given import Prediction
-from wugsmith.learner.dunbar.lexicon import Lexeme, epoch_length, epoch_order
-from wugsmith.learner.dunbar.mind import Mind, derive
+from wugsmith.learner.dunbar.certainties import UNSETTLED
+from wugsmith.learner.dunbar.components import UNRANKED, Component, Hypothesis, StructuralChange, generality
+from wugsmith.learner.dunbar.derivation import attached, derive, inflect
+from wugsmith.learner.dunbar.lexicon import MarkedLexeme, epoch_length, epoch_order
+from wugsmith.learner.dunbar.mind import Mind
 from wugsmith.learner.dunbar.notation import combined, environments, sides
 from wugsmith.learner.dunbar.options import DL, ML, Basic, Naive
+from wugsmith.learner.dunbar.phonology import Inflection, Prediction
 from wugsmith.learner.dunbar.signals import Step, evidence, existence, first_difference
 
-UNSETTLED = 1  # a flag that is always among the doubts
+REMEMBERED_CONTEXTS = 1 << 16  # pairs of contexts whose generalisation is cached
 
 
 class Error(NamedTuple):
     """A rule error signal: the change that was wanted, in the whole context of one word."""
 
-    change: Change
+    change: StructuralChange
     context: Context
 
 
 @dataclass(eq=False, slots=True)
 class Verb:
-    lexeme: Lexeme
+    """A lexeme in one cell, and what the learner should make of it."""
+
+    lexeme: MarkedLexeme
     changes: Component
     suffixes: Component
     base: Word  # what the internal changes should give
-    suffix: Error  # the error if any other suffix attaches
+    suffix_error: Error  # the error if any other suffix attaches
     errors: dict[Word, Error | None] = field(default_factory=dict)  # for each base that has been predicted
     relies: int = UNSETTLED  # the flags of the certainties under which hearing it changes nothing
 
 
 class Row(NamedTuple):
+    """One belief, as it is reported."""
+
     lesson: str  # morpholexical, exists, inclusion or exception
     rule: str
     lemma: str | None
@@ -64,42 +70,43 @@ class Learner(Mind):
         self._analyses = dict(zip(map(_key, pairs), self.phonology.analyse(pairs, options.longest_suffix), strict=True))
         self.verbs = [self._verb(lexeme, pair) for lexeme, pair in heard]
         self.epoch = options.tokens or epoch_length([pair.frequency for pair in pairs])
-        self.weights = [pair.frequency and pair.frequency**options.frequency_power for pair in pairs]
-        for changes, suffixes in self.components.values():
-            verbs = [verb for verb in self.verbs if verb.changes is changes]
-            changes.meet([word for verb in verbs for word in (verb.lexeme.stem, verb.base)])
-            suffixes.meet([word for verb in verbs for word in (verb.lexeme.stem, verb.base)])
-        self._marking, self._duplicates = isinstance(options, ML), isinstance(options, DL)
+        self.weights = [pair.frequency**options.frequency_power if pair.frequency else 0.0 for pair in pairs]
+        for morphology in self.morphology.values():
+            verbs = [verb for verb in self.verbs if verb.changes is morphology.changes]
+            for component in morphology:
+                component.meet([word for verb in verbs for word in (verb.lexeme.stem, verb.base)])
+        self._learns_marks, self._keeps_duplicates = isinstance(options, ML), isinstance(options, DL)
         self._shuffler, self._prober = np.random.default_rng(options.seed), Random(f"{options.seed} probes")
-        self._combined = lru_cache(1 << 16)(partial(combined, classes=self.classes))
+        self._combined = lru_cache(REMEMBERED_CONTEXTS)(partial(combined, classes=self.classes))
         self._heard: set[Verb] = set()  # since the rules last changed
         self._waiting: list[int] = []  # the rest of this epoch
-        self._doubts, self._relies = -1, 0  # a flag is up unless its belief is sure
-        for rule in self.every_rule():
-            self._note_rule(rule)
+        self._relies = 0  # the flags of the certainties that the present trial has met
 
     @property
     def trials(self) -> int:
         return self.clock.now
 
     def train(self, trials: int) -> None:
-        clock, end = self.clock, self.clock.now + trials
+        clock, certainties = self.clock, self.certainties
+        end = clock.now + trials
         while clock.now < end:
             waiting = self._waiting or epoch_order(self.weights, self.epoch, self._shuffler)
             self._waiting = waiting[end - clock.now :]
             for verb in map(self.verbs.__getitem__, waiting[: end - clock.now]):
-                if verb.relies & self._doubts:
+                if verb.relies & certainties.doubts:
                     self.hear(verb)
                 verb.lexeme.clock.now += 1
                 clock.now += 1
 
     def hear(self, verb: Verb) -> None:
+        """One trial."""
         self._relies, lexeme = 0, verb.lexeme
-        base, changes = derive(verb.changes, lexeme.stem, lexeme.marks, self._choose)
-        _, suffixes = derive(verb.suffixes, base, lexeme.marks, self._choose)
-        suffixed = suffixes and suffixes[-1][2] and suffixes[-1][0].change is verb.suffix.change
-        self._correct(verb.changes, lexeme, changes, None if base == verb.base else self._change_error(verb, base))
-        self._correct(verb.suffixes, lexeme, suffixes, None if suffixed else verb.suffix)
+        base, change_steps = derive(verb.changes, lexeme.stem, lexeme.marks, self._choose)
+        _, suffix_steps = derive(verb.suffixes, base, lexeme.marks, self._choose)
+        suffix = attached(suffix_steps)
+        right_suffix = suffix is not None and suffix.change is verb.suffix_error.change
+        self._correct(verb.changes, lexeme, change_steps, None if base == verb.base else self._change_error(verb, base))
+        self._correct(verb.suffixes, lexeme, suffix_steps, None if right_suffix else verb.suffix_error)
         verb.relies = self._relies
         self._heard.add(verb)
 
@@ -112,41 +119,48 @@ class Learner(Mind):
         pairs = self.corpus.pairs if pairs is None else pairs
         known = {_key(pair): lexeme for lexeme in self.lexemes for pair in lexeme.pairs}
         values, draw = self.snapshot(), self._prober.random
-        for cell in {pair.cell for pair in pairs}:
-            if cell not in self.components:
-                hint = did_you_mean(cell or "", filter(None, self.components))
-                raise WugsmithError(f"the learner has heard nothing of the cell {cell}", hint=hint)
-            for component in self.components[cell]:
-                component.meet([pair.stem for pair in pairs if pair.cell == cell])
-        said = [
-            [(pair.cell, *self.inflect(lexeme, pair.cell, lambda one: draw() < values[one])[:2]) for _ in range(times)]
-            for pair in pairs
-            for lexeme in [known.get(_key(pair)) or Lexeme(pair.lemma, pair.stem)]
-        ]
-        distinct = list(dict.fromkeys(one for row in said for one in row))
-        surface = self.phonology.surface([one[1:] for one in distinct], [one[0] for one in distinct])
-        forms = dict(zip(distinct, surface, strict=True))
-        return [[Prediction(self._prober.choice(forms[one] or [()]), *one[1:]) for one in row] for row in said]
+        self._meet_stems(pairs)
+
+        def choose(belief: Belief) -> bool:
+            return draw() < values[belief]
+
+        said: list[list[tuple[Inflection, str | None]]] = []
+        for pair in pairs:
+            lexeme = known.get(_key(pair)) or MarkedLexeme(pair.lemma, pair.stem)
+            morphology = self.morphology_of(pair.cell)
+            derived = (inflect(morphology, lexeme, choose) for _ in range(times))
+            said.append([(inflection, pair.cell) for inflection, _ in derived])
+        distinct = list(dict.fromkeys(answer for answers in said for answer in answers))
+        forms = dict(zip(distinct, self.phonology.surface(distinct), strict=True))
+
+        def pronounced(inflection: Inflection, cell: str | None) -> Prediction:
+            variants = forms[inflection, cell] or [()]
+            return Prediction(self._prober.choice(variants), inflection.base, inflection.suffix)
+
+        return [[pronounced(*answer) for answer in answers] for answers in said]
 
     def beliefs(self) -> list[Row]:
         """Every belief about a rule that may exist."""
         values = self.snapshot()
-        rows = [
-            Row(lesson, rule.rule.name, None, values[belief])
-            for rule in self.every_rule()
-            if values[rule.exists]
-            for lesson, belief in (("morpholexical", rule.morpholexical), ("exists", rule.exists))
-        ]
-        return rows + [
-            Row(lesson, rule.rule.name, lexeme.lemma, values[belief])
-            for lexeme in self.lexemes
-            for lesson, marks in zip(("exception", "inclusion"), lexeme.marks, strict=True)
-            for rule, belief in marks.items()
-            if values[rule.exists]
-        ]
+        rows = []
+        for rule in self.every_rule():
+            if values[rule.exists]:
+                rows.append(Row("morpholexical", rule.rule.name, None, values[rule.morpholexical]))
+                rows.append(Row("exists", rule.rule.name, None, values[rule.exists]))
+        for lexeme in self.lexemes:
+            for lesson, marks in (("exception", lexeme.marks.exceptions), ("inclusion", lexeme.marks.inclusions)):
+                for rule, belief in marks.items():
+                    if values[rule.exists]:
+                        rows.append(Row(lesson, rule.rule.name, lexeme.lemma, values[belief]))
+        return rows
 
-    def _verb(self, lexeme: Lexeme, pair: Pair) -> Verb:
-        changes, suffixes = self.components[pair.cell]
+    def _meet_stems(self, pairs: Sequence[Pair]) -> None:
+        for cell in {pair.cell for pair in pairs}:
+            for component in self.morphology_of(cell):
+                component.meet([pair.stem for pair in pairs if pair.cell == cell])
+
+    def _verb(self, lexeme: MarkedLexeme, pair: Pair) -> Verb:
+        changes, suffixes = self.morphology_of(pair.cell)
         form, base, suffix = self.analysis(pair)
         error = Error(suffixes.change((), segments(*suffix or ())), Context(base[::-1]))
         return Verb(lexeme, changes, suffixes, form if isinstance(self.options, Naive) else base, error)
@@ -158,70 +172,66 @@ class Learner(Mind):
         return verb.errors[base]
 
     def _choose(self, belief: Belief) -> bool:
+        """Choose a grammoid by the belief in it, and note what the choice relied on."""
         if belief.due <= belief.clock.now:
             belief.catch_up(self.draw)
             if belief.value in (0, 1):
-                self._note(belief)
+                self.certainties.update(belief)
         if not belief.value:
-            self._relies |= belief.yes << 1
+            self._relies |= belief.false_flag
             return False
         if belief.value == 1:
-            self._relies |= belief.yes
+            self._relies |= belief.true_flag
             return True
         self._relies |= UNSETTLED
         return self.draw() < belief.value
-
-    def _note(self, belief: Belief) -> None:
-        self._doubts |= belief.yes * 3
-        if belief.value in (0, 1):
-            self._doubts ^= belief.yes if belief.value else belief.yes << 1
-
-    def _note_rule(self, rule: Hypothesis) -> None:
-        self._note(rule.morpholexical)
-        self._note(rule.exists)
 
     def _shift(self, belief: Belief, good: bool) -> None:
         if belief.value != good:
             belief.shift(good, self.draw)
             self._relies |= UNSETTLED
-            self._note(belief)
+            self.certainties.update(belief)
 
     def _correct(
-        self, component: Component, lexeme: Lexeme, steps: list[Step[Hypothesis]], error: Error | None
+        self, component: Component, lexeme: MarkedLexeme, steps: list[Step[Hypothesis]], error: Error | None
     ) -> None:
         wanted = error.change if error else None
-        if error:
-            (self._duplicate if self._duplicates else self._generalise)(component, error, steps)
-        if self._duplicates:
+        if error and self._keeps_duplicates:
+            self._duplicate(component, error)
+        elif error:
+            self._generalise(component, error, steps)
+        if self._keeps_duplicates:
             for rule, good in existence(steps, wanted):
                 self._shift(rule.exists, good)
-        if self._marking:
-            for rule, included, morpholexical, marked in evidence(steps, wanted):
-                self._shift(rule.morpholexical, morpholexical)
-                if mark := lexeme.marks[included].get(rule):
-                    self._shift(mark, marked)
-                elif marked:
-                    lesson = self.mark_lessons[included]
-                    lexeme.marks[included][rule] = Belief(lesson.prior, lesson, lexeme.clock, self.draw)
+        if self._learns_marks:
+            for rule, plus, is_morpholexical, is_marked in evidence(steps, wanted):
+                self._shift(rule.morpholexical, is_morpholexical)
+                marks = lexeme.marks.inclusions if plus else lexeme.marks.exceptions
+                if mark := marks.get(rule):
+                    self._shift(mark, is_marked)
+                elif is_marked:
+                    lesson = self.mark_lesson(plus)
+                    marks[rule] = Belief(lesson.prior, lesson, lexeme.clock, self.draw)
                     self._relies |= UNSETTLED
 
     def _generalise(self, component: Component, error: Error, steps: list[Step[Hypothesis]]) -> None:
         """(43): widen the rule that has the error's change, or else add one."""
-        widened = {one: self._combined(one.context, error.context) for one in error.change.rules if one.context}
+        widened = {rule: self._combined(rule.context, error.context) for rule in error.change.rules if rule.context}
         if any(rule.context == context for rule, context in widened.items()):
             return
         if widened:
-            rule, context = min(widened.items(), key=lambda item: generality(item[1]))
+            rule = min(widened, key=lambda rule: generality(widened[rule]))
+            context = widened[rule]
             component.widen(rule, replace(rule.rule, environments=environments(context, self.classes)), context)
             self._unsettle()
         elif not any(rule.change is error.change for rule, _, _ in steps):
             self._posit(component, error.change, error.context)
 
-    def _duplicate(self, component: Component, error: Error, steps: list[Step[Hypothesis]]) -> None:
+    def _duplicate(self, component: Component, error: Error) -> None:
         """(44): combine the error with the rules that are chosen, reward what is known, and add the most general."""
         known = error.change.by_context
-        chosen = [context for context, rule in known.items() if rule.rank >= 0 and self._choose(rule.exists)]
-        contexts = dict.fromkeys([error.context, *(self._combined(one, error.context) for one in chosen)])
+        chosen = [context for context, rule in known.items() if rule.rank != UNRANKED and self._choose(rule.exists)]
+        contexts = dict.fromkeys([error.context, *(self._combined(context, error.context) for context in chosen)])
         for rule in (known[context] for context in contexts if context in known):
             self._shift(rule.exists, True)
             self._admit(component, rule)
@@ -229,26 +239,26 @@ class Learner(Mind):
         if widest not in known:
             self._posit(component, error.change, widest)
 
-    def _posit(self, component: Component, change: Change, context: Context) -> None:
+    def _posit(self, component: Component, change: StructuralChange, context: Context) -> None:
         rule = Rule(change.target, change.result, environments(context, self.classes), sites=self.options.site)
-        if any(component is suffixes for _, suffixes in self.components.values()):
+        if component.suffixing:
             rule = replace(rule, affix="suffix", sites="all")
         hypothesis = self.hypothesis(component, rule, context, component.morpholexical.prior, component.existence.prior)
-        self._note_rule(hypothesis)
         self._admit(component, hypothesis)
         self._unsettle()
 
     def _admit(self, component: Component, rule: Hypothesis) -> None:
         """A rule takes no part in derivations until there has been some belief in it."""
-        if rule.rank < 0 < rule.exists.value:
+        if rule.rank == UNRANKED and rule.exists.value > 0:
             component.admit(rule)
             self._unsettle()
 
     def _unsettle(self) -> None:
+        """The rules have changed, so every verb must be heard again."""
         self._relies |= UNSETTLED
         while self._heard:
             self._heard.pop().relies = UNSETTLED
 
 
-def _key(pair: Pair) -> tuple[Word, Word, str, str | None]:
-    return pair[:4]
+def _key(pair: Pair) -> tuple[Word, Word, str, frozenset[str]]:
+    return pair.stem, pair.form, pair.lemma, tags(pair.cell or "")

@@ -1,7 +1,6 @@
 """Between the learner's changes and contexts, and rules as they are written."""
 
 import re
-from collections.abc import Iterable
 
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Pattern, Segment, segments, walk
@@ -14,11 +13,16 @@ from wugsmith.learner.common.natural_classes import NaturalClasses
 def sides(target: Word, result: Word, classes: NaturalClasses) -> tuple[Pattern, Pattern]:
     """A change as a rule states it. Where one vowel replaces another and stress stays, stress goes unsaid."""
     inventory = classes.engine.inventory
-    old, new = ([inventory.phone(one).stress for one in side if inventory.is_vowel(one)] for side in (target, result))
-    if len(old) != 1 or old != new:
-        return tuple(map(classes.literal, target)), segments(*result)
-    bare = ([str(inventory.phone(one)._replace(stress="")) for one in side] for side in (target, result))
-    return segments(*next(bare)), segments(*next(bare))
+
+    def stresses(side: Word) -> list[str]:
+        return [inventory.phone(segment).stress for segment in side if inventory.is_vowel(segment)]
+
+    def without_stress(side: Word) -> Pattern:
+        return segments(*(str(inventory.phone(segment)._replace(stress="")) for segment in side))
+
+    if len(stresses(target)) == 1 and stresses(target) == stresses(result):
+        return without_stress(target), without_stress(result)
+    return tuple(map(classes.literal, target)), segments(*result)
 
 
 def combined(one: Context, other: Context, classes: NaturalClasses) -> Context:
@@ -58,9 +62,7 @@ def _side(outwards: Pattern, classes: NaturalClasses) -> Side | None:
 
 def name_for(rule: Rule, cell: str | None, names: Names) -> str:
     """A name that tells what the rule does, such as `ɪ-to-æ` or `suffix-d`, and is now taken."""
-    old, new = (
-        _letters(one.text for one in walk(side) if isinstance(one, Segment)) for side in (rule.target, rule.change)
-    )
+    old, new = _letters(rule.target), _letters(rule.change)
     if rule.affix:
         words = ["suffix", new] if rule.change else ["zero"]
     elif rule.target and rule.change:
@@ -70,5 +72,6 @@ def name_for(rule: Rule, cell: str | None, names: Names) -> str:
     return names.new("-".join(filter(None, [*words, *re.findall(r"[^\W_]+", cell or "")])))
 
 
-def _letters(texts: Iterable[str]) -> str:
-    return "".join(letter for text in texts for letter in text if letter.isalpha() and letter not in "ˈˌ")
+def _letters(side: Pattern) -> str:
+    text = "".join(element.text for element in walk(side) if isinstance(element, Segment))
+    return "".join(letter for letter in text if letter.isalpha() and letter not in "ˈˌ")

@@ -1,6 +1,6 @@
 """The settings that make one learner into the five of the thesis. The defaults are those of Table 4.1."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, Literal
 
 from wugsmith.engine.errors import WugsmithError
@@ -17,6 +17,19 @@ def _share(default: float, text: str) -> Any:
 
 def _epochs(default: int) -> Any:
     return _option(default, "How many times the learner hears the data.", least=0)
+
+
+def _check_range(option: Field[Any], value: object) -> None:
+    """An option with a least value is a count, and one with a most value too is a share."""
+    least, most = option.metadata.get("least"), option.metadata.get("most")
+    if least is None or (value is None and option.default is None):
+        return
+    if most is None:
+        if not (isinstance(value, int) and value >= least):
+            raise WugsmithError(f"{option.name} must be a whole number, {least} or more, not {value!r}")
+    elif not (isinstance(value, int | float) and least <= value <= most):
+        hint = f"The default is {option.default}."
+        raise WugsmithError(f"{option.name} must lie from {least} to {most}, not {value!r}", hint=hint)
 
 
 CHANGE_FORCE = "The anti-entropic force on an internal change's morpholexicality."
@@ -40,16 +53,7 @@ class Basic:
 
     def __post_init__(self) -> None:
         for option in fields(self):
-            value, least, most = getattr(self, option.name), option.metadata.get("least"), option.metadata.get("most")
-            if least is None or (value is None and option.default is None):
-                continue
-            if most is None and not (isinstance(value, int) and value >= least):
-                raise WugsmithError(f"{option.name} must be a whole number, {least} or more, not {value!r}")
-            if most is not None and not (isinstance(value, int | float) and least <= value <= most):
-                raise WugsmithError(
-                    f"{option.name} must lie from {least} to {most}, not {value!r}",
-                    hint=f"The default is {option.default}.",
-                )
+            _check_range(option, getattr(self, option.name))
         if self.site not in ("rightmost", "leftmost", "all"):
             raise WugsmithError(f"site must be rightmost, leftmost or all, not {self.site!r}")
 

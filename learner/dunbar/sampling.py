@@ -11,7 +11,7 @@ from wugsmith.engine.cascade import Licence, Rows
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Placed, Rule
 from wugsmith.engine.lexicon import NO_ENTRY, Readings
-from wugsmith.learner.dunbar.beliefs import morpholexicality
+from wugsmith.learner.dunbar.beliefs import morpholexicality, stated
 
 
 def sampler(seed: int | None) -> Callable[[Grammar, Readings], Licence]:
@@ -23,6 +23,8 @@ def sampler(seed: int | None) -> Callable[[Grammar, Readings], Licence]:
 
 
 class Sample(Licence):
+    """A licence that draws each uncertain belief afresh for each word."""
+
     def __init__(self, grammar: Grammar, readings: Readings, rng: np.random.Generator) -> None:
         super().__init__(grammar, readings)
         self.rng, self.carries = rng, cache(self._carries)
@@ -42,7 +44,7 @@ class Sample(Licence):
             allowed = (included | ~marked) & ~excepted
         else:  # (37): an exception counts only while the rule is taken to be regular
             allowed = np.where(marked, included, ~excepted)
-        allowed &= self._holds(1.0 if rule.exists is None else rule.exists)
+        allowed &= self._holds(stated(rule.exists))
         return allowed if allowed.any() else False
 
     def _holds(self, belief: float | NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -55,7 +57,7 @@ class Sample(Licence):
         doubts = self.doubts.get((name, plus))
         if not doubts:
             return carriers
-        beliefs = np.full(len(self.grammar.entries) + 1, np.nan)
+        beliefs = np.full(len(self.grammar.entries) + 1, np.nan)  # the last is for NO_ENTRY
         beliefs[list(doubts)] = list(doubts.values())
-        own = beliefs.take(self.readings.entry)
-        return np.where(np.isnan(own), carriers, self._holds(own))
+        by_row = beliefs.take(self.readings.entry)
+        return np.where(np.isnan(by_row), carriers, self._holds(by_row))

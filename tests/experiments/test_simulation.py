@@ -5,9 +5,9 @@ from wugsmith.experiments.corpus import read_corpus
 from wugsmith.experiments.simulation.responses import Response, classify, guess_weak, pattern
 from wugsmith.experiments.simulation.watching import Study, watch
 from wugsmith.learner.common.corpus import Pair
-from wugsmith.learner.dunbar.given import Prediction
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import ML
+from wugsmith.learner.dunbar.phonology import Prediction
 from wugsmith.learner.dunbar.signals import split_suffix
 
 
