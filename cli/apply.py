@@ -3,36 +3,23 @@
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 import wugsmith
-from wugsmith.cli.output import (
-    ColumnsOption,
-    EncodingOption,
-    FormatOption,
-    GrammarArgument,
-    InputOption,
-    OutputOption,
-    emit,
-    say,
-)
+from wugsmith.cli.flags import ColumnsOption, EncodingOption, FormatOption, GrammarArgument, InputOption, OutputOption
+from wugsmith.cli.output import emit, input_table, say
 from wugsmith.dsl.sources import source_files
-from wugsmith.engine.cells import check_cell
-from wugsmith.engine.derivation import Engine
-from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.faults import WORD
-from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
-from wugsmith.engine.outputs import Outputs
-from wugsmith.forms import apply_table, engine_for, paradigms_of, trace_of
-from wugsmith.tables.files import name_of
-from wugsmith.tables.requests import table_request, word_column, word_request
+from wugsmith.tables.requests import command_line_words
+from wugsmith.tables.streams import Batch
 
 if TYPE_CHECKING:
     from wugsmith.tables.results import Results
-    from wugsmith.tables.table import Table
+    from wugsmith.tables.writer import Format
 
+CELLS_NAMED = 8  # in the reminder that no cell was chosen
 MOST_MESSAGES = 100  # after these, a bad word gets one line
 
 
@@ -70,108 +57,61 @@ def command(
         raise typer.BadParameter("give words or a file, not both", param_hint="--input")
     if not (words or lemma or input or paradigm):
         raise typer.BadParameter("give some words, a --lemma, -i FILE or --paradigm")
-    if trace + paradigm + sample > 1:
+    if [trace, paradigm, sample].count(True) > 1:
         raise typer.BadParameter("choose one of --trace, --paradigm and --sample")
-    engine = engine_for(wugsmith.load(grammar, None if input else encoding), sample, seed)
-    if cell:
-        check_cell(engine.grammar, cell)
-    if words and lemma and _are_more_lemmas(engine, words, lemma):
-        words, lemma = [], [*lemma, *words]
-    request = word_request(engine, words or [], lemma, cell, new_lemmas=new_lemmas)
-    if engine.grammar.cells and not (cell or input or paradigm) and sys.stderr.isatty():
-        say(f"With no --cell, only the rules for every cell apply. Cells: {', '.join(engine.grammar.cells[:8])}")
-    sources = [*source_files(engine.grammar), input]
-    report = _Report()
+    loaded = wugsmith.load(grammar, None if input else encoding)
+    words, lemma = command_line_words(loaded, words or [], lemma or [], cell)
+    if loaded.cells and not (cell or input or paradigm) and sys.stderr.isatty():
+        say(f"With no --cell, only the rules for every cell apply. Cells: {', '.join(loaded.cells[:CELLS_NAMED])}")
+    sources = [*source_files(loaded), input]
     if trace or paradigm:
-        if input:
-            from wugsmith.tables.reader import read_table
-
-            shown = _laid_out(engine, read_table(input, columns, encoding), cell, trace, new_lemmas)
+        asked = input_table(input, columns, encoding) if input else words
+        if trace:
+            derivations = wugsmith.trace(loaded, asked, lemma=lemma, cell=cell, new_lemmas=new_lemmas)
+            emit(derivations, output, format or (None if output else "table"), sources)
         else:
-            shown = trace_of(engine, request) if trace else paradigms_of(engine, request, cell)
-        emit(shown, output, format or ("table" if trace and not output else None), sources)
-    elif not (input or output or format):
-        report.lines(engine.apply(*request), WORD, 0)
+            paradigms = wugsmith.paradigms(loaded, asked, lemma=lemma, cells=cell, new_lemmas=new_lemmas)
+            emit(paradigms, output, format, sources)
+        return
+    batches = wugsmith.stream(
+        loaded,
+        words,
+        file=input,
+        tabular=bool(output or format),
+        lemma=lemma,
+        cell=cell,
+        new_lemmas=new_lemmas,
+        sample=sample,
+        seed=seed,
+        columns=columns,
+        encoding=encoding,
+    )
+    faults = _FaultLog()
+    _write(faults.outputs(batches), output, format, sources)
+    raise typer.Exit(bool(faults.count))
+
+
+def _write(
+    outputs: Iterator["str | Results"], output: Path | None, format: "Format | None", sources: list[str | None]
+) -> None:
+    first = next(outputs, "")
+    every = chain([first], outputs)
+    if isinstance(first, str):
+        for lines in every:
+            sys.stdout.write(str(lines))
     else:
-        from wugsmith.tables.reader import stream_input, stream_table
-
-        batches: Iterator[str | Table]
-        if input:
-            batches = (stream_table if output or format else stream_input)(input, columns, encoding)
-        else:
-            texts, named = words or [], request.lemmas
-            batches = stream_table(({"lemma": named} if named else {}) | ({"stem": texts} if any(texts) else {}))
-        first, line = next(batches, ""), 0
-        if isinstance(first, str):
-            _check_list(engine, first, name_of(input or "-"))
-            texts_in = map(str, chain([first], batches))
-            for outputs in engine.stream(
-                (text, None, [cell] * text.count("\n") if cell else None) for text in texts_in
-            ):
-                report.lines(outputs, name_of(input or "-"), line)
-                line += outputs.count
-        else:
-            emit(report.tables(engine, chain([first], batches), cell, new_lemmas), output, format, sources)
-    raise typer.Exit(bool(report.count))
+        emit(cast("Iterator[Results]", every), output, format, sources)
 
 
-def _are_more_lemmas(engine: Engine, words: list[str], lemmas: list[str]) -> bool:
-    """Whether the words go on from one `--lemma`, as in `--lemma sing ring`."""
-    named = lemmas_as_words(engine.lexicon, words)
-    return len(lemmas) == 1 and lemmas[0] not in words and len(named) == len(words)
-
-
-def _check_list(engine: Engine, text: str, file: str) -> None:
-    """Refuse a word list by its first lines, if it is a list of lemmas."""
-    lines = text.split("\n", LONG_LIST + 1)[:-1]
-    for row, fault in lemmas_as_words(engine.lexicon, lines).items():
-        raise fault.placed(Place(file, row + 1, 1, lines[row]))
-
-
-def _laid_out(engine: Engine, table: "Table", cell: str | None, trace: bool, new_lemmas: bool) -> Any:
-    """The derivation table or the paradigms of a table's rows."""
-    request, slips = table_request(engine, table, cell, every_cell=not trace, new_lemmas=new_lemmas)
-    if slips:
-        raise slips[min(slips)]
-    try:
-        return trace_of(engine, request) if trace else paradigms_of(engine, request, cell)
-    except WugsmithError as error:
-        if error.place and error.place.file == WORD:
-            raise table.locate(error, error.place.line - 1, word_column(table)) from None
-        raise
-
-
-class _Report:
-    """Outputs go on past a bad word, which keeps its place."""
+class _FaultLog:
+    """Tells the user of each batch's bad words once its output is written, and counts them."""
 
     def __init__(self) -> None:
         self.count = 0
 
-    def lines(self, outputs: Outputs, file: str, before: int) -> None:
-        sys.stdout.write(outputs.text)
-        for row, fault in outputs.faults.items():
-            place = fault.place
-            if place and place.file == WORD:
-                self._say(
-                    WugsmithError(fault.cause, Place(file, before + row + 1, place.column, place.text), fault.hint)
-                )
-            else:
-                self._say(
-                    fault
-                    if file == WORD
-                    else WugsmithError(f"{fault.cause} ({file}:{before + row + 1})", place, fault.hint)
-                )
-
-    def tables(
-        self, engine: Engine, tables: Iterable["str | Table"], cell: str | None, new_lemmas: bool
-    ) -> Iterator["Results"]:
-        for table in tables:
-            assert not isinstance(table, str)
-            results, faults = apply_table(engine, table, cell, new_lemmas)
-            yield results
-            for fault in faults:
-                self._say(fault)
-
-    def _say(self, fault: WugsmithError) -> None:
-        self.count += 1
-        say(fault if self.count <= MOST_MESSAGES else f"{fault.place}: {fault.cause}")
+    def outputs(self, batches: Iterable[Batch]) -> Iterator["str | Results"]:
+        for batch in batches:
+            yield batch.output
+            for fault in batch.faults:
+                self.count += 1
+                say(fault if self.count <= MOST_MESSAGES else f"{fault.place}: {fault.cause}")

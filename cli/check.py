@@ -5,20 +5,20 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.cli.output import (
+from wugsmith.cli.flags import (
+    AllOption,
     ColumnsOption,
     EncodingOption,
     FormatOption,
     GrammarArgument,
     InputOption,
     OutputOption,
-    emit,
-    say,
 )
+from wugsmith.cli.output import emit, say
 from wugsmith.dsl.sources import source_files
+from wugsmith.engine.wording import counted
 from wugsmith.tables.reader import read_table
 
-AllOption = Annotated[bool, typer.Option("--all", help="Try every entry in every cell, however many there are.")]
 MOST_MESSAGES = 50  # after these, a finding gets one line
 
 
@@ -53,11 +53,15 @@ def command(
         return
     findings = wugsmith.check(loaded, words, exhaustive=every)
     if output or format:
-        rows = [(str(one.place), "note" if one.note else "problem", one.kind, one.cause) for one in findings]
+        rows = [
+            (str(finding.place), "note" if finding.note else "problem", finding.kind, finding.cause)
+            for finding in findings
+        ]
         emit(wugsmith.Results(["place", "level", "kind", "message"], rows), output, format, sources)
     else:
-        for number, one in enumerate(findings):
-            print(one if number < MOST_MESSAGES else str(one).partition("\n")[0])
-    problems = sum(not one.note for one in findings)
-    say(f"{grammar}: {f'{problems:,}' if problems else 'no'} problem{'s' * (problems != 1)}")
+        for number, finding in enumerate(findings):
+            first_line, *_ = str(finding).split("\n")
+            print(finding if number < MOST_MESSAGES else first_line)
+    problems = sum(not finding.note for finding in findings)
+    say(f"{grammar}: {counted(problems, 'problem') if problems else 'no problems'}")
     raise typer.Exit(bool(problems))

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.cli.check import AllOption
-from wugsmith.cli.output import ColumnsOption, EncodingOption, FormatOption, InputOption, OutputOption, emit, say
+from wugsmith.cli.flags import AllOption, ColumnsOption, EncodingOption, FormatOption, InputOption, OutputOption
+from wugsmith.cli.output import emit, say
 from wugsmith.dsl.sources import source_files
 from wugsmith.experiments.analyses.differences import load_as
 from wugsmith.tables.reader import read_table
@@ -43,8 +43,17 @@ def command(
     if output or format:
         emit(found.words, output, format, [old, new, input, *source_files(before), *source_files(after)])
     elif found:
-        for line in [f"{original}:"] * bool(original) + repr(found).split("\n"):
-            print(typer.style(line, fg=_COLOURS[line[:4]]) if sys.stdout.isatty() and line[:4] in _COLOURS else line)
+        if original:
+            print(f"{original}:")
+        for line in repr(found).split("\n"):
+            print(_coloured(line) if sys.stdout.isatty() else line)
     for note in found.notes:
         say(note)
     raise typer.Exit(bool(found))
+
+
+def _coloured(line: str) -> str:
+    for start, colour in _COLOURS.items():
+        if line.startswith(start):
+            return typer.style(line, fg=colour)
+    return line

@@ -1,13 +1,22 @@
 """`wugsmith eval`."""
 
 import ast
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
 
 import wugsmith
-from wugsmith.cli.output import ColumnsOption, EncodingOption, FormatOption, OutputOption, emit, progress_bar, say
-from wugsmith.cli.wug import CellOption, WeightsOption
+from wugsmith.cli.flags import (
+    CellOption,
+    ColumnsOption,
+    EncodingOption,
+    FormatOption,
+    OutputOption,
+    WeightsOption,
+    file_of,
+)
+from wugsmith.cli.output import emit, progress_bar, say
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError
 
@@ -74,7 +83,9 @@ def command(
         from wugsmith.tables.replacing import check_writable
 
         check_writable(output, inputs)
-    options = dict(map(_option, option or ())) | ({} if epochs is None else {"epochs": epochs})
+    options = dict(map(_option, option or ()))
+    if epochs is not None:
+        options["epochs"] = epochs
     with progress_bar("Evaluating") as progress:
         result = wugsmith.evaluate(
             loaded,
@@ -97,14 +108,18 @@ def command(
         if show not in result.tables:
             raise WugsmithError(f"this evaluation has no table {show}", hint=f"It has {', '.join(result.tables)}.")
         emit(result.tables[show], output, format, inputs)
-    if not (show or output) or (output and str(output) != "-"):
-        for name, results in result.tables.items():
-            if len(results) and name != show:
-                print(f"\n{TITLES[name]}\n" if name in TITLES else "", end="")
-                emit(results, format="table")
+    if file_of(output) or not (show or output):  # standard output is still free
+        _print_tables({name: results for name, results in result.tables.items() if len(results) and name != show})
     for message in (*result.faults, *result.notes):
         say(message)
     raise typer.Exit(bool(result.faults))
+
+
+def _print_tables(tables: Mapping[str, wugsmith.Results]) -> None:
+    for name, results in tables.items():
+        if name in TITLES:
+            print(f"\n{TITLES[name]}")
+        emit(results, format="table")
 
 
 def _option(text: str) -> tuple[str, Any]:

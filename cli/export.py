@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 import wugsmith
-from wugsmith.cli.output import GrammarArgument, checked_output
+from wugsmith.cli.flags import GrammarArgument, checked_output, file_of
 from wugsmith.dsl.saving import write_whole
 from wugsmith.dsl.sources import source_files
 
@@ -45,7 +45,7 @@ def command(
         text = wugsmith.foma(loaded, cell=cell)
     else:
         text = wugsmith.latex(loaded, words, lemma=lemma, cell=cell, parts=part, rules=rule, document=document)
-    if output and str(output) != "-":
-        write_whole(output, text, source_files(loaded))
+    if path := file_of(output):
+        write_whole(path, text, source_files(loaded))
     else:
         sys.stdout.write(text)

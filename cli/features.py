@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.dsl.quoting import quoted
-from wugsmith.engine.sounds.inventory import INVENTORIES
+from wugsmith.experiments.analyses.segments import inventory_grammar
 
 
 def command(
@@ -32,5 +31,5 @@ def command(
     """
     if grammar and inventory:
         raise typer.BadParameter("a grammar brings its own inventory", param_hint="--inventory")
-    declared = inventory and wugsmith.read(f"inventory {inventory if inventory in INVENTORIES else quoted(inventory)}")
-    print(wugsmith.features(query, declared or grammar, among=among))
+    language = inventory_grammar(inventory) if inventory else grammar
+    print(wugsmith.features(query, language, among=among))

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from wugsmith.cli.output import EncodingOption, say
+from wugsmith.cli.flags import EncodingOption
+from wugsmith.cli.output import say
 from wugsmith.dsl.formatting import formatted
 from wugsmith.dsl.saving import write_whole
 from wugsmith.engine.errors import WugsmithError

@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from wugsmith.cli.output import ColumnsOption, EncodingOption, FormatOption, OutputOption, emit, say
+import wugsmith
+from wugsmith.cli.flags import ColumnsOption, EncodingOption, FormatOption, OutputOption
+from wugsmith.cli.output import emit, say
 
 
 def command(
@@ -50,9 +52,8 @@ def command(
       wugsmith free-rider children.csv --classes classes.csv
       wugsmith free-rider sweep --classes thesis --by yang
     """
-    from wugsmith.experiments.free_rider.children import free_rider
 
-    results = free_rider(
+    results = wugsmith.free_rider(
         table,
         classes,
         by=[name.strip() for name in by.split(",")] if by else (),
@@ -64,4 +65,4 @@ def command(
         encoding=encoding,
         tell=say,
     )
-    emit(results, output, format, [table, classes, table and f"{table}/children.tsv"])
+    emit(results, output, format, [table, classes, f"{table}/children.tsv" if table else None])

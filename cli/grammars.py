@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.cli.output import FormatOption, emit, say
+from wugsmith.cli.flags import FormatOption
+from wugsmith.cli.output import emit, say
 
 
 def command(

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.cli.output import ColumnsOption, EncodingOption, FormatOption, GrammarArgument, OutputOption, emit, say
+from wugsmith.cli.flags import ColumnsOption, EncodingOption, FormatOption, GrammarArgument, OutputOption
+from wugsmith.cli.output import emit, say
 from wugsmith.dsl.sources import source_files
 
 

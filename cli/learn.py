@@ -9,14 +9,17 @@ from typing import Annotated, Any, Optional, get_args, get_type_hints
 
 import typer
 
-from wugsmith.cli.output import ColumnsOption, EncodingOption, progress_bar, say
+import wugsmith
+from wugsmith.cli.flags import ColumnsOption, EncodingOption, add_flags, file_of
+from wugsmith.cli.output import progress_bar, say
 from wugsmith.dsl.file_kinds import Kind
 from wugsmith.dsl.printer import print_grammar
 from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.sources import source_files
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.experiments.training import flag_of, learn, learner_options
+from wugsmith.engine.wording import counted
+from wugsmith.experiments.learner_options import flag_of, learner_options
 from wugsmith.learner.registry import DEFAULT_LEARNER, LEARNERS, find_learner
 
 _LEARNERS = "; ".join(f"{name}: {learner.summary}" for name, learner in LEARNERS.items())
@@ -60,27 +63,16 @@ def command(
       wugsmith learn verbs.xlsx -o verbs.rules --learner dunbar-ml --epochs 55 --seed 1
       wugsmith learn nouns.csv -o nouns.rules --columns stem=singular,form=plural
     """
-    options = {name: value for name, value in options.items() if value is not None}
-    try:
-        find_learner(learner)
-    except WugsmithError as error:
-        raise typer.BadParameter(f"{error.cause}. {error.hint}", param_hint="--learner") from None
-    if "epochs" in options and learner not in _OPTIONS["epochs"]:
-        say(f"{learner} takes all the pairs at once, so --epochs makes no difference.")
-        del options["epochs"]
-    for name in options:
-        if name != "seed" and learner not in (users := _OPTIONS[name]):
-            flag = flag_of(next(iter(users.values())))
-            raise typer.BadParameter(f"it is for {', '.join(users)}, not for {learner}", param_hint=flag)
-    output = None if str(output) == "-" else output
+    options = _given_options(learner, options)
+    output = file_of(output)
     options = {name: value for name, value in vars(learner_options(learner, options)).items() if name in options}
     grammars = [value for value in options.values() if isinstance(value, Grammar)]
     inputs = [table, inventory, illicit, *(file for grammar in grammars for file in source_files(grammar))]
     if table.lower().endswith(".in"):  # the Java learner's, with the files that it brings
-        inputs += [table[:-2] + "fea", table[:-2] + "ill"]
+        inputs += [str(Path(table).with_suffix(suffix)) for suffix in (".fea", ".ill")]
     _check(output, inputs, force)
     with progress_bar("Learning") as progress:
-        grammar = learn(
+        grammar = wugsmith.learn(
             table,
             learner,
             inventory=inventory,
@@ -96,16 +88,29 @@ def command(
         return
     _check(output, inputs, force)  # it may have been made in the meantime
     write_whole(output, print_grammar(grammar))
-    say(f"Wrote {output}: {_counted(len(grammar.rules), 'rule')} and {_counted(len(grammar.entries), 'stem')}.")
+    say(f"Wrote {output}: {counted(len(grammar.rules), 'rule')} and {counted(len(grammar.entries), 'stem')}.")
+
+
+def _given_options(learner: str, flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags that were given. One that is for another learner is a mistake of usage."""
+    try:
+        find_learner(learner)
+    except WugsmithError as error:
+        raise typer.BadParameter(f"{error.cause}. {error.hint}", param_hint="--learner") from None
+    options = {name: value for name, value in flags.items() if value is not None}
+    if "epochs" in options and learner not in _OPTIONS["epochs"]:
+        say(f"{learner} takes all the pairs at once, so --epochs makes no difference.")
+        del options["epochs"]
+    for name in options:
+        if name != "seed" and learner not in (users := _OPTIONS[name]):
+            flag = flag_of(next(iter(users.values())))
+            raise typer.BadParameter(f"it is for {', '.join(users)}, not for {learner}", param_hint=flag)
+    return options
 
 
 def _check(output: Path | None, inputs: list[str | None], force: bool) -> None:
     if output:
         check_output(output, inputs, Kind.GRAMMAR, force=force)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _options() -> dict[str, dict[str, Field[Any]]]:
@@ -124,10 +129,10 @@ def _flag(name: str, by_learner: dict[str, Field[Any]]) -> inspect.Parameter:
     meanings: dict[str, dict[Any, list[str]]] = {}
     for learner, option in by_learner.items():
         meanings.setdefault(option.metadata["help"], {}).setdefault(option.default, []).append(learner)
-    helps = [f"{text} [{'; '.join(map(_default, users.items()))}]" for text, users in meanings.items()]
+    helps = [f"{text} [{'; '.join(starmap(_default, users.items()))}]" for text, users in meanings.items()]
     is_grammar = Grammar in get_args(kind)
     details = typer.Option(
-        f"{flag}/--no-{flag[2:]}" if kind is bool else flag,
+        f"{flag}/--no-{flag.removeprefix('--')}" if kind is bool else flag,
         metavar="GRAMMAR" if is_grammar else None,
         help=" ".join(helps),
     )
@@ -135,8 +140,8 @@ def _flag(name: str, by_learner: dict[str, Field[Any]]) -> inspect.Parameter:
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def _default(shared: tuple[Any, list[str]]) -> str:
-    value, learners = shared
+def _default(value: Any, learners: list[str]) -> str:
+    """A default and the learners that have it, as in `dunbar-ml, -dl: 0.1`."""
     first, *rest = learners
     family = first.partition("-")[0] + "-"
     names = ", ".join([first, *(name.replace(family, "-") for name in rest)])
@@ -144,6 +149,4 @@ def _default(shared: tuple[Any, list[str]]) -> str:
 
 
 _OPTIONS = _options()
-*_common, _ = inspect.signature(command).parameters.values()
-command.__signature__ = inspect.Signature([*_common, *starmap(_flag, _OPTIONS.items())])  # type: ignore[attr-defined]
-command.__annotations__ = {name: one.annotation for name, one in inspect.signature(command).parameters.items()}
+add_flags(command, starmap(_flag, _OPTIONS.items()))

@@ -35,6 +35,7 @@ COMMANDS = {
 
 
 def application(name: str | None) -> typer.Typer:
+    """All the commands, of which only the one named is real: the others are there for the help."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
@@ -68,7 +69,8 @@ def run(arguments: Sequence[str]) -> None:
     """Run a command line. It always ends by raising SystemExit."""
     try:
         try:
-            application(next((one for one in arguments if one != "--"), None))(list(arguments), prog_name="wugsmith")
+            name = next((argument for argument in arguments if argument != "--"), None)
+            application(name)(list(arguments), prog_name="wugsmith")
         finally:
             sys.stdout.flush()
     except WugsmithError as error:

@@ -1,55 +1,26 @@
-"""What the commands share: their options, and the way that tables, progress and messages reach the user."""
+"""The way that tables, progress and messages reach the user, and that a table is taken in."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
 import typer
+
+from wugsmith.cli.flags import file_of
 
 if TYPE_CHECKING:
     from wugsmith.tables.files import FilePath
     from wugsmith.tables.results import Results
+    from wugsmith.tables.table import Table
     from wugsmith.tables.writer import Format
 
 
-def checked_output(output: Path | None) -> Path | None:
-    """The callback of an -o that gives anything but a grammar: a bad path is refused before any work is done."""
-    if output and str(output) != "-":
-        from wugsmith.dsl.saving import check_output
+def input_table(file: str, columns: str | None, encoding: str | None) -> "Table":
+    from wugsmith.tables.reader import read_table
 
-        check_output(output)
-    return output
-
-
-GrammarArgument = Annotated[
-    str, typer.Argument(metavar="GRAMMAR", help="A .rules file, or the name of a bundled grammar.", show_default=False)
-]
-InputOption = Annotated[
-    str | None, typer.Option("--input", "-i", metavar="FILE", help="A word list or a table; - is standard input.")
-]
-OutputOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", metavar="FILE", callback=checked_output, help="Write to this file: .tsv, .csv or .xlsx."
-    ),
-]
-FormatOption = Annotated[
-    Literal["table", "tsv", "csv", "xlsx"] | None,
-    typer.Option("--format", help="By default: aligned columns on a terminal, TSV in a pipe, or as -o's name implies."),
-]
-ColumnsOption = Annotated[
-    str | None,
-    typer.Option(
-        "--columns",
-        metavar="NAMES",
-        help="Name the columns of a table without a header (stem,form,cell), or pick from one (stem=sg,form=pl).",
-    ),
-]
-EncodingOption = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 or Excel's UTF-16.")
-]
+    return read_table(file, columns, encoding)
 
 
 def emit(
@@ -64,8 +35,8 @@ def emit(
     from wugsmith.tables.writer import table_text
 
     batches = [results] if isinstance(results, Results) else results
-    if output and str(output) != "-":
-        return write_table(output, batches, format, inputs)
+    if path := file_of(output):
+        return write_table(path, batches, format, inputs)
     if format == "xlsx":
         raise typer.BadParameter("a workbook needs a file: add -o NAME.xlsx", param_hint="--format")
     format = format or ("table" if sys.stdout.isatty() else "tsv")

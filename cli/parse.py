@@ -5,19 +5,18 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.cli.check import AllOption
-from wugsmith.cli.output import (
+from wugsmith.checks import DEFAULT_BOUND
+from wugsmith.cli.flags import (
+    AllOption,
     ColumnsOption,
     EncodingOption,
     FormatOption,
     GrammarArgument,
     InputOption,
     OutputOption,
-    emit,
-    say,
 )
+from wugsmith.cli.output import emit, say
 from wugsmith.dsl.sources import source_files
-from wugsmith.engine.analysis.parsing.parser import Bound
 from wugsmith.tables.reader import read_table
 
 
@@ -30,8 +29,8 @@ def command(
         bool | None, typer.Option("--guess/--no-guess", help="Seek new stems even for a known form, or never.")
     ] = None,
     top: Annotated[int, typer.Option(min=0, help="Possible stems to list for a form; 0 for all.")] = 10,
-    marks: Annotated[int, typer.Option(min=0, help="The most marks on a possible stem.")] = Bound().marks,
-    beam: Annotated[int, typer.Option(min=1, help="Guesses to keep from one rule to the next.")] = Bound().beam,
+    marks: Annotated[int, typer.Option(min=0, help="The most marks on a possible stem.")] = DEFAULT_BOUND.marks,
+    beam: Annotated[int, typer.Option(min=1, help="Guesses to keep from one rule to the next.")] = DEFAULT_BOUND.beam,
     every: AllOption = False,
     output: OutputOption = None,
     format: FormatOption = None,

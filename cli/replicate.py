@@ -4,8 +4,17 @@ from typing import Annotated
 
 import typer
 
-from wugsmith.cli.output import EncodingOption, FormatOption, OutputOption, emit, progress_bar, say
-from wugsmith.cli.simulate import JobsOption, SchedulerOption, listed
+import wugsmith
+from wugsmith.cli.flags import (
+    EncodingOption,
+    FormatOption,
+    JobsOption,
+    OutputOption,
+    SchedulerOption,
+    file_of,
+    flag_values,
+)
+from wugsmith.cli.output import emit, progress_bar, say
 from wugsmith.dsl.saving import check_output
 from wugsmith.tables.writer import format_of
 
@@ -46,18 +55,17 @@ def command(
       wugsmith replicate --tables 3.1,3.2,3.3 --seeds 50
       wugsmith replicate --tables 4.3,4.4 --data verbs.tsv --ratings ratings.tsv
     """
-    from wugsmith.experiments.replication.comparison import replicate
 
     inputs = [data, unseen, ratings, handout_data, italian, spanish]
-    if output and str(output) != "-":
-        check_output(output, inputs)
-        format = format or format_of(output)
+    if path := file_of(output):
+        check_output(path, inputs)
+        format = format or format_of(path)
     elif format == "xlsx":
         emit([], output, format)  # which refuses it, before the work is done
     notes: list[str] = []
     with progress_bar("Replicating") as progress:
-        results = replicate(
-            listed(tables or [], str, "--tables"),
+        results = wugsmith.replicate(
+            flag_values(tables or [], str, "--tables"),
             data=data,
             unseen=unseen,
             ratings=ratings,

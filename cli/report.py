@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.cli.output import ColumnsOption, EncodingOption, GrammarArgument
+from wugsmith.cli.flags import ColumnsOption, EncodingOption, GrammarArgument, file_of
 
 
 def command(
@@ -32,7 +32,7 @@ def command(
     """
     if output is None and sys.stdout.isatty():
         raise typer.BadParameter("name the page, as in -o report.html", param_hint="--output")
-    path = None if str(output) == "-" else output
+    path = file_of(output)
     page = wugsmith.report(
         grammar, *tables or (), output=path, scorer=scorer, cell=cell, columns=columns, encoding=encoding
     )

@@ -1,7 +1,6 @@
 """`wugsmith simulate`. It has the flags of Dunbar's learners, each of which takes a list."""
 
 import inspect
-import logging
 from collections.abc import Callable
 from dataclasses import Field, fields
 from pathlib import Path
@@ -9,24 +8,12 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import typer
 
-from wugsmith.cli.output import ColumnsOption, EncodingOption, progress_bar, say
-from wugsmith.experiments.training import flag_of
+import wugsmith
+from wugsmith.cli.flags import ColumnsOption, EncodingOption, JobsOption, SchedulerOption, add_flags, flag_values
+from wugsmith.cli.output import progress_bar, say
+from wugsmith.engine.wording import counted
+from wugsmith.experiments.learner_options import flag_of
 from wugsmith.learner.dunbar.options import DL, EL
-
-
-def _quietly(address: str | None) -> str | None:
-    """dask logs a lost connection with tracebacks, and we report it ourselves."""
-    if address:
-        logging.disable(logging.CRITICAL)
-    return address
-
-
-JobsOption = Annotated[
-    int | None, typer.Option("--jobs", "-j", metavar="N", help="The most runs at a time. By default, one a core.")
-]
-SchedulerOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", callback=_quietly, help="Run on this dask cluster.")
-]
 
 _OPTIONS = {
     option.name: option for kind in (DL, EL) for option in fields(kind) if option.name not in ("seed", "beliefs")
@@ -71,22 +58,21 @@ def command(
       wugsmith simulate verbs.tsv -o sweep --learner dunbar-ml,dunbar-dl --inclusion-rate 0.02,0.05,0.1
       wugsmith simulate verbs.tsv -o sweep --seeds 100 --scheduler tcp://127.0.0.1:8786
     """
-    from wugsmith.experiments.simulation.simulations import simulate
 
     grid: dict[str, Any] = {
-        name: listed(texts, _reader(name), flag_of(_OPTIONS[name])) for name, texts in options.items() if texts
+        name: flag_values(texts, _reader(name), flag_of(_OPTIONS[name])) for name, texts in options.items() if texts
     }
     with progress_bar("Simulating") as progress:
-        simulation = simulate(
+        simulation = wugsmith.simulate(
             table,
-            listed(learner or ["dunbar-ml"], str, "--learner"),
+            flag_values(learner or ["dunbar-ml"], str, "--learner"),
             output=output,
             seeds=seeds,
             seed=seed,
             probes=probes,
             checkpoints=checkpoints,
             every=every,
-            at=listed(at or [], int, "--at"),
+            at=flag_values(at or [], int, "--at"),
             unseen=unseen,
             plots=None if plots == "none" else plots,
             jobs=jobs,
@@ -98,18 +84,7 @@ def command(
             tell=say,
             **grid,
         )
-    say(f"Wrote the tables of {len(simulation.runs):,} run{'s' * (len(simulation.runs) != 1)} to {output}.")
-
-
-def listed(texts: list[str], read: Callable[[str], Any], flag: str) -> list[Any]:
-    """The values of a flag that may be repeated, or hold commas."""
-    values = []
-    for text in ",".join(texts).split(",") if texts else ():
-        try:
-            values.append(read(text.strip()))
-        except ValueError:
-            raise typer.BadParameter(f"{text!r} is not a{' whole' * (read is int)} number", param_hint=flag) from None
-    return values
+    say(f"Wrote the tables of {counted(len(simulation.runs), 'run')} to {output}.")
 
 
 def _reader(name: str) -> Callable[[str], Any]:
@@ -122,6 +97,4 @@ def _flag(option: Field[Any]) -> inspect.Parameter:
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-*_common, _ = inspect.signature(command).parameters.values()
-command.__signature__ = inspect.Signature([*_common, *map(_flag, _OPTIONS.values())])  # type: ignore[attr-defined]
-command.__annotations__ = {name: one.annotation for name, one in inspect.signature(command).parameters.items()}
+add_flags(command, map(_flag, _OPTIONS.values()))

@@ -54,8 +54,11 @@ def command(
 
 def _unfolded(names: Iterable[str]) -> list[str]:
     """With each folder replaced by the grammars in it, unless it has none and a bundled grammar has its name."""
-    inside = ((name, sorted(map(str, Path(name).rglob("*.rules"))) if os.path.isdir(name) else []) for name in names)
-    return [one for name, found in inside for one in found or [name]]
+    grammars = []
+    for name in names:
+        inside = sorted(map(str, Path(name).rglob("*.rules"))) if os.path.isdir(name) else []
+        grammars += inside or [name]
+    return grammars
 
 
 def _run(grammars: list[str], update: bool, words: list[str], every: bool) -> bool:
@@ -97,8 +100,10 @@ def _files(grammar: str) -> list[str]:
         parsed, errors = read_leniently(read_text(path), path)
     except WugsmithError:
         return [grammar]
-    broken = [os.path.dirname(path) or ".", *(error.place.file for error in errors if error.place)] if errors else []
-    return [path, golden_path(path), *source_files(parsed), *broken]
+    files = [path, golden_path(path), *source_files(parsed)]
+    if errors:
+        files += [os.path.dirname(path) or ".", *(error.place.file for error in errors if error.place)]
+    return files
 
 
 def _stamps(files: list[str]) -> dict[str, tuple[int, int]]:

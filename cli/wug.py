@@ -1,30 +1,26 @@
 """`wugsmith wug`."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 import wugsmith
-from wugsmith.cli.output import (
+from wugsmith.cli.flags import (
+    CellOption,
     ColumnsOption,
     EncodingOption,
     FormatOption,
     GrammarArgument,
     InputOption,
     OutputOption,
-    emit,
-    progress_bar,
-    say,
+    WeightsOption,
+    file_of,
 )
+from wugsmith.cli.output import emit, progress_bar, say
 from wugsmith.dsl.saving import write_whole
 from wugsmith.dsl.sources import source_files
 from wugsmith.tables.java_files import read_stems
 
-CellOption = Annotated[str | None, typer.Option(metavar="NAME", help="The paradigm cell, for rows that name none.")]
-WeightsOption = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Weights for the scorer cues, as `eval --fit -o FILE` writes them.")
-]
 SumOption = Annotated[
     Literal["short", "long"] | None,
     typer.Option(
@@ -96,12 +92,14 @@ def command(
             progress=progress,
             strict=False,
         )
-    if not (layout or (output and output.suffix.lower() == ".sum")):
+    if not layout and output and output.suffix.lower() == ".sum":
+        layout = "short"
+    if not layout:
         emit(test, output, format, inputs)
-    elif output and str(output) != "-":
-        write_whole(output, wugsmith.sum_file(loaded, test, layout or "short"), inputs)
+    elif path := file_of(output):
+        write_whole(path, wugsmith.sum_file(loaded, test, layout), inputs)
     else:
-        print(wugsmith.sum_file(loaded, test, layout or "short"), end="")
+        print(wugsmith.sum_file(loaded, test, layout), end="")
     for fault in test.faults:
         say(fault)
     raise typer.Exit(bool(test.faults))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +11,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration, Statement
 from wugsmith.engine.sounds.symbols import INVISIBLE, named
-from wugsmith.engine.tags import tags
+from wugsmith.experiments.notes import Tell, to_stderr
 from wugsmith.learner.common.corpus import EDGE, Corpus, Pair, Word
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
@@ -23,12 +22,11 @@ from wugsmith.tables.reader import Table, bundled_table
 _INVENTORIES = ("ipa", "english", "letters")
 _PHONETIC = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02e0-\u02e9\u0361\u035cŋ]")  # seldom seen in spelling
 _UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
+_PLAIN = re.compile("[a-zæøœðθ+.:]*")  # might be either
+_PHONETIC_ONE_IN = 20  # a table counts as transcribed if one word in so many has a phonetic symbol
+_SPACED_TOKENS = 1.5  # to a word: with more, and
+_SPACED_SHORT_SHARE = 1 / 4  # more than this share of them one letter long, spaces divide segments
 _UNWRITABLE = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029\ud800-\udfff]")
-_PLAIN = re.compile("[a-zæøœðθ+.:]*")
-
-
-def to_stderr(note: str) -> None:
-    print(note, file=sys.stderr)
 
 
 def read_corpus(
@@ -39,7 +37,7 @@ def read_corpus(
     *,
     illicit: FilePath | Sequence[str] | None = None,
     given: Sequence[Grammar] = (),
-    tell: Callable[[str], None] = to_stderr,
+    tell: Tell = to_stderr,
 ) -> Corpus:
     """Read pairs under an inventory: the one named, else that of a `given` grammar, else the one that fits the words.
 
@@ -47,52 +45,78 @@ def read_corpus(
     A `.in` file of Albright and Hayes's Java learner brings its own features, illicit sequences and test forms.
     """
     java = read_java_file(table, encoding) if is_java_file(table) else None
-    pairs = read_pairs(java.pairs if java else table, columns, encoding)
-    for note in (*pairs.notes, *(java.notes if java and not (inventory or given) else ())):
+    rows = read_pairs(java.pairs if java else table, columns, encoding)
+    notes = list(rows.notes)
+    if java and not (inventory or given):
+        notes += java.notes
+    for note in notes:
         tell(note)
-    texts = {name: _filled(pairs, name) for name in ("stem", "form")}
-    every = texts["stem"] + texts["form"]
+    words = _filled(rows, "stem") + _filled(rows, "form")
     declarations = _declarations(inventory, given, encoding)
     if not declarations and java and java.features:
         declarations = _inlined(java.features)
     if not declarations:
-        declarations = (InventoryDeclaration("english" if bundled_table(table) else _fitting(pairs, every)),)
-        if declarations[0] == InventoryDeclaration("letters"):
+        name = "english" if bundled_table(table) else _fitting(rows, words)
+        declarations = (InventoryDeclaration(name),)
+        if name == "letters":
             tell("Read the words as spelling (--inventory letters). For transcriptions, give --inventory ipa.")
     engine = Engine(Grammar(declarations))
-    if engine.inventory.name == "letters" and _is_spaced(every):
+    if engine.inventory.name == "letters" and _is_spaced(words):
         tell("In spelling a space is a letter like any other. If spaces divide your segments, give a feature table.")
-    declarations += engine.declarations(every)
+    declarations += engine.declarations(words)
     engine = Engine(Grammar(declarations))
-    stems, forms = (split_column(engine, pairs, name) for name in texts)
-    typed_stems, typed_forms = ([_visible(text) for text in texts[name]] for name in texts)
-    names: dict[Word, str] = {}  # a stem that is typed in two ways is still one word
-    for typed, stem in sorted(zip(typed_stems, stems, strict=True)):
-        names.setdefault(stem, typed)
-    lemmas, cells = _labels(pairs, "lemma"), _labels(pairs, "cell")
-    rows = zip(
-        stems,
-        forms,
-        [lemma or names[stem] for lemma, stem in zip(lemmas, stems, strict=True)],
-        cells if len(set(cells)) > 1 or any(grammar.cells for grammar in given) else [None] * len(pairs),
-        _frequencies(pairs, tell),
-        map(pairs.place, range(len(pairs))),
-        typed_stems,
-        typed_forms,
-        [lemma is None for lemma in lemmas],
-        strict=True,
-    )
-    if None in cells and any(cells):
-        hint = "Name the cell in every row, or in none."
-        raise WugsmithError("this row has no cell", pairs.place(cells.index(None), "cell"), hint)
-    for cell in dict.fromkeys(cells) if len(set(cells)) > 1 else ():
-        if cell and ("|" in cell or any(tag.startswith("!") for tag in tags(cell))):
-            hint = "In a rule's scope, | parts alternatives and ! negates a tag. Rename the cell."
-            raise WugsmithError(f"a rule could not name the cell {cell}", pairs.place(cells.index(cell), "cell"), hint)
-    lists = [read_illicit(illicit, encoding)] if illicit is not None else java.illicit if java else []
-    forbidden = tuple(sequence for one in lists for sequence in _sequences(engine, one)) if lists else None
+    pairs = _pairs(engine, rows, any(grammar.cells for grammar in given), tell)
+
+    lists = list(java.illicit) if java else []
+    if illicit is not None:
+        lists = [read_illicit(illicit, encoding)]
+    forbidden = tuple(sequence for listing in lists for sequence in _sequences(engine, listing)) if lists else None
     wugs = tuple(split_column(engine, java.wugs, "stem")) if java else ()
-    return Corpus(tuple(Pair(*row) for row in rows), declarations, forbidden, wugs)
+    return Corpus(pairs, declarations, forbidden, wugs)
+
+
+def _pairs(engine: Engine, rows: Table, keep_cells: bool, tell: Tell) -> tuple[Pair, ...]:
+    """A table of one cell is read without it, unless `keep_cells`."""
+    stems, forms = split_column(engine, rows, "stem"), split_column(engine, rows, "form")
+    typed_stems, typed_forms = ([_visible(text) for text in rows.words(name)] for name in ("stem", "form"))
+    stem_names: dict[Word, str] = {}  # a stem that is typed in two ways is still one word
+    for typed, stem in sorted(zip(typed_stems, stems, strict=True)):
+        stem_names.setdefault(stem, typed)
+    lemmas, cells = _labels(rows, "lemma"), _labels(rows, "cell")
+    frequencies = _frequencies(rows, tell)
+    if len(set(cells)) > 1:
+        _check_cells(rows, cells)
+    elif not keep_cells:
+        cells = [None] * len(rows)
+    return tuple(
+        Pair(
+            stem,
+            forms[row],
+            lemmas[row] or stem_names[stem],
+            cells[row],
+            frequencies[row],
+            rows.place(row),
+            typed_stems[row],
+            typed_forms[row],
+            nameless=lemmas[row] is None,
+        )
+        for row, stem in enumerate(stems)
+    )
+
+
+def _check_cells(rows: Table, cells: list[str | None]) -> None:
+    if None in cells:
+        hint = "Name the cell in every row, or in none."
+        raise WugsmithError("this row has no cell", rows.place(cells.index(None), "cell"), hint)
+    for cell in filter(None, dict.fromkeys(cells)):
+        if "|" in cell or any(tag.startswith("!") for tag in tags(cell)):
+            hint = "In a rule's scope, | parts alternatives and ! negates a tag. Rename the cell."
+            raise WugsmithError(f"a rule could not name the cell {cell}", rows.place(cells.index(cell), "cell"), hint)
+
+
+def content_of(pair: Pair) -> tuple[Word, Word, str, str | None, float]:
+    """What a pair says, whatever its place and its typing: what a checksum of the data covers."""
+    return pair.stem, pair.form, pair.lemma, pair.cell, pair.frequency
 
 
 def _visible(text: str) -> str:
@@ -115,10 +139,14 @@ def _sequences(engine: Engine, table: Table) -> list[Word]:
     texts = table.words("stem")
     inner = replace(table, rows=[[text.strip("# ")] for text in texts])
     _filled(inner, "stem", "sequence")
-    return [
-        (*[EDGE] * text.startswith("#"), *word, *[EDGE] * text.endswith("#"))
-        for text, word in zip(texts, split_column(engine, inner, "stem"), strict=True)
-    ]
+    sequences = []
+    for text, word in zip(texts, split_column(engine, inner, "stem"), strict=True):
+        if text.startswith("#"):
+            word = (EDGE, *word)
+        if text.endswith("#"):
+            word = (*word, EDGE)
+        sequences.append(word)
+    return sequences
 
 
 def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
@@ -203,13 +231,15 @@ def _inlined(line: InventoryDeclaration) -> tuple[Statement, ...]:
 
 def _fitting(pairs: Table, words: list[str]) -> str:
     """`ipa` if the words show that they are transcribed, or could well be; otherwise `letters`."""
+    others = [word for word in words if not _PHONETIC.search(word)]
+    if _is_spaced(words) or _PHONETIC_ONE_IN * (len(words) - len(others)) >= len(words):
+        return "ipa"
     tagged = any(";" in (cell or "") for cell in pairs.optional("cell"))  # UniMorph's data are spelt
-    phonetic = sum(1 for word in words if _PHONETIC.search(word))
-    plain = all(_PLAIN.fullmatch(word) for word in words if not _PHONETIC.search(word))
-    return "ipa" if _is_spaced(words) or 20 * phonetic >= len(words) or (plain and not tagged) else "letters"
+    return "ipa" if all(map(_PLAIN.fullmatch, others)) and not tagged else "letters"
 
 
 def _is_spaced(words: list[str]) -> bool:
     """Whether spaces divide segments, which are short, rather than words."""
     tokens = " ".join(words).split()
-    return len(tokens) > 1.5 * len(words) and 4 * sum(len(token) == 1 for token in tokens) > len(tokens)
+    short = sum(len(token) == 1 for token in tokens)
+    return len(tokens) > _SPACED_TOKENS * len(words) and short > _SPACED_SHORT_SHARE * len(tokens)

@@ -1,85 +1,91 @@
 """The islands of reliability in a grammar."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
-from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration, in_force
-from wugsmith.engine.grammar import confidence as confidence_of
-from wugsmith.experiments.corpus import read_corpus, to_stderr
-from wugsmith.files import GrammarLike, load
+from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration
+from wugsmith.experiments.corpus import read_corpus
+from wugsmith.experiments.notes import Tell, unheard
 from wugsmith.learner.albright_hayes.islands import Group, Tally, groups
-from wugsmith.learner.albright_hayes.options import check_level
 from wugsmith.learner.common.examples import read_examples
 from wugsmith.tables.columns import Columns
+from wugsmith.tables.requests import raise_first
 from wugsmith.tables.results import Results, Value
 
 HEADER = ("change", "rule", "hits", "scope", "reliability", "confidence", "context_free", "support", "exceptions")
 
 
-def islands(
-    grammar: GrammarLike,
-    *,
+class Recount(NamedTuple):
+    """Pairs to count the rules on afresh, and the level of their lower confidence limit."""
+
+    table: Any
+    level: float
+    columns: Columns = None
+    encoding: str | None = None
+    tell: Tell = unheard
+
+
+def find_islands(
+    grammar: Grammar,
+    rules: Sequence[str],
+    recount: Recount | None,
     change: str | None = None,
     stem: str | None = None,
     top: int | None = None,
-    data: Any = None,
-    rules: Sequence[str] = (),
-    confidence: float = 0.75,
-    columns: Columns = None,
-    encoding: str | None = None,
-    tell: Callable[[str], None] = to_stderr,
 ) -> Results:
-    """The rules of a `@best` block whose confidence is above their change's context-free rate, best first.
-
-    `change` keeps one change, `stem` the rules that match it, and `top` each change's best few. The counts are the
-    file's own. With `data`, a table of pairs, they are taken afresh, with a lower limit at the level `confidence`;
-    and then `rules` may name rules of your own to count instead, islands or not.
-    """
-    grammar = load(grammar)
-    check_level("confidence", confidence)
-    if rules and data is None:
-        raise WugsmithError("there are no pairs to count these rules on", hint="Name a table with --data.")
+    """The grammar's islands; or, if the user gives `rules`, those rules, whether they are islands or not."""
     engine, printer = Engine.of(grammar), Printer(grammar)
-    own = [_read_rule(text, grammar) for text in ([rules] if isinstance(rules, str) else rules)]
-    blocks = [(block, own or written) for block, written in grammar.blocks if block.mode == "best"]
+    asked = [_read_rule(text, grammar) for text in rules]
+    blocks = [(block, asked or written) for block, written in grammar.blocks if block.mode == "best"]
     if not blocks:
         hint = "Learn one with `wugsmith learn TABLE --learner albright-hayes`."
         raise WugsmithError(f"{grammar.source or 'the grammar'} has no @best block, and so no islands", hint=hint)
-    found = [group for block, written in blocks for group in groups(block, written, engine.inventory)]
-    found = found if change is None else _of_change(found, change, printer)
-    if data is not None:
-        pairs = read_corpus(data, None, columns, encoding, given=[grammar], tell=tell).pairs
-        refused = cell_faults(grammar, (pair.cell for pair in pairs))
-        for pair in pairs:
-            if pair.cell in refused:
-                raise refused[pair.cell].placed(pair.place)
-        tallies = {id(block): Tally(grammar, block, pairs, confidence) for block, _ in blocks}
-        found = [tallies[id(group.block)].recounted(group) for group in found]
+    found = [group for block, its_rules in blocks for group in groups(block, its_rules, engine.inventory)]
+    if change is not None:
+        found = _of_change(found, change, printer)
+    if recount:
+        found = _recounted(grammar, found, recount)
     word = None if stem is None else engine.read(engine.split([stem]))
+    scoped = any(any(block.scope) for block, _ in blocks)
     rows: list[list[Value]] = []
     for group in found:
-        rate = _reliability(max(group.rules, key=lambda rule: _counts(rule)[1]))
-        chosen = [
-            rule
-            for rule in sorted(filter(in_force, group.rules), key=confidence_of, reverse=True)
-            if (own or confidence_of(rule) > rate) and (word is None or engine.matches(rule, word)[0])
-        ]
-        cell = "|".join(group.block.scope.cells + group.block.scope.tags)
-        rows += ([cell, *_described(group, rule, rate, printer)] for rule in chosen[:top])
-    start = 0 if any(any(block.scope) for block, _ in blocks) else 1
-    return Results(("cell", *HEADER)[start:], [row[start:] for row in rows])
+        context_free = _reliability(max(group.rules, key=_scope))
+        chosen = sorted(filter(in_force, group.rules), key=confidence_of, reverse=True)
+        if not asked:
+            chosen = [rule for rule in chosen if confidence_of(rule) > context_free]
+        if word is not None:
+            chosen = [rule for rule in chosen if engine.matches(rule, word).any()]
+        cell = ["|".join(group.block.scope.cells + group.block.scope.tags)] if scoped else []
+        rows += ([*cell, *_described(group, rule, context_free, printer)] for rule in chosen[:top])
+    return Results(("cell", *HEADER) if scoped else HEADER, rows)
 
 
-def _described(group: Group, rule: Rule, rate: float, printer: Printer) -> Iterator[Value]:
-    yield from (printer.rule(group.change), printer.rule(rule), *_counts(rule))
-    yield from (_reliability(rule), confidence_of(rule), rate)
-    yield from map(", ".join, read_examples(rule.comment))
+def _recounted(grammar: Grammar, found: list[Group], recount: Recount) -> list[Group]:
+    pairs = read_corpus(
+        recount.table, None, recount.columns, recount.encoding, given=[grammar], tell=recount.tell
+    ).pairs
+    refused = cell_faults(grammar, (pair.cell for pair in pairs))
+    raise_first(refused[pair.cell].placed(pair.place) for pair in pairs if pair.cell in refused)
+    blocks = {id(group.block): group.block for group in found}
+    tallies = {identity: Tally(grammar, block, pairs, recount.level) for identity, block in blocks.items()}
+    return [tallies[id(group.block)].recounted(group) for group in found]
+
+
+def _described(group: Group, rule: Rule, context_free: float, printer: Printer) -> list[Value]:
+    support, exceptions = map(", ".join, read_examples(rule.comment))
+    figures = (*_counts(rule), _reliability(rule), confidence_of(rule), context_free)
+    return [printer.rule(group.change), printer.rule(rule), *figures, support, exceptions]
+
+
+def _scope(rule: Rule) -> int:
+    _, scope = _counts(rule)
+    return scope
 
 
 def _counts(rule: Rule) -> tuple[int, int]:

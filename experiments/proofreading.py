@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from wugsmith.dsl.printer import Printer, print_grammar
 from wugsmith.dsl.reader import read_grammar
@@ -41,19 +42,25 @@ def with_syllables(grammar: Grammar, pairs: Sequence[Pair]) -> Grammar:
     if not dotted or engine.inventory.name == "letters" or grammar.every(Syllables):
         return grammar
     lines = grammar.statements
-    end = max(n for n, line in enumerate(lines, 1) if isinstance(line, InventoryDeclaration | SegmentDeclaration))
+    end = max(
+        number for number, line in enumerate(lines, 1) if isinstance(line, InventoryDeclaration | SegmentDeclaration)
+    )
     syllabified = Grammar((*lines[:end], syllable_template(dotted, engine), *lines[end:]))
-    (right, typed), (still_right, now_typed) = _scores(grammar, pairs), _scores(syllabified, pairs)
-    return syllabified if right == still_right and now_typed > typed else grammar
+    before, after = _score(grammar, pairs), _score(syllabified, pairs)
+    return syllabified if after.right == before.right and after.as_typed > before.as_typed else grammar
 
 
-def _scores(grammar: Grammar, pairs: Sequence[Pair]) -> tuple[int, int]:
-    """How many forms are derived, dots aside; and how many just as they were typed."""
+class _Score(NamedTuple):
+    right: int  # forms that are derived, dots aside
+    as_typed: int
+
+
+def _score(grammar: Grammar, pairs: Sequence[Pair]) -> _Score:
     right = typed = 0
     for pair, forms in zip(pairs, _outputs(grammar, pairs), strict=True):
         right += _undotted(pair.typed_form) in map(_undotted, forms)
         typed += pair.typed_form in forms
-    return right, typed
+    return _Score(right, typed)
 
 
 def _undotted(form: str) -> list[str]:
@@ -91,9 +98,14 @@ def _changed_forms(old: Grammar, new: Grammar, corpus: Corpus) -> list[str]:
     old_deriver, new_deriver = Deriver(old.statements), Deriver(new.statements)
     attested = {(match.entry, match.pair.cell) for match in matches(corpus.pairs, old.entries, old_deriver.engine)}
     cells: Sequence[str | None] = old.cells or [None]
-    words = [(*both, cell) for both in _successors(old, new) for cell in cells if (both[0], cell) not in attested]
+    words = [
+        (entry, successor, cell)
+        for entry, successor in _successors(old, new)
+        for cell in cells
+        if (entry, cell) not in attested
+    ]
     before = old_deriver.texts([(entry, cell) for entry, _, cell in words])
-    after = new_deriver.texts([(entry, cell) for _, entry, cell in words])
+    after = new_deriver.texts([(successor, cell) for _, successor, cell in words])
     return [
         f"{entry.lemma}{f' ({cell})' if cell else ''}: {variants(now)}, which was {variants(was)}"
         for (entry, _, cell), was, now in zip(words, before, after, strict=True)

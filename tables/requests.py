@@ -1,14 +1,13 @@
-"""What a user asks to have derived, from words or from a table, with her slips found."""
+"""What a user asks to have derived, from words or from a table, with any slips in it found."""
 
 import unicodedata
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wugsmith.engine.cells import cell_faults, check_cell, check_no_cell
 from wugsmith.engine.derivation import Engine, Labels
 from wugsmith.engine.errors import WugsmithError, did_you_mean
-from wugsmith.engine.faults import located
-from wugsmith.engine.grammar import Entry
+from wugsmith.engine.grammar import Entry, Grammar
 from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homophone, unlisted_homophones
 from wugsmith.engine.lexicon import Lexicon
 from wugsmith.engine.typed import typed_word
@@ -17,6 +16,40 @@ if TYPE_CHECKING:
     from wugsmith.tables.table import Table
 
 Names = str | Sequence[str] | None
+
+
+def listed(names: Names) -> list[str]:
+    """One name, several or none, as a list."""
+    return [names] if isinstance(names, str) else list(names or ())
+
+
+def as_words(words: Any) -> Sequence[str] | None:
+    """One word, several or none, as a sequence; None if they are a table."""
+    if words is None or isinstance(words, str):
+        return listed(words)
+    has_columns = isinstance(words, dict) or hasattr(words, "columns") or hasattr(words, "header")
+    if has_columns or not isinstance(words, Iterable):
+        return None
+    words = words if isinstance(words, list) else list(words)
+    return words if all(issubclass(kind, str) for kind in set(map(type, words))) else None
+
+
+def raise_first(faults: Iterable[WugsmithError]) -> None:
+    for fault in faults:
+        raise fault
+
+
+def command_line_words(
+    grammar: Grammar, words: list[str], lemmas: list[str], cell: str | None
+) -> tuple[list[str], list[str]]:
+    """The words and the lemmas that a command line means, where `--lemma sing ring` names two lemmas."""
+    if cell:
+        check_cell(grammar, cell)
+    if words and len(lemmas) == 1 and lemmas[0] not in words:
+        mistaken = lemmas_as_words(Engine.of(grammar).lexicon, words)
+        if len(mistaken) == len(words):
+            return [], [*lemmas, *words]
+    return words, lemmas
 
 
 class Request(NamedTuple):
@@ -28,34 +61,33 @@ class Request(NamedTuple):
 
 
 def word_request(
-    engine: Engine,
-    words: Sequence[str],
-    lemma: Names,
-    cell: Names = None,
-    *,
-    new_lemmas: bool = False,
+    engine: Engine, words: Sequence[str], lemma: Names, cell: Names = None, *, new_lemmas: bool = False
 ) -> Request:
     """The first slip is an error."""
-    lemmas = [unicodedata.normalize("NFC", name) for name in ([lemma] if isinstance(lemma, str) else lemma or ())]
+    lemmas = [unicodedata.normalize("NFC", name) for name in listed(lemma)]
     if not lemmas:
-        for fault in lemmas_as_words(engine.lexicon, words).values():
-            raise fault
+        raise_first(lemmas_as_words(engine.lexicon, words).values())
     else:
         if words and len(lemmas) not in (1, len(words)):
             raise WugsmithError("give one lemma for all the words, or one for each")
         words = words or [""] * len(lemmas)
-        lemmas *= len(words) // len(lemmas)
+        if len(lemmas) == 1:
+            lemmas *= len(words)
         _check_lemmas(engine.lexicon, words, lemmas, new_lemmas)
+    return Request(words, lemmas or None, _cell_of_each(engine.grammar, words, cell) or None)
+
+
+def _cell_of_each(grammar: Grammar, words: Sequence[str], cell: Names) -> list[str]:
     cells = [cell] * len(words) if cell and isinstance(cell, str) else list(cell or ())
     if cells and len(cells) != len(words):
         raise WugsmithError("give one cell for all the words, or one for each")
     for name in filter(None, dict.fromkeys(cells)):
         try:
-            check_cell(engine.grammar, name)
+            check_cell(grammar, name)
         except WugsmithError as error:
             row = cells.index(name)
             raise located(error, words[row], row) from None
-    return Request(words, lemmas or None, cells or None)
+    return cells
 
 
 def _check_lemmas(lexicon: Lexicon, words: Sequence[str], lemmas: Sequence[str], new_lemmas: bool) -> None:
@@ -73,19 +105,22 @@ def _check_lemmas(lexicon: Lexicon, words: Sequence[str], lemmas: Sequence[str],
 
 
 def word_column(table: "Table") -> str:
+    """The column that says which word a row is."""
     return "stem" if "stem" in table or "lemma" not in table else "lemma"
+
+
+def one_line_words(table: "Table", name: str) -> list[str]:
+    """A column's words, with a space for any line break, since the engine takes a word a line."""
+    return [text.replace("\n", " ") for text in table.words(name)]
 
 
 def table_request(
     engine: Engine, table: "Table", cell: str | None, *, every_cell: bool = False, new_lemmas: bool = False
 ) -> tuple[Request, dict[int, WugsmithError]]:
     """Every row, and the slips of those that have one. `cell` is for the rows with none of their own."""
-    if word_column(table) == "stem":
-        texts = [text.replace("\n", " ") for text in table.words("stem")]
-    else:
-        texts = [""] * len(table)
+    texts = one_line_words(table, "stem") if word_column(table) == "stem" else [""] * len(table)
     lemmas = table.optional("lemma")
-    cells = [own or cell for own in table.optional("cell")]
+    cells = [named or cell for named in table.optional("cell")]
     slips = _lemma_slips(engine.lexicon, table, texts, lemmas, new_lemmas)
     if cell:
         check_cell(engine.grammar, cell)

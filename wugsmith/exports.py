@@ -1,7 +1,7 @@
-"""Grammars for finite-state tools."""
+"""Grammars for other tools: finite-state compilers, and LaTeX."""
 
-from wugsmith.dsl.export.foma.script import foma_script
 from wugsmith.files import GrammarLike, load
+from wugsmith.tables.requests import Names, listed
 
 
 def foma(grammar: GrammarLike, *, cell: str | None = None) -> str:
@@ -9,4 +9,27 @@ def foma(grammar: GrammarLike, *, cell: str | None = None) -> str:
 
     A rule that can't be exported exactly is an error that names it.
     """
+
+    from wugsmith.dsl.export.foma.script import foma_script
+
     return foma_script(load(grammar), cell)
+
+
+def latex(
+    grammar: GrammarLike,
+    words: Names = (),
+    *,
+    lemma: Names = None,
+    cell: str | None = None,
+    parts: Names = None,
+    rules: Names = None,
+    document: bool = False,
+) -> str:
+    """LaTeX fragments, or a whole `document`, with these `parts`: `rules`, `derivations` and `paradigms`.
+
+    By default: the rules; the derivations of the words or lemmas, or else of the first `test` lines; and, if there are
+    a few cells, the paradigms of the words or of a short lexicon. `rules` names the only rules to set.
+    """
+    from wugsmith.dsl.export.paper import Choice, paper
+
+    return paper(load(grammar), Choice(listed(words), listed(lemma), cell, listed(parts), listed(rules)), document)

@@ -1,11 +1,14 @@
-"""Grammars from files and text, and back."""
+"""Grammars from files and text, and back; and the bundled ones."""
 
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from wugsmith.tables.files import FilePath
-from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.dsl.file_kinds import Kind
+from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.engine.grammar import Grammar
+from wugsmith.tables.files import FilePath
+
+if TYPE_CHECKING:
+    from wugsmith.tables.results import Results
 
 GrammarLike: TypeAlias = Grammar | FilePath
 
@@ -35,3 +38,20 @@ def write(grammar: Grammar, path: FilePath | None = None, *, force: bool = False
         check_output(path, kind=Kind.GRAMMAR, force=force)
         write_whole(path, text)
     return text
+
+
+def bundled() -> "Results":
+    """The name of each bundled grammar and table, and what it shows."""
+    from wugsmith.dsl.library import catalogue
+
+    return catalogue()
+
+
+def copy_bundled(name: str, path: FilePath = ".", *, force: bool = False) -> list[str]:
+    """Copy a bundled grammar to a file or into a folder, with its golden file and all that it needs.
+
+    Gives the files' paths. Unless `force` is given, nothing is written if one of them exists and differs.
+    """
+    from wugsmith.dsl.library import copy_out
+
+    return copy_out(name, path, force)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from wugsmith.dsl.export import latex as tex
 from wugsmith.dsl.export.derivations import derivation_table
@@ -13,9 +14,7 @@ from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Rule
-from wugsmith.files import GrammarLike, load
-from wugsmith.forms import paradigms
-from wugsmith.learner.common.names import Names
+from wugsmith.tables.outputs import paradigm_table
 from wugsmith.tables.requests import word_request
 from wugsmith.tables.results import Results
 
@@ -25,50 +24,57 @@ _MOST_ENTRIES = 200  # in a paradigm table that wasn't asked for
 _MOST_CELLS = 12  # that a word is derived in, when none is named
 
 
-def latex(
-    grammar: GrammarLike,
-    words: Names = (),
-    *,
-    lemma: Names = None,
-    cell: str | None = None,
-    parts: Names = None,
-    rules: Names = None,
-    document: bool = False,
-) -> str:
-    """LaTeX fragments, or a whole `document`, with these `parts`: `rules`, `derivations` and `paradigms`.
+class Choice(NamedTuple):
+    """What the author asked to have set. Whatever is empty has its default."""
 
-    By default: the rules; the derivations of the words or lemmas, or else of the first `test` lines; and, if there are
-    a few cells, the paradigms of the words or of a short lexicon. `rules` names the only rules to set.
-    """
-    grammar, texts, lemmas, names = load(grammar), _listed(words), _listed(lemma), _listed(rules)
-    if cell:
-        check_cell(grammar, cell)
-    given = bool(texts or lemmas)
-    tabular = 1 < len(grammar.cells) <= _MOST_CELLS and (given or 0 < len(grammar.entries) <= _MOST_ENTRIES)
-    usual = PARTS[:1] if names and not given else PARTS if tabular else PARTS[:2]
+    words: list[str]
+    lemmas: list[str]
+    cell: str | None
+    parts: list[str]
+    rules: list[str]
+
+    @property
+    def names_words(self) -> bool:
+        return bool(self.words or self.lemmas)
+
+
+def paper(grammar: Grammar, choice: Choice, document: bool) -> str:
+    if choice.cell:
+        check_cell(grammar, choice.cell)
     sections = {}
-    for part in _listed(parts) or usual:
-        if part not in PARTS:
-            raise WugsmithError(f"there is no part {part}", hint=f"The parts are {', '.join(PARTS)}.")
-        if part == "rules":
-            text = tex.rules_latex(grammar, [_rule(grammar, name) for name in names] or None)
-        elif part == "derivations":
-            text = _derivations(grammar, _given(grammar, texts, lemmas, cell) if given else _examples(grammar, cell))
-        else:
-            text = tex.table_latex(paradigms(grammar, texts, lemma=lemmas, cells=cell))
-        if text:
+    for part in choice.parts or _usual_parts(grammar, choice):
+        if text := _section(grammar, part, choice):
             sections[part.capitalize()] = text
-        elif parts:
-            raise WugsmithError(f"there are no {part} to set", hint="Give some words." * (part != "rules"))
+        elif choice.parts:
+            raise WugsmithError(f"there are no {part} to set", hint="" if part == "rules" else "Give some words.")
     if document:
         return tex.document(os.path.basename(grammar.source).removesuffix(".rules"), sections)
-    return "\n".join(
-        [f"% For xelatex or lualatex, with a font that has the IPA, and {tex.PACKAGES}", *sections.values()]
-    )
+    preamble = f"% For xelatex or lualatex, with a font that has the IPA, and {tex.PACKAGES}"
+    return "\n".join([preamble, *sections.values()])
 
 
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names or ())
+def _usual_parts(grammar: Grammar, choice: Choice) -> Sequence[str]:
+    if choice.rules and not choice.names_words:
+        return ["rules"]
+    few_cells = 1 < len(grammar.cells) <= _MOST_CELLS
+    few_words = choice.names_words or 0 < len(grammar.entries) <= _MOST_ENTRIES
+    return PARTS if few_cells and few_words else ["rules", "derivations"]
+
+
+def _section(grammar: Grammar, part: str, choice: Choice) -> str:
+    match part:
+        case "rules":
+            return tex.rules_latex(grammar, [_rule(grammar, name) for name in choice.rules] or None)
+        case "derivations" if choice.names_words:
+            return _derivations(grammar, _given(grammar, choice.words, choice.lemmas, choice.cell))
+        case "derivations":
+            return _derivations(grammar, _examples(grammar, choice.cell))
+        case "paradigms":
+            engine = Engine.of(grammar)
+            request = word_request(engine, choice.words, choice.lemmas)
+            return tex.table_latex(paradigm_table(engine, request, choice.cell))
+        case _:
+            raise WugsmithError(f"there is no part {part}", hint=f"The parts are {', '.join(PARTS)}.")
 
 
 def _rule(grammar: Grammar, name: str) -> Rule:
@@ -83,24 +89,23 @@ def _given(grammar: Grammar, texts: Sequence[str], lemmas: Sequence[str], cell: 
         raise WugsmithError("the grammar has many cells, and none was chosen", hint="Name one with --cell.")
     stems, named, _ = word_request(Engine.of(grammar), texts, lemmas)
     cells: Sequence[str | None] = [cell] if cell or not grammar.cells else grammar.cells
-    return [Case(stem, named[at] if named else None, one) for at, stem in enumerate(stems) for one in cells]
+    return [Case(stem, named[row] if named else None, name) for row, stem in enumerate(stems) for name in cells]
 
 
 def _examples(grammar: Grammar, cell: str | None) -> list[Case]:
-    stems = {entry.lemma: entry.stem for entry in reversed(grammar.entries)}
+    """The words of the first `test` lines, or else the first entries."""
+    first_stems = {entry.lemma: entry.stem for entry in reversed(grammar.entries)}
+    cases = []
     for test in grammar.tests:
-        if test.lemma is not None and test.lemma not in stems:
+        if test.lemma is not None and test.lemma not in first_stems:
             raise unlisted_lemma(Engine.of(grammar), test)
-    tests = [
-        Case(
-            stems.get(test.lemma or "") or (test.word or "") + (written(test.marks) if test.marks else ""),
-            test.lemma,
-            cell or test.cell,
-        )
-        for test in grammar.tests
-    ]
-    first = cell or next(iter(grammar.cells), None)
-    return list(dict.fromkeys(tests or (Case(one.stem, one.lemma, first) for one in grammar.entries)))[:_EXAMPLES]
+        marks = written(test.marks) if test.marks else ""
+        stem = first_stems.get(test.lemma or "") or f"{test.word or ''}{marks}"
+        cases.append(Case(stem, test.lemma, cell or test.cell))
+    if not cases:
+        first_cell = cell or next(iter(grammar.cells), None)
+        cases = [Case(entry.stem, entry.lemma, first_cell) for entry in grammar.entries]
+    return list(dict.fromkeys(cases))[:_EXAMPLES]
 
 
 def _derivations(grammar: Grammar, cases: list[Case]) -> str:

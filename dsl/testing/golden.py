@@ -1,17 +1,47 @@
-"""Hold a grammar to its `test` lines and its golden file."""
+"""A grammar held to its golden file, and that file brought up to date."""
 
+import os
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import NamedTuple
 
-from wugsmith.dsl.testing.lines import as_variants, same_forms
-from wugsmith.engine.derivation import Engine
+from wugsmith.dsl.saving import write_golden
+from wugsmith.dsl.testing.lines import as_variants, failed_tests, same_forms
+from wugsmith.dsl.testing.verdicts import CHANGE, Verdict
+from wugsmith.engine.derivation import WORD, Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import WORD
 from wugsmith.engine.grammar import Grammar
-from wugsmith.tables.golden import Row
+from wugsmith.engine.lemmas import lemmas_as_words
+from wugsmith.tables.golden import Row, golden_path, read_golden
+from wugsmith.tables.requests import raise_first
+from wugsmith.tables.results import Results
 
-Key: TypeAlias = tuple[str, str, str]  # a lemma, or else a stem; and a cell
 ABSENT = "(absent)"
+
+
+class _Word(NamedTuple):
+    """A word of the lexicon is known by its lemma alone, and any other by its stem."""
+
+    lemma: str
+    stem: str
+    cell: str
+
+
+def verdict_on(grammar: Grammar, source: str, update: bool, words: Sequence[str]) -> Verdict:
+    """Run the `test` lines and compare with the golden file. `update` rewrites that, adding `words`."""
+    failures, path = failed_tests(grammar), golden_path(grammar.source)
+    old = read_golden(path) if os.path.isfile(grammar.source) else None
+    if old is None and not update:
+        return Verdict(source, len(grammar.tests), failures)
+    engine = Engine.of(grammar)
+    raise_first(lemmas_as_words(engine.lexicon, words).values())
+    new, faults = _derive(engine, _wanted(grammar, old or [], words))
+    changes = Results(CHANGE, [] if old is None or faults else list(_changes(engine, old, new)))
+    updated = update and not faults
+    if updated:
+        write_golden(path, new)
+    golden = os.path.basename(path) if updated or old is not None else None
+    return Verdict(source, len(grammar.tests), failures + faults, golden, len(new), changes, updated)
 
 
 def _wanted(grammar: Grammar, old: Sequence[Row], words: Sequence[str]) -> list[Row]:
@@ -42,14 +72,14 @@ def _derive(engine: Engine, wanted: Sequence[Row]) -> tuple[list[Row], list[Wugs
 def _changes(engine: Engine, old: Iterable[Row], new: Iterable[Row]) -> Iterable[tuple[str, ...]]:
     """A lemma is the same word whatever its stem, so a reanalysis that keeps the forms is no change."""
     before, after = _by_word(old), _by_word(new)
-    for key in after | before:
-        was, now = before.get(key, []), after.get(key, [])
+    for word in after | before:
+        was, now = before.get(word, []), after.get(word, [])
         if not same_forms(engine, was, now):
-            yield key[0] or f"/{key[1]}/", key[2], as_variants(was) or ABSENT, as_variants(now) or ABSENT
+            yield word.lemma or f"/{word.stem}/", word.cell, as_variants(was) or ABSENT, as_variants(now) or ABSENT
 
 
-def _by_word(rows: Iterable[Row]) -> dict[Key, list[str]]:
-    forms: dict[Key, list[str]] = {}
+def _by_word(rows: Iterable[Row]) -> dict[_Word, list[str]]:
+    forms: dict[_Word, list[str]] = {}
     for row in rows:
-        forms.setdefault((row.lemma, "" if row.lemma else row.stem, row.cell), []).append(row.form)
+        forms.setdefault(_Word(row.lemma, "" if row.lemma else row.stem, row.cell), []).append(row.form)
     return forms

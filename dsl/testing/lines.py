@@ -7,19 +7,24 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Test
 from wugsmith.engine.lexicon import marking
+from wugsmith.engine.wording import sign
 
 
 def failed_tests(grammar: Grammar) -> list[WugsmithError]:
     """An error for each `test` line that fails, at the form that it expects."""
     engine, tests = Engine.of(grammar), grammar.tests
-    asked = [(number, stem) for number, test in enumerate(tests) for stem in _stems(engine, test)]
+    stems, test_of_stem = [], []
+    for number, test in enumerate(tests):
+        for stem in _stems(engine, test):
+            stems.append(stem)
+            test_of_stem.append(number)
     outputs = engine.apply(
-        [stem for _, stem in asked], [tests[n].lemma for n, _ in asked], [tests[n].cell for n, _ in asked]
+        stems, [tests[number].lemma for number in test_of_stem], [tests[number].cell for number in test_of_stem]
     )
-    faults = {asked[row][0]: fault for row, fault in outputs.faults.items()}
-    derived: list[dict[str, None]] = [{} for _ in tests]
-    for (number, _), forms in zip(asked, outputs.forms, strict=True):
-        derived[number] |= dict.fromkeys(forms)
+    faults = {test_of_stem[row]: fault for row, fault in outputs.faults.items()}
+    derived: list[list[str]] = [[] for _ in tests]
+    for number, forms in zip(test_of_stem, outputs.forms, strict=True):
+        derived[number] += forms
     failures = []
     for number, (test, got) in enumerate(zip(tests, derived, strict=True)):
         if number in faults:
@@ -38,21 +43,25 @@ def unlisted_lemma(engine: Engine, test: Test) -> WugsmithError:
 
 
 def _stems(engine: Engine, test: Test) -> list[str]:
+    """The line's own word, or each stem of its lemma, with the line's marks."""
     if test.lemma is not None:
         entries = engine.lexicon.by_lemma.get(test.lemma, ())
         stems = list(dict.fromkeys(engine.grammar.entries[number].stem for number in entries))
     else:
         stems = [test.word or ""]
-    marks = ", ".join("-+"[plus] + name for name, plus in sorted(marking(test.marks)))
+    marks = ", ".join(sign(plus) + name for name, plus in sorted(marking(test.marks)))
     return [f"{stem}[{marks}]" for stem in stems] if test.marks else stems
 
 
 def _mismatch(test: Test, got: Iterable[str]) -> WugsmithError:
     place = test.place
     if place and "=>" in place.text:
-        place = place.at(len(place.text) - len(place.text.partition("=>")[2].lstrip()) + 1)
+        _, _, expected = place.text.partition("=>")
+        place = place.at(len(place.text) - len(expected.lstrip()) + 1)
     word = test.lemma or f"/{test.word}/"
-    cause = f"{word}{f' ({test.cell})' if test.cell else ''} gives {as_variants(got)}, not {as_variants(test.forms)}"
+    if test.cell:
+        word += f" ({test.cell})"
+    cause = f"{word} gives {as_variants(got)}, not {as_variants(test.forms)}"
     return WugsmithError(cause, place, "`wugsmith apply --trace` shows the derivation.")
 
 
@@ -65,8 +74,10 @@ def same_forms(engine: Engine, expected: Collection[str], got: Collection[str]) 
     wanted, derived = engine.read(list(expected)), engine.read(list(got))
     if dotted and engine.syllabify and not derived.styled(DOTTED):  # as when a stem of one syllable gains another
         derived = engine.syllabify(derived)
-    one, other = (set(words.fingerprints(boundaries=False, dots=dotted).tolist()) for words in (wanted, derived))
-    return one == other
+    wanted_prints, derived_prints = (
+        set(words.fingerprints(boundaries=False, dots=dotted).tolist()) for words in (wanted, derived)
+    )
+    return wanted_prints == derived_prints
 
 
 def as_variants(forms: Iterable[str]) -> str:

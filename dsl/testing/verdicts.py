@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.wording import counted
 from wugsmith.tables.results import Results
 
 CHANGE = ("word", "cell", "golden", "now")
@@ -28,22 +29,24 @@ class Verdict:
         lines = Results(CHANGE, self.changes.rows[:limit]).aligned() if self.changes else []
         if limit is not None and len(self.changes) > limit:
             lines.append(f"... and {len(self.changes) - limit:,} more")
-        parts = [_count(self.tests, "test line")]
+        parts = [counted(self.tests, "test line")]
         if not self.golden:
             parts.append("no golden file")
         elif self.updated:
-            parts.append(f"{_count(self.forms, 'form')} written to {self.golden}")
+            parts.append(f"{counted(self.forms, 'form')} written to {self.golden}")
         else:
-            parts.append(_count(self.forms, "golden form"))
-        wrong = [_count(len(self.failures), "failure")] * bool(self.failures)
-        wrong += [_count(len(self.changes), "change")] * bool(self.changes)
-        status = "FAILED" if not self else "passed" if self.tests or self.golden else "nothing to test"
-        lines.append(f"{self.source}: {status}: {', '.join(parts + wrong)}")
+            parts.append(counted(self.forms, "golden form"))
+        if self.failures:
+            parts.append(counted(len(self.failures), "failure"))
+        if self.changes:
+            parts.append(counted(len(self.changes), "change"))
+        lines.append(f"{self.source}: {self._status()}: {', '.join(parts)}")
         return "\n".join(lines)
+
+    def _status(self) -> str:
+        if not self:
+            return "FAILED"
+        return "passed" if self.tests or self.golden else "nothing to test"
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.failures), self.summary()])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

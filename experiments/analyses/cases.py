@@ -9,8 +9,9 @@ from wugsmith.engine.analysis.lint.usage import usage
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.grammar import Grammar, Mark
 from wugsmith.engine.lexicon import check_mark
+from wugsmith.tables.requests import one_line_words
 
 
 def read_cases(grammars: Sequence[Grammar], words: Any) -> list[Case]:
@@ -20,10 +21,11 @@ def read_cases(grammars: Sequence[Grammar], words: Any) -> list[Case]:
     from wugsmith.tables.reader import read_table
 
     table = read_table([words] if isinstance(words, str) else words)
-    texts = [text.replace("\n", " ") for text in table.words("stem")]
+    texts = one_line_words(table, "stem")
     cases = list(map(Case.typed, texts, table.optional("lemma"), table.optional("cell")))
     faults = [_faults(grammar, cases) for grammar in grammars]
-    for row in sorted(set.intersection(*map(set, faults))):
+    if unreadable := set.intersection(*map(set, faults)):
+        row = min(unreadable)
         raise table.locate(faults[-1][row], row, "stem")
     return [case for case in cases if case.stem]
 
@@ -31,7 +33,10 @@ def read_cases(grammars: Sequence[Grammar], words: Any) -> list[Case]:
 def _faults(grammar: Grammar, cases: Sequence[Case]) -> dict[int, WugsmithError]:
     faults = Engine.of(grammar).read([case.stem for case in cases]).faults()
     refused = cell_faults(grammar, (case.cell for case in cases))
-    for (cell, marks), row in {case[2:]: row for row, case in reversed(list(enumerate(cases)))}.items():
+    first_rows: dict[tuple[str | None, tuple[Mark, ...] | None], int] = {}
+    for row, case in enumerate(cases):
+        first_rows.setdefault((case.cell, case.marks), row)
+    for (cell, marks), row in first_rows.items():
         try:
             for mark in marks or ():
                 check_mark(grammar, mark.name)

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wugsmith.dsl.printer import Printer
+from wugsmith.engine.analysis.blame import differences
+from wugsmith.engine.analysis.cases import Case, budget
+from wugsmith.engine.analysis.comparison import Change, Comparison
 from wugsmith.engine.grammar import Block, ClassDeclaration, Entry, Grammar, Rule, Statement
 from wugsmith.tables.results import Results
 
@@ -24,13 +27,18 @@ class Diff:
     def __repr__(self) -> str:
         lines = []
         for change, what, old, new in self.changes.rows:
-            sides = [f"  {sign} {text}" for sign, text in (("-", old), ("+", new)) if text]
-            lines += [f"{change} {what}: now {new}"] if change == "moved" else [f"{change} {what}", *sides]
-        words = self.words
-        if not any(words["cell"]):
-            words = Results([*words.header[:1], *words.header[2:]], [[row[0], *row[2:]] for row in words.rows])
+            if change == "moved":
+                lines.append(f"{change} {what}: now {new}")
+            else:
+                lines.append(f"{change} {what}")
+                lines += [f"  {sign} {text}" for sign, text in (("-", old), ("+", new)) if text]
+        if lines:
+            lines.append("")
         if self:
-            lines += [""] * bool(lines) + [self._summary(), *(words.aligned() if words else ())]
+            lines.append(self._summary())
+        if self.words:
+            names = [name for name in self.words.header if name != "cell" or any(self.words["cell"])]
+            lines += Results(names, [[row[name] for name in names] for row in self.words]).aligned()
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -39,8 +47,39 @@ class Diff:
         return tables_html(self.changes, [self._summary().rstrip(":"), *self.notes], {"words": self.words})
 
     def _summary(self) -> str:
-        count = len(self.words)
-        return f"{count:,} outputs change:" if count > 1 else "1 output changes:" if count else "No output changes."
+        if not self.words:
+            return "No output changes."
+        return "1 output changes:" if len(self.words) == 1 else f"{len(self.words):,} outputs change:"
+
+
+def compare(old: Grammar, new: Grammar, cases: Sequence[Case], exhaustive: bool) -> Diff:
+    comparison = Comparison(old, new)
+    found, complete = differences(comparison, cases, None if exhaustive else budget(new))
+    before, after = Printer(old), Printer(new)
+    new_rules = set(map(id, new.rules))
+
+    def name(rule: Rule) -> str:
+        printer = after if id(rule) in new_rules else before
+        return rule.name or printer.rule(rule)
+
+    def row(change: Change) -> list[str | None]:
+        what = _what(change.new, after) if change.new else _what(change.old, before)
+        if change.kind == "moved":
+            return [change.kind, what, None, f"after {name(change.after)}" if change.after else "first"]
+        return [change.kind, what, _line(change.old, before), _line(change.new, after)]
+
+    words = [
+        [word.case.word, word.case.cell, word.old, word.new, ", ".join(map(name, word.responsible)) or "(the entry)"]
+        for word in found
+    ]
+    notes = [] if complete else [f"Only {budget(new):,} derivations were compared; --all compares every one."]
+    if comparison.changes and not (cases or old.entries or new.entries):
+        notes.append("Neither grammar has a lexicon, so a few words were made up from their rules.")
+    return Diff(
+        Results(["change", "what", "old", "new"], list(map(row, comparison.changes))),
+        Results(["word", "cell", "old", "new", "responsible"], words),
+        notes,
+    )
 
 
 def load_as(path: str, original: str) -> Grammar:
@@ -52,14 +91,21 @@ def load_as(path: str, original: str) -> Grammar:
 
 
 def _what(line: Statement | None, printer: Printer) -> str:
+    """What a line is called in the list of changes. One that has no name goes by its keyword."""
     match line:
+        case None:
+            return ""
         case Rule():
             return f"rule {line.name or printer.rule(line)}"
         case Entry():
             return f"entry {line.lemma}"
-        case Block() | ClassDeclaration():
-            return f"{'block' if isinstance(line, Block) else 'class'} {line.name}".strip()
-    return printer.statement(line).split()[0] if line else ""
+        case Block():
+            return f"block {line.name}".strip()
+        case ClassDeclaration():
+            return f"class {line.name}"
+        case _:
+            keyword, *_ = printer.statement(line).split()
+            return keyword
 
 
 def _line(line: Statement | None, printer: Printer) -> str | None:

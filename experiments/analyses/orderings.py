@@ -10,6 +10,11 @@ from wugsmith.engine.analysis.ordering.crucial import Ordering
 from wugsmith.engine.analysis.ordering.crucial import orderings as find_orderings
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.analyses.answers import Answers
+from wugsmith.tables.results import Value
+
+BUDGET_DIVISOR = 8  # each word meets each rule many times, so fewer are tried than in the other analyses
+FEWEST_DERIVATIONS = 2000
+HEADER = ["earlier", "later", "relation", "crucial", "word", "output", "if reversed"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,16 +29,14 @@ def order_cases(grammar: Grammar, given: Sequence[Case], exhaustive: bool = Fals
     if not given and not grammar.entries:
         stems += made_up(grammar)
         notes.append("The grammar has no lexicon, so words were made up from its rules.")
-    most = None if exhaustive else max(budget(grammar) // 8, 2000)  # each word meets each rule many times
+    most = None if exhaustive else max(budget(grammar) // BUDGET_DIVISOR, FEWEST_DERIVATIONS)
     cases, complete = at_most(in_cells(stems, Paradigm(grammar).cells), most)
     if not complete:
         notes.append(f"Only {len(cases):,} derivations were tried, the marked entries first; --all tries every one.")
     pairs, printer = find_orderings(grammar, cases), Printer(grammar)
-    rows = [
-        [
-            *(rule.name or printer.rule(rule) for rule in (one.earlier, one.later)),
-            *(one.relation, "yes" if one.crucial else "no", str(one.case), one.output, one.otherwise),
-        ]
-        for one in pairs
-    ]
-    return Orderings(["earlier", "later", "relation", "crucial", "word", "output", "if reversed"], rows, notes, pairs)
+    return Orderings(HEADER, [_row(pair, printer) for pair in pairs], notes, pairs)
+
+
+def _row(pair: Ordering, printer: Printer) -> list[Value]:
+    earlier, later = (rule.name or printer.rule(rule) for rule in (pair.earlier, pair.later))
+    return [earlier, later, pair.relation, "yes" if pair.crucial else "no", str(pair.case), pair.output, pair.otherwise]

@@ -1,9 +1,9 @@
 """How many attested forms a grammar derives, or a learner's grammars do on words that they never saw."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from statistics import mean, stdev
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, NamedTuple
 
 from wugsmith.engine.cells import check_cell, check_no_cell
 from wugsmith.engine.derivation import Engine
@@ -11,15 +11,15 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.experiments.evaluation.folds import held_out, split
-from wugsmith.experiments.evaluation.summary import Evaluation, counted, groups
-from wugsmith.experiments.training import learner_options
-from wugsmith.experiments.wugs.scoring import readable
+from wugsmith.experiments.evaluation.summary import Evaluation, groups, rows_note
+from wugsmith.experiments.learner_options import grammars_among, learner_options, options_for
+from wugsmith.experiments.wugs.scoring import read_words
 from wugsmith.learner.common.corpus import Corpus, Progress
 from wugsmith.learner.registry import find_learner
 from wugsmith.learner.scoring.candidates import sound
 from wugsmith.tables.files import FilePath
-from wugsmith.tables.reader import Table
 from wugsmith.tables.results import Results, Value
+from wugsmith.tables.table import Table
 
 
 class Answer(NamedTuple):
@@ -28,16 +28,27 @@ class Answer(NamedTuple):
     fault: WugsmithError | None = None
 
 
+class Performance(NamedTuple):
+    """A grammar's answer for each row; or a learner's, with what cross-validation adds."""
+
+    answers: Sequence[Answer]
+    folds: Sequence[int] = ()  # the fold that each row was tested in
+    sizes: Sequence[int] = ()  # the number of rules learned for each fold
+
+
 def accuracy(grammars: Mapping[str, Grammar], table: Table, cell: str | None) -> Evaluation:
     lemmas = table.optional("lemma")
-    cells = [own or cell for own in table.optional("cell")]
+    cells = [named or cell for named in table.optional("cell")]
     for grammar in grammars.values():
         if cell:
             check_cell(grammar, cell)
         elif not any(cells):
             check_no_cell(grammar, table.words("stem"))
-    answers = {name: _answers(grammar, table, lemmas, cells, range(len(table))) for name, grammar in grammars.items()}
-    return _evaluation("grammar", table, answers, {}, list(table.notes))
+    performances = {
+        name: Performance(_answers(grammar, table, lemmas, cells, range(len(table))))
+        for name, grammar in grammars.items()
+    }
+    return _evaluation("grammar", table, performances, table.notes)
 
 
 def cross_validation(
@@ -50,36 +61,37 @@ def cross_validation(
     progress: Progress,
 ) -> Evaluation:
     """Each learner takes those of `options` that it has, and all are tested on the same folds."""
-    known = {name: get_type_hints(find_learner(name).options_class()) for name in learners}
-    anyone = {option for names in known.values() for option in names}
-    settings = {
-        name: learner_options(name, {"seed": seed} | {k: v for k, v in options.items() if k in own or k not in anyone})
-        for name, own in known.items()
-    }
-    given = [value for one in settings.values() for value in vars(one).values() if isinstance(value, Grammar)]
+    settings = {}
+    for learner in learners:
+        its_options = {name: options[name] for name in options_for(learner, learners, options)}
+        settings[learner] = learner_options(learner, {"seed": seed} | its_options)
+    given = [grammar for chosen in settings.values() for grammar in grammars_among(chosen)]
     notes: list[str] = []
     corpus = read_corpus(table, inventory, given=given, tell=notes.append)
     folds = split(corpus, count, seed)
-    lemmas, cells = [pair.lemma for pair in corpus.pairs], [pair.cell for pair in corpus.pairs]
-    answers: dict[str, list[Answer]] = {}
-    details: dict[str, dict[str, Callable[[list[int]], Value]]] = {}
     finished = 0
 
-    def learn(name: str, training: Corpus) -> Grammar:
-        advance = lambda share: progress((finished + share) / (count * len(settings)))  # noqa: E731
-        return find_learner(name).load()(training, settings[name], advance).grammar
+    def learn(learner: str, training: Corpus) -> Grammar:
+        nonlocal finished
+        learned = find_learner(learner).load()(
+            training, settings[learner], lambda share: progress((finished + share) / (count * len(settings)))
+        )
+        finished += 1
+        return learned.grammar
 
-    for name in settings:
-        found: dict[int, Answer] = {}
-        sizes = []
-        for grammar, rows in held_out(corpus, folds, partial(learn, name)):
-            found |= dict(zip(rows, _answers(grammar, table, lemmas, cells, rows), strict=True))
-            sizes.append(len(grammar.rules))
-            finished += 1
-        answers[name] = [found[row] for row in range(len(table))]
-        details[name] = {"sd": partial(_spread, answers[name], folds), "rules": partial(_size, sizes)}
+    performances = {learner: _cross_validated(partial(learn, learner), corpus, table, folds) for learner in settings}
     notes.append(f"Cross-validated in {count} folds, split by {'lemma' if 'lemma' in table else 'stem'}.")
-    return _evaluation("learner", table, answers, details, notes)
+    return _evaluation("learner", table, performances, notes)
+
+
+def _cross_validated(learn: Callable[[Corpus], Grammar], corpus: Corpus, table: Table, folds: list[int]) -> Performance:
+    lemmas, cells = [pair.lemma for pair in corpus.pairs], [pair.cell for pair in corpus.pairs]
+    answers: dict[int, Answer] = {}
+    sizes = []
+    for grammar, rows in held_out(corpus, folds, learn):
+        answers |= dict(zip(rows, _answers(grammar, table, lemmas, cells, rows), strict=True))
+        sizes.append(len(grammar.rules))
+    return Performance([answers[row] for row in range(len(table))], folds, sizes)
 
 
 def _answers(
@@ -87,56 +99,71 @@ def _answers(
 ) -> list[Answer]:
     """A row is right if its form is among the outputs."""
     engine = Engine.of(grammar)
-    faults: dict[int, WugsmithError] = {}
-    stems, forms = readable(engine, table, "stem", faults)[0], readable(engine, table, "form", faults)[1]
-    derived = engine.apply([stems[row] for row in rows], [lemmas[row] for row in rows], [cells[row] for row in rows])
-    for at, fault in derived.faults.items():
-        faults.setdefault(rows[at], table.locate(fault, rows[at], "stem"))
-    sounds = map(sound, engine.segments(engine.read([text for texts in derived.forms for text in texts])))
-    return [
-        Answer(texts, sound(forms[row]) in [next(sounds) for _ in texts] and row not in faults, faults.get(row))
-        for row, texts in zip(rows, derived.forms, strict=True)
-    ]
+    stems, forms = read_words(engine, table, "stem"), read_words(engine, table, "form")
+    faults = forms.faults | stems.faults
+    derived = engine.apply(
+        [stems.texts[row] for row in rows], [lemmas[row] for row in rows], [cells[row] for row in rows]
+    )
+    for position, fault in derived.faults.items():
+        faults.setdefault(rows[position], table.locate(fault, rows[position], "stem"))
+    texts = [text for outputs in derived.forms for text in outputs]
+    sounds = dict(zip(texts, map(sound, engine.segments(engine.read(texts))), strict=True))
+    answers = []
+    for row, outputs in zip(rows, derived.forms, strict=True):
+        right = row not in faults and sound(forms.words[row]) in map(sounds.get, outputs)
+        answers.append(Answer(outputs, right, faults.get(row)))
+    return answers
 
 
-def _evaluation(
-    kind: str,
-    table: Table,
-    answers: Mapping[str, Sequence[Answer]],
-    details: Mapping[str, Mapping[str, Callable[[list[int]], Value]]],
-    notes: list[str],
-) -> Evaluation:
+def _evaluation(kind: str, table: Table, performances: Mapping[str, Performance], notes: Sequence[str]) -> Evaluation:
+    """`kind` says what was tested: a grammar or a learner."""
+    header = [kind, "class", "rows", "right", "accuracy"]
+    if any(performance.folds for performance in performances.values()):
+        header += ["sd", "rules"]
     summary: list[list[Value]] = []
     faults: dict[str, WugsmithError] = {}
-    for name, given in answers.items():
-        for group, rows in groups(table.optional("class")).items():
-            right = sum(given[row].right for row in rows)
-            more = [detail(rows) for detail in details.get(name, {}).values()]
-            summary.append([name, group, len(rows), right, 100 * right / len(rows), *more])
-        who = f"{name}: " * (len(answers) > 1)
-        faults |= {str(answer.fault): answer.fault for answer in given if answer.fault}
-        if failed := [table.lines[row] for row, answer in enumerate(given) if answer.fault]:
-            notes.append(who + counted(failed, "could not be derived, and so went down as wrong"))
-        if varied := [table.lines[row] for row, one in enumerate(given) if one.right and len(one.outputs) > 1]:
-            notes.append(who + counted(varied, "had the right form among several outputs"))
-    wrong = [(name, row, one) for name, given in answers.items() for row, one in enumerate(given) if not one.right]
-    added: dict[str, Sequence[Value]] = {"output": [" ~ ".join(one.outputs) for _, _, one in wrong]}
-    if len(answers) > 1:
-        added[kind] = [name for name, _, _ in wrong]
-    tables = {
-        "summary": Results([kind, "class", "rows", "right", "accuracy", *next(iter(details.values()), ())], summary),
-        "wrong": Table(table.header, [table.rows[row] for _, row, _ in wrong]).plus(**added),
-    }
+    notes = list(notes)
+    for name, performance in performances.items():
+        summary += [
+            [name, group, *_figures(performance, rows)] for group, rows in groups(table.optional("class")).items()
+        ]
+        faults |= {str(answer.fault): answer.fault for answer in performance.answers if answer.fault}
+        label = f"{name}: " if len(performances) > 1 else ""
+        notes += [label + note for note in _notes(table, performance.answers)]
+    tables = {"summary": Results(header, summary), "wrong": _wrong_rows(kind, table, performances)}
     return Evaluation.of(tables, notes, list(faults.values()))
 
 
-def _spread(answers: Sequence[Answer], folds: Sequence[int], rows: list[int]) -> float | None:
+def _figures(performance: Performance, rows: list[int]) -> list[Value]:
+    right = sum(performance.answers[row].right for row in rows)
+    figures: list[Value] = [len(rows), right, 100 * right / len(rows)]
+    if performance.folds:
+        figures += [_spread(performance, rows), round(mean(performance.sizes))]
+    return figures
+
+
+def _spread(performance: Performance, rows: list[int]) -> float | None:
     """The standard deviation of the accuracy over the folds."""
     by_fold: dict[int, list[bool]] = {}
     for row in rows:
-        by_fold.setdefault(folds[row], []).append(answers[row].right)
+        by_fold.setdefault(performance.folds[row], []).append(performance.answers[row].right)
     return stdev(100 * sum(right) / len(right) for right in by_fold.values()) if len(by_fold) > 1 else None
 
 
-def _size(sizes: Sequence[int], rows: list[int]) -> int:
-    return round(mean(sizes))
+def _notes(table: Table, answers: Sequence[Answer]) -> Iterator[str]:
+    if failed := [table.lines[row] for row, answer in enumerate(answers) if answer.fault]:
+        yield rows_note(failed, "could not be derived, and so went down as wrong")
+    if varied := [table.lines[row] for row, answer in enumerate(answers) if answer.right and len(answer.outputs) > 1]:
+        yield rows_note(varied, "had the right form among several outputs")
+
+
+def _wrong_rows(kind: str, table: Table, performances: Mapping[str, Performance]) -> Results:
+    rows, outputs, names = [], [], []
+    for name, performance in performances.items():
+        for row, answer in zip(table.rows, performance.answers, strict=True):
+            if not answer.right:
+                rows.append(row)
+                outputs.append(" ~ ".join(answer.outputs))
+                names.append(name)
+    added = {"output": outputs, kind: names} if len(performances) > 1 else {"output": outputs}
+    return Table(table.header, rows).plus(**added)

@@ -1,7 +1,7 @@
 """Correlations between scores and people's judgements, with intervals from resampling stems."""
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 FEWEST = 4  # items, for a correlation to be worth printing
 RESAMPLES = 2000
+RESAMPLES_AT_ONCE = 100  # which bounds the memory
+TIE_DECIMALS = 12  # values that agree so far are the same
+INTERVAL = (0.025, 0.975)  # the quantiles that hold 95%
 
 
 class Estimate(NamedTuple):
@@ -23,7 +26,7 @@ def obstacle(scores: ArrayLike, ratings: ArrayLike) -> str | None:
     if np.size(scores) < FEWEST:
         return f"too few items (it takes {FEWEST})"
     for name, values in (("score", scores), ("human value", ratings)):
-        if np.ptp(np.asarray(values, float)) < 1e-12:
+        if np.ptp(np.asarray(values, float)) < 10**-TIE_DECIMALS:
             return f"every {name} is the same"
     return None
 
@@ -35,23 +38,67 @@ def pearson(scores: ArrayLike, ratings: ArrayLike) -> float | None:
 
 def bootstrap(scores: Floats, ratings: Floats, stems: Sequence[Hashable], seed: int = 0) -> tuple[Estimate, Estimate]:
     """Pearson's r and Spearman's ρ. A stem's forms aren't independent, so they are resampled together."""
-    numbers: dict[Hashable, int] = {}
-    stem = np.array([numbers.setdefault(one, len(numbers)) for one in stems])
-    random, draws = np.random.default_rng(seed), []
-    for round in range(RESAMPLES // 100 + 1):
-        times = random.multinomial(len(numbers), np.full(len(numbers), 1 / len(numbers)), 100)[:, stem].astype(float)
-        weights = times if round else np.ones((1, len(stem)))
-        ranks = [_ranks(values, weights) for values in (scores, ratings)]
-        draws.append([_weighted(scores, ratings, weights), _weighted(ranks[0], ranks[1], weights)])
-    linear, ranked = np.concatenate(draws, axis=1)
-    return _estimate(linear, len(numbers)), _estimate(ranked, len(numbers))
+    numbers = {stem: number for number, stem in enumerate(dict.fromkeys(stems))}
+    linear, ranked = _both_correlations(scores, ratings, np.ones((1, len(stems))))
+    if len(numbers) < FEWEST:
+        return Estimate(linear.item()), Estimate(ranked.item())
+    draws = [
+        _both_correlations(scores, ratings, counts) for counts in _resamples([numbers[stem] for stem in stems], seed)
+    ]
+    linear_draws, ranked_draws = np.concatenate(draws, axis=1)
+    return _estimate(linear.item(), linear_draws), _estimate(ranked.item(), ranked_draws)
+
+
+def _resamples(stem_of_item: list[int], seed: int) -> Iterator[Floats]:
+    """Batches of resamples. Each row has the number of times that each item was drawn."""
+    stems = max(stem_of_item) + 1
+    draw = partial(np.random.default_rng(seed).multinomial, stems, np.full(stems, 1 / stems), RESAMPLES_AT_ONCE)
+    draw()  # a seed's intervals have always been those of the batches after the first
+    for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
+        yield draw()[:, stem_of_item].astype(float)
+
+
+def _both_correlations(scores: Floats, ratings: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    return _weighted(scores, ratings, counts), _weighted(_ranks(scores, counts), _ranks(ratings, counts), counts)
+
+
+def _weighted(first: Floats, second: Floats, counts: Floats) -> Floats:
+    """Pearson's r under each row of counts; NaN where a resample has no variance."""
+    weights = counts / counts.sum(axis=1, keepdims=True)
+    x, y = (values - (weights * values).sum(axis=1, keepdims=True) for values in (first, second))
+    spread = (weights * x * x).sum(axis=1) * (weights * y * y).sum(axis=1)
+    r: Floats = (weights * x * y).sum(axis=1) / np.sqrt(np.where(spread > 1e-24, spread, np.nan))
+    return r
+
+
+def _ranks(values: Floats, counts: Floats) -> Floats:
+    """Each item's mid-rank in each resample. An item that wasn't drawn has 0, and no weight."""
+    from scipy.stats import rankdata
+
+    rounded = values.round(TIE_DECIMALS)
+    ranks = np.zeros(counts.shape)
+    for row, times in zip(ranks, counts.astype(int), strict=True):
+        drawn = np.arange(len(values)).repeat(times)
+        row[drawn] = rankdata(rounded[drawn])
+    return ranks
+
+
+def _estimate(value: float, draws: Floats) -> Estimate:
+    """It has no interval if most of the resamples had no variance."""
+    if np.isnan(draws).mean() > 0.5:
+        return Estimate(value)
+    return Estimate(value, *np.nanquantile(draws, INTERVAL).tolist())
 
 
 def weak_class(classes: Sequence[str], stems: Sequence[Hashable], ratings: Sequence[float]) -> str:
     """The class called regular or weak; or else the one that most stems have a form in, and then the best rated."""
-    spread = Counter(name for name, _ in dict.fromkeys(zip(classes, stems, strict=True)))
-    mean = {name: np.mean([r for one, r in zip(classes, ratings, strict=True) if one == name]) for name in spread}
-    return max(spread, key=lambda name: (name.casefold() in ("regular", "reg", "weak"), spread[name], mean[name]))
+
+    def claim(name: str) -> tuple[bool, int, float]:
+        rows = [row for row, kind in enumerate(classes) if kind == name]
+        called_weak = name.casefold() in ("regular", "reg", "weak")
+        return called_weak, len({stems[row] for row in rows}), float(np.mean([ratings[row] for row in rows]))
+
+    return max(dict.fromkeys(classes), key=claim)
 
 
 def contrasts(classes: Sequence[str], stems: Sequence[Hashable], weak: str) -> tuple[list[int], list[int]]:
@@ -60,8 +107,13 @@ def contrasts(classes: Sequence[str], stems: Sequence[Hashable], weak: str) -> t
     for row, (name, stem) in enumerate(zip(classes, stems, strict=True)):
         if name == weak:
             weak_rows.setdefault(stem, []).append(row)
-    pairs = [(one, row) for row, name in enumerate(classes) if name != weak for one in weak_rows.get(stems[row], ())]
-    return [one for one, _ in pairs], [other for _, other in pairs]
+    firsts, seconds = [], []
+    for row, (name, stem) in enumerate(zip(classes, stems, strict=True)):
+        if name != weak:
+            for weak_row in weak_rows.get(stem, ()):
+                firsts.append(weak_row)
+                seconds.append(row)
+    return firsts, seconds
 
 
 def correlations(
@@ -73,27 +125,3 @@ def correlations(
     weak, strong = contrasts(classes, stems, weak_class(classes, stems, ratings))
     groups |= {"all": both, "difference": both[:, weak] - both[:, strong]}
     return {name: pearson(*group) for name, group in groups.items()}
-
-
-def _weighted(one: Floats, other: Floats, weights: Floats) -> Floats:
-    """Pearson's r under each row of weights; NaN where a resample has no variance."""
-    weights = weights / weights.sum(axis=1, keepdims=True)
-    x, y = (values - (weights * values).sum(axis=1, keepdims=True) for values in (one, other))
-    spread = (weights * x * x).sum(axis=1) * (weights * y * y).sum(axis=1)
-    r: Floats = (weights * x * y).sum(axis=1) / np.sqrt(np.where(spread > 1e-24, spread, np.nan))
-    return r
-
-
-def _ranks(values: Floats, weights: Floats) -> Floats:
-    """Mid-ranks, when each value occurs as often as a row of weights says."""
-    order = values.argsort()
-    _, starts, tie = np.unique(values.take(order).round(12), return_index=True, return_inverse=True)
-    sizes = np.add.reduceat(weights[:, order], starts, axis=1)
-    ranks: Floats = (sizes.cumsum(axis=1) - sizes / 2)[:, tie.take(order.argsort())]
-    return ranks
-
-
-def _estimate(draws: Floats, stems: int) -> Estimate:
-    if stems < FEWEST or np.isnan(draws[1:]).mean() > 0.5:
-        return Estimate(float(draws[0]))
-    return Estimate(float(draws[0]), *np.nanquantile(draws[1:], [0.025, 0.975]).tolist())

@@ -19,7 +19,7 @@ class Study(NamedTuple):
     stems: Sequence[Hashable]
 
     def without(self, stem: Hashable) -> "Study":
-        kept = [one != stem for one in self.stems]
+        kept = [other != stem for other in self.stems]
         return Study(self.values[kept], self.ratings[kept], list(compress(self.stems, kept)))
 
 
@@ -28,19 +28,17 @@ def fit_weights(studies: Sequence[Study], prior: Floats | None = None) -> Floats
 
     No weight is below zero, and they sum to 1.
     """
+    from scipy.optimize import nnls
+
     values = np.vstack([study.values - study.values.mean(axis=0) for study in studies])
-    ratings = np.concatenate([(one.ratings - one.ratings.mean()) / (one.ratings.std() or 1) for one in studies])
-    prior = np.ones(values.shape[1]) if prior is None else prior
+    ratings = np.concatenate([(study.ratings - study.ratings.mean()) / (study.ratings.std() or 1) for study in studies])
+    cues = values.shape[1]
+    if prior is None:
+        prior = np.ones(cues)
     scores = values @ prior
-    start = prior * max(scores @ ratings / (scores @ scores or 1), 0)
-    gram, moments = values.T @ values + PULL * np.eye(len(start)), values.T @ ratings + PULL * start
-    weights = start.copy()
-    for _ in range(10_000):  # coordinate descent
-        before = weights.copy()
-        for cue, row in enumerate(gram):
-            weights[cue] = max(weights[cue] + (moments[cue] - row @ weights) / row[cue], 0)
-        if np.abs(weights - before).max() < 1e-7:
-            break
+    scaled_prior = prior * max(scores @ ratings / (scores @ scores or 1), 0)  # as it best fits the ratings
+    # The ridge penalty is one more row for each cue, which asks for its prior weight.
+    weights, _ = nnls(np.vstack([values, PULL**0.5 * np.eye(cues)]), np.append(ratings, PULL**0.5 * scaled_prior))
     if not weights.any():
         raise WugsmithError("no cue rises with these ratings", hint="A better form must have a higher rating.")
     shares: Floats = weights / weights.sum()

@@ -6,6 +6,7 @@ from random import Random
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.wording import counted
 from wugsmith.learner.common.corpus import Corpus
 
 
@@ -14,9 +15,7 @@ def split(corpus: Corpus, count: int, seed: int) -> list[int]:
     lemmas = sorted({pair.lemma for pair in corpus.pairs})
     if count < 2 or count > len(lemmas):
         hint = "Cross-validation takes at least two folds, and a lemma for each."
-        raise WugsmithError(
-            f"can't split {len(lemmas):,} lemma{'s' * (len(lemmas) != 1)} into {count} folds", hint=hint
-        )
+        raise WugsmithError(f"can't split {counted(len(lemmas), 'lemma')} into {count} folds", hint=hint)
     Random(seed).shuffle(lemmas)
     fold = {lemma: index % count for index, lemma in enumerate(lemmas)}
     return [fold[pair.lemma] for pair in corpus.pairs]

@@ -1,13 +1,20 @@
 """Ratings by participant: how well people agree with each other, and where a model stands among them."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from wugsmith.experiments.evaluation.correlation import FEWEST, Floats, pearson
 
-SPLITS = 200
+SPLITS = 200  # random halvings of the participants
+
+
+class Leaf(NamedTuple):
+    """A line of a dendrogram."""
+
+    member: int
+    branches: str  # the tree's drawing, as far as it crosses this line
+    joins_at: float  # the similarity at which it first joins a cluster
 
 
 class Ceiling(NamedTuple):
@@ -23,10 +30,10 @@ def means(ratings: Floats) -> Floats:
     return mean
 
 
-def agreement(one: Floats, other: Floats) -> float | None:
+def agreement(first: Floats, second: Floats) -> float | None:
     """Pearson's r over the items that both rated."""
-    both = ~np.isnan(one + other)
-    return pearson(one[both], other[both])
+    both = ~np.isnan(first + second)
+    return pearson(first[both], second[both])
 
 
 def agreements(ratings: Floats) -> Floats:
@@ -35,9 +42,8 @@ def agreements(ratings: Floats) -> Floats:
     count, sums = given @ given.T, values @ given.T
     spread = count * (values**2 @ given.T) - sums**2
     known = (count >= FEWEST) & (np.minimum(spread, spread.T) > 1e-9)
-    return np.where(
-        known, (count * (values @ values.T) - sums * sums.T) / np.sqrt(np.where(known, spread * spread.T, 1)), 0
-    )
+    covariance = count * (values @ values.T) - sums * sums.T
+    return np.where(known, covariance / np.sqrt(np.where(known, spread * spread.T, 1)), 0)
 
 
 def ceiling(ratings: Floats, seed: int = 0) -> Ceiling | None:
@@ -51,22 +57,25 @@ def ceiling(ratings: Floats, seed: int = 0) -> Ceiling | None:
     return Ceiling(r, reliability, reliability**0.5)
 
 
-def dendrogram(similarity: Floats) -> list[tuple[int, str, float]]:
-    """Average-linkage clustering. For each leaf in order: its index, its line of the tree, and where it first joins."""
-    similarity = similarity.copy()
-    np.fill_diagonal(similarity, -np.inf)
-    trees: dict[int, list[tuple[int, str]]] = {index: [(index, "")] for index in range(len(similarity))}
-    joins: dict[int, float] = {}
-    while len(trees) > 1:
-        one, other = sorted(divmod(int(similarity.argmax()), len(similarity)))
-        joins = dict.fromkeys((one, other), float(similarity[one, other])) | joins
-        upper, lower = trees[one], trees.pop(other)
-        similarity[one] = similarity[:, one] = np.average(similarity[[one, other]], 0, [len(upper), len(lower)])
-        similarity[other] = similarity[:, other] = -np.inf
-        trees[one] = _branch(upper, "┬", "│") + _branch(lower, "└", " ")
-    width = max(len(line) for _, line in trees[0])
-    return [(index, line.ljust(width + 1, "─"), joins.get(index, 1.0)) for index, line in trees[0]]
+def dendrogram(similarity: Floats) -> list[Leaf]:
+    """Average-linkage clustering. Of two branches, the one with the earliest member is drawn above."""
+    from scipy.cluster.hierarchy import linkage
+
+    size = len(similarity)
+    trees = [[Leaf(member, "", 1.0)] for member in range(size)]
+    distances = np.maximum(1 - similarity[np.triu_indices(size, 1)], 0)
+    merges = linkage(distances, "average").tolist() if size > 1 else []
+    for first, second, distance, _ in merges:
+        upper, lower = sorted([trees[int(first)], trees[int(second)]], key=lambda tree: tree[0].member)
+        trees.append(_branch(upper, "┬", "│", 1 - distance) + _branch(lower, "└", " ", 1 - distance))
+    width = max(len(leaf.branches) for leaf in trees[-1]) + 1
+    return [leaf._replace(branches=leaf.branches.ljust(width, "─")) for leaf in trees[-1]]
 
 
-def _branch(tree: Sequence[tuple[int, str]], first: str, rest: str) -> list[tuple[int, str]]:
-    return [(index, (rest if row else first) + line) for row, (index, line) in enumerate(tree)]
+def _branch(tree: list[Leaf], top: str, below: str, similarity: float) -> list[Leaf]:
+    first, *rest = tree
+    joins_at = first.joins_at if rest else similarity
+    return [
+        Leaf(first.member, top + first.branches, joins_at),
+        *(leaf._replace(branches=below + leaf.branches) for leaf in rest),
+    ]

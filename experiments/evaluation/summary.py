@@ -4,7 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.wording import counted
 from wugsmith.tables.results import Results
+
+MOST_LINES = 20  # that a note lists
+_RENAMED = {None: "(none)", "all": "(all)"}  # classes whose own name won't do
+
+
+def rows_note(lines: Sequence[int], what: str) -> str:
+    """`3 rows have no rating (lines 4, 9, 12)`."""
+    numbers = [str(line) for line in lines[:MOST_LINES]]
+    if len(lines) > MOST_LINES:
+        numbers.append("...")
+    return f"{counted(len(lines), 'row')} {what} ({'line' if len(lines) == 1 else 'lines'} {', '.join(numbers)})."
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,19 +37,13 @@ class Evaluation(Results):
     def _repr_html_(self) -> str:
         from wugsmith.tables.results import tables_html
 
-        return tables_html(self, self.notes, {name: one for name, one in self.tables.items() if name != "summary"})
-
-
-def counted(lines: Sequence[int], what: str) -> str:
-    """`3 rows have no rating (lines 4, 9, 12)`."""
-    many = len(lines) != 1
-    listed = ", ".join(map(str, lines[:20])) + ", ..." * (len(lines) > 20)
-    return f"{len(lines):,} row{'s' * many} {what} (line{'s' * many} {listed})."
+        return tables_html(self, self.notes, {name: table for name, table in self.tables.items() if name != "summary"})
 
 
 def groups(classes: Sequence[str | None]) -> dict[str, list[int]]:
     """The rows of each class, and then of `all`."""
     found: dict[str, list[int]] = {}
-    for row, name in enumerate(classes if any(classes) else ()):
-        found.setdefault({None: "(none)", "all": "(all)"}.get(name) or str(name), []).append(row)
+    if any(classes):
+        for row, name in enumerate(classes):
+            found.setdefault(_RENAMED.get(name, str(name)), []).append(row)
     return found | {"all": list(range(len(classes)))}

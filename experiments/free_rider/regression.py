@@ -1,6 +1,6 @@
 """Dunbar's (2008, section 2.2) test of the free-rider effect: does a verb gain from the frequency of its class?"""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
@@ -11,6 +11,9 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.learner.variational import simulate_classes
 
 Classes: TypeAlias = Mapping[str, Sequence[str]]  # each verb's rules
+
+
+FEWEST_VERBS = 4  # one more than the regression has terms
 
 
 class Verb(NamedTuple):
@@ -36,39 +39,54 @@ class Fit(NamedTuple):
 def average(children: Sequence[tuple[float | None, float | None]]) -> Verb | None:
     """(25) and (26), from each child's frequency and usage: means over the children with a usage, or else over all."""
     usages = [usage for _, usage in children if usage is not None]
-    counted = [(frequency, usage) for frequency, usage in children if frequency is not None]
-    frequencies = [frequency for frequency, usage in counted if usage is not None] or [one for one, _ in counted]
-    return Verb(fmean(frequencies), fmean(usages) if usages else None) if frequencies else None
+    frequencies = [frequency for frequency, usage in children if frequency is not None and usage is not None]
+    if not frequencies:
+        frequencies = [frequency for frequency, _ in children if frequency is not None]
+    if not frequencies:
+        return None
+    return Verb(fmean(frequencies), fmean(usages) if usages else None)
 
 
 def regress(verbs: Mapping[str, Verb], classes: Classes, floor: float) -> Fit:
     """(21). A frequency of zero has no logarithm: it counts as `floor`, or its verb is left out if that is zero."""
     from statsmodels.regression.linear_model import OLS
 
-    members: dict[str, list[str]] = {}
-    for name in verbs:
-        for rule in classes.get(name, ()):
-            members.setdefault(rule, []).append(name)
-    totals = {rule: sum(verbs[name].frequency for name in names) for rule, names in members.items()}
-    heard = Counter(rule for rule, names in members.items() for name in names if verbs[name].frequency)
     rows, alone = [], 0
-    for name, (frequency, usage) in verbs.items():
-        if usage is not None and classes.get(name):
-            others = [totals[rule] - frequency if heard[rule] > bool(frequency) else 0 for rule in classes[name]]
-            alone += not all(others)
-            if floor or (frequency and all(others)):
-                rows.append((usage, np.log(frequency or floor), sum(np.log(one or floor) for one in others)))
-    if len(rows) < 4:
+    for name, class_frequencies in _class_frequencies(verbs, classes).items():
+        frequency, usage = verbs[name]
+        if not all(class_frequencies):
+            alone += 1
+        if floor or (frequency and all(class_frequencies)):
+            log_class = sum(np.log(total or floor) for total in class_frequencies)
+            rows.append((usage, np.log(frequency or floor), log_class))
+    if len(rows) < FEWEST_VERBS:
         raise WugsmithError(f"the regression needs four verbs with a usage and a class, and has {len(rows)}")
-    usages, own, shared = np.transpose(rows)
+    usages, log_frequencies, log_classes = np.array(rows, float).T
     if np.ptp(usages) == 0:
         raise WugsmithError(f"every verb has the same usage, {usages[0]:g}, so there is nothing to explain")
-    predictors = np.column_stack([np.ones(len(rows)), own, shared])
-    if np.linalg.matrix_rank(predictors) < 3:
+    predictors = np.column_stack([np.ones(len(rows)), log_frequencies, log_classes])
+    if np.linalg.matrix_rank(predictors) < predictors.shape[1]:
         raise WugsmithError("verb frequency and class frequency don't vary independently, so they can't be told apart")
-    fit = OLS(np.log(np.maximum(usages, usages[usages > 0].min() / 2)), predictors).fit()
+    least_usage = usages[usages > 0].min() / 2  # what a usage of zero counts as
+    fit = OLS(np.log(np.maximum(usages, least_usage)), predictors).fit()
     terms = np.column_stack([fit.params, fit.pvalues]).ravel().tolist()
     return Fit._make([len(rows), alone, float(fit.f_pvalue), *terms, float(fit.rsquared)])
+
+
+def _class_frequencies(verbs: Mapping[str, Verb], classes: Classes) -> dict[str, list[float]]:
+    """For each verb with a usage and a class, and each of its rules, the frequency of the rule's other verbs."""
+    totals: dict[str, float] = defaultdict(float)
+    heard: dict[str, set[str]] = defaultdict(set)
+    for name, verb in verbs.items():
+        for rule in classes.get(name, ()):
+            totals[rule] += verb.frequency
+            if verb.frequency:
+                heard[rule].add(name)
+    return {
+        name: [totals[rule] - verb.frequency if heard[rule] - {name} else 0 for rule in classes[name]]
+        for name, verb in verbs.items()
+        if verb.usage is not None and classes.get(name)
+    }
 
 
 def as_yang_predicts(verbs: Mapping[str, Verb], classes: Classes, trials: int, seed: int) -> dict[str, Verb]:

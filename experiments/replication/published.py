@@ -1,15 +1,29 @@
 """The figures of Dunbar (2008), and of Albright and Hayes's handout "A Phonologist's View of the Past Tense
 Controversy". Each is found by its table, row and measure, and is kept as it was printed."""
 
-from typing import TypeAlias
+import re
+from typing import NamedTuple, TypeAlias
 
-Cell: TypeAlias = tuple[str, str, str]
-Figures: TypeAlias = dict[Cell, float | None]
+
+class Cell(NamedTuple):
+    table: str
+    row: str
+    measure: str
+
+
+class RatedWug(NamedTuple):
+    table: str
+    stem: str
+    form: str
+    score: str
+
+
+Figures: TypeAlias = dict[tuple[str, str, str], float | None]  # by cell
 
 
 def _table(name: str, measures: list[str], rows: dict[str, str]) -> dict[Cell, str]:
     return {
-        (name, row, measure): "" if figure == "_" else figure
+        Cell(name, row, measure): "" if figure == "_" else figure
         for row, figures in rows.items()
         for measure, figure in zip(measures, figures.split(), strict=True)
     }
@@ -77,13 +91,8 @@ _WUGS = {
         skɹˈaɪd skɹˈoʊd .607   tˈip tˈɛpt .537   dɹˈɪt dɹˈæt .146""",
     "61": """kˈɪv kˈeɪv .148   lˈʌm lˈeɪm .215   pˈʌm pˈeɪm .215   ʃˈi ʃˈɔ .57   zˈeɪ zˈɛd .000   nˈoʊld nˈɛld .146""",
 }
-WUGS = [
-    (table, *words[start : start + 3])
-    for table, text in _WUGS.items()
-    for words in [text.split()]
-    for start in range(0, len(words), 3)
-]
-PUBLISHED |= {(table, f"{stem} {form}", "confidence"): f"0{score}" for table, stem, form, score in WUGS}
+WUGS = [RatedWug(table, *fields) for table, text in _WUGS.items() for fields in re.findall(r"(\S+) (\S+) (\S+)", text)]
+PUBLISHED |= {Cell(table, f"{stem} {form}", "confidence"): f"0{score}" for table, stem, form, score in WUGS}
 PUBLISHED |= _table(
     "50",
     ["hits", "scope", "confidence"],
@@ -98,4 +107,4 @@ PUBLISHED |= _table(
 )
 PUBLISHED |= _table("50", ["confidence"], {"19/19": "0.967", "22/22": "0.957", "27/27": "0.966", "918/1029": "0.886"})
 
-TABLES = sorted({table for table, _, _ in PUBLISHED}, key=float)
+TABLES = sorted({cell.table for cell in PUBLISHED}, key=float)

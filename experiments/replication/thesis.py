@@ -1,27 +1,34 @@
 """The experiments of Dunbar (2008). Each function gives some figures for one seed."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from wugsmith.engine.analysis.case_runs import read
+from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration
+from wugsmith.engine.wording import counted
+from wugsmith.experiments.evaluation.accuracy import accuracy
 from wugsmith.experiments.evaluation.correlation import correlations, weak_class
-from wugsmith.experiments.free_rider.children import free_rider
+from wugsmith.experiments.evaluation.judgements import only_rows
+from wugsmith.experiments.free_rider.children import read_children
+from wugsmith.experiments.free_rider.fits import THESIS_FLOOR, Method, fit_table
+from wugsmith.experiments.provenance import Source
 from wugsmith.experiments.replication.published import ERRORS, REGRESSION, Figures
 from wugsmith.experiments.replication.verbs import TOKENS, Verbs, as_table
 from wugsmith.experiments.simulation.responses import RESPONSES, Response
 from wugsmith.experiments.simulation.watching import Record, Study, watch
-from wugsmith.experiments.training import learn
-from wugsmith.experiments.wugs.scoring import readable, wug
+from wugsmith.experiments.training import train
+from wugsmith.experiments.wugs.results import wug_test
+from wugsmith.experiments.wugs.scoring import read_words
+from wugsmith.learner.common.corpus import Pair
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
 from wugsmith.learner.dunbar.writing import grammar_of
-from wugsmith.studies import evaluate
+from wugsmith.tables.pairs import read_pairs
 from wugsmith.tables.reader import Table, read_table
 
 PHONOLOGY = """inventory english
@@ -48,7 +55,7 @@ _SMALL = {
 
 
 def regression() -> Figures:
-    rows = free_rider(tell=lambda note: None)
+    rows = fit_table(read_children(None, None, None), None, (), Method(THESIS_FLOOR))
     return {("2.1", str(row["classification"]), name): float(row[name] or 0) for row in rows for name in REGRESSION}
 
 
@@ -57,7 +64,8 @@ def small_sets(sets: dict[str, Study], seed: int, tables: Collection[str]) -> Fi
     figures: Figures = {}
     for (table, row), options in _SMALL.items():
         if table in tables:
-            study = sets[row.partition(" on ")[2]]
+            _, name_of_set = row.split(" on ")
+            study = sets[name_of_set]
             child = Learner(study.corpus, replace(options, seed=seed))
             record = watch(child, study, [child.epoch * options.epochs])
             figures[table, row, "training"] = _percent_right(record, "weak", "strong")
@@ -66,45 +74,55 @@ def small_sets(sets: dict[str, Study], seed: int, tables: Collection[str]) -> Fi
 
 
 def child_of_chapter_4(name: str, verbs: Verbs, seed: int) -> Learner:
-    options = {"ML": ML(), "DL": DL(epochs=1), "EL": EL(phonology=read(PHONOLOGY))}[name]
+    options = {"ML": ML(), "DL": DL(epochs=1), "EL": EL(phonology=read_grammar(PHONOLOGY))}[name]
     return Learner(verbs.large().corpus, replace(options, seed=seed, tokens=verbs.tokens))
 
 
 def large_corpus(name: str, verbs: Verbs, ratings: Table | None, seed: int, tables: Collection[str]) -> Figures:
     """Tables 4.1 to 4.4 and 4.6, all from one child."""
     study, child = verbs.large(), child_of_chapter_4(name, verbs, seed)
-    figures: Figures = {}
-    if "4.6" in tables:
-        early = watch(child, replace(study, unseen=()), [trials * child.epoch // TOKENS for trials in EARLY])
-        for measure in ERRORS:
-            kind, response = measure.split()
-            if (shares := early.shares(kind, tokens=True)) is not None:
-                figures["4.6", name, measure] = 100 * float(shares[:, RESPONSES.index(response)].mean())
-    for epochs in sorted({1, child.options.epochs}) if {"4.1", "4.2", "4.3", "4.4"} & {*tables} else ():
-        record, grammar = watch(child, study, [epochs * child.epoch]), grammar_of(child)
-        row = f"{name}, {epochs} epoch{'s' * (epochs > 1)}"
+    figures = _early_errors(name, child, study) if "4.6" in tables else {}
+    if {"4.1", "4.2", "4.3", "4.4"}.isdisjoint(tables):
+        return figures
+    for epochs in sorted({1, child.options.epochs}):
+        record = watch(child, study, [epochs * child.epoch])
+        grammar = grammar_of(child)
+        row = f"{name}, {counted(epochs, 'epoch')}"
         figures["4.2", row, "sampled"] = _percent_right(record, "unseen")
-        figures["4.2", row, "likeliest"] = evaluate(grammar, as_table(study.unseen))["accuracy"][-1]
-        if epochs == child.options.epochs:
-            figures["4.1", name, "sampled"] = _percent_right(record, "weak", "strong")
-            figures["4.1", name, "likeliest"] = evaluate(grammar, as_table(study.corpus.pairs))["accuracy"][-1]
-            for measure, r in fit(wug(grammar, ratings, scorer="nsfc")["score"], ratings).items() if ratings else ():
-                figures["4.4" if measure == "weak - strong" else "4.3", name, measure] = r
+        figures["4.2", row, "likeliest"] = _percent_derived(grammar, study.unseen)
+    figures["4.1", name, "sampled"] = _percent_right(record, "weak", "strong")
+    figures["4.1", name, "likeliest"] = _percent_derived(grammar, study.corpus.pairs)
+    if ratings:
+        for measure, r in fit(wug_test(grammar, ratings, "nsfc")["score"], ratings).items():
+            figures["4.4" if measure == "weak - strong" else "4.3", name, measure] = r
     return figures
+
+
+def _early_errors(name: str, child: Learner, study: Study) -> Figures:
+    """Table 4.6."""
+    early = watch(child, replace(study, unseen=()), [trials * child.epoch // TOKENS for trials in EARLY])
+    figures: Figures = {}
+    for measure in ERRORS:
+        kind, response = measure.split()
+        if (shares := early.shares(kind, tokens=True)) is not None:
+            figures["4.6", name, measure] = 100 * float(shares[:, RESPONSES.index(response)].mean())
+    return figures
+
+
+def _percent_derived(grammar: Grammar, pairs: Sequence[Pair]) -> float:
+    (overall,) = accuracy({"grammar": grammar}, read_pairs(as_table(pairs)), None)["accuracy"]
+    return float(overall)
 
 
 def rival_models(verbs: Verbs, ratings: Table) -> Figures:
     """Table 4.5: the two models of Albright and Hayes (2003), which were trained on all the verbs."""
-    pairs = as_table(verbs.corpus.pairs)
-    scores = {
-        scorer: wug(learn(pairs, learner, inventory="english", tell=lambda note: None), ratings, scorer=scorer)["score"]
-        for learner, scorer in (("albright-hayes", "confidence"), ("compact", "analogy"))
-    }
-    rows = {"rules": scores["confidence"], "analogy": scores["analogy"]}
-    figures: Figures = {("4.5", row, measure): r for row in rows for measure, r in fit(rows[row], ratings).items()}
-    return figures | {
-        ("4.5", row, "rescaled"): fit(_rescaled(rows[row], ratings), ratings)["weak - strong"] for row in rows
-    }
+    source = Source(as_table(verbs.corpus.pairs), "english")
+    figures: Figures = {}
+    for row, learner, scorer in (("rules", "albright-hayes", "confidence"), ("analogy", "compact", "analogy")):
+        scores = wug_test(train(source, learner, {}), ratings, scorer)["score"]
+        figures |= {("4.5", row, measure): r for measure, r in fit(scores, ratings).items()}
+        figures["4.5", row, "rescaled"] = fit(_rescaled(scores, ratings), ratings)["weak - strong"]
+    return figures
 
 
 def _rescaled(scores: list[float], ratings: Table) -> list[float]:
@@ -112,7 +130,8 @@ def _rescaled(scores: list[float], ratings: Table) -> list[float]:
     lines, classes = np.column_stack([np.ones(len(scores)), scores]), np.array(ratings.column("class"))
     fitted = np.array(ratings.numbers("rating"), float)
     for rows in (classes == name for name in set(classes)):
-        fitted[rows] = lines[rows] @ np.linalg.lstsq(lines[rows], fitted[rows])[0]
+        coefficients, *_ = np.linalg.lstsq(lines[rows], fitted[rows])
+        fitted[rows] = lines[rows] @ coefficients
     return [*fitted]
 
 
@@ -121,12 +140,12 @@ def read_ratings(source: Any, encoding: str | None) -> Table:
     table = read_table(source, None, encoding)
     if "core" in (sets := table.optional("set")):
         core = [row for row, name in enumerate(sets) if name == "core"]
-        table = replace(table, rows=[table.rows[row] for row in core], lines=[table.lines[row] for row in core])
-    faults: dict[int, WugsmithError] = {}
-    for name in ("stem", "form"):
-        readable(Engine(Grammar((InventoryDeclaration("english"),))), table, name, faults)
-    for row, values in enumerate(zip(table.numbers("rating"), table.column("class"), strict=True)):
-        if values[0] is None or not values[1]:
+        table = only_rows(table, core)
+    engine = Engine(Grammar((InventoryDeclaration("english"),)))
+    stems, forms = read_words(engine, table, "stem"), read_words(engine, table, "form")
+    faults = forms.faults | stems.faults
+    for row, (rating, kind) in enumerate(zip(table.numbers("rating"), table.column("class"), strict=True)):
+        if rating is None or not kind:
             faults.setdefault(row, WugsmithError("this form needs a rating and a class", table.place(row)))
     if faults:
         raise faults[min(faults)]

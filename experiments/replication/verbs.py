@@ -7,13 +7,15 @@ from typing import Any
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.corpus import read_corpus
-from wugsmith.experiments.simulation.simulations import read_unseen, weak_by_class
-from wugsmith.experiments.simulation.watching import Study
+from wugsmith.experiments.notes import Tell
+from wugsmith.experiments.simulation.watching import Key, Study
+from wugsmith.experiments.simulation.words import read_unseen, weak_by_class
 from wugsmith.learner.common.corpus import Corpus, Pair
 from wugsmith.learner.dunbar.signals import split_suffix
 
 VERBS, TOKENS = 2173, 28_946  # in the thesis's corpus
-MIXED_2, MIXED_5, MEANT, WEAK_1 = 28, 82, 4, 20
+MIXED_2, MIXED_5, MEANT, WEAK_1 = 28, 82, 4, 20  # verbs in the sets of chapter 3; Mixed 6 adds those like meant
+LONGEST_SUFFIX = 3  # segments
 _VOICELESS = {"p", "t", "k", "f", "θ", "s", "ʃ", "tʃ"}
 
 
@@ -27,7 +29,7 @@ class Verbs:
     unseen_source: str
 
     @classmethod
-    def read(cls, data: Any, unseen: Any, encoding: str | None, tell: Callable[[str], None]) -> "Verbs":
+    def read(cls, data: Any, unseen: Any, encoding: str | None, tell: Tell) -> "Verbs":
         corpus, weak = _english(data, encoding, tell)
         training = replace(corpus, pairs=corpus.pairs[:VERBS])
         if unseen is not None:
@@ -62,8 +64,8 @@ class Verbs:
             raise WugsmithError(cause, hint="Give more verbs, or leave those out with --tables.")
         for group in (weak, meant, strong):
             draw.shuffle(group)
-        firsts = {pair.form[len(pair.stem) :]: pair for pair in weak}
-        weak = list(dict.fromkeys([*firsts.values(), *weak]))
+        of_each_allomorph = {pair.form[len(pair.stem) :]: pair for pair in weak}
+        weak = list(dict.fromkeys([*of_each_allomorph.values(), *weak]))
         sets = {"Mixed 2": weak[: MIXED_2 - few] + strong[:few], "Mixed 5": weak[: MIXED_5 - many] + strong[:many]}
         sets["Mixed 6"] = sets["Mixed 5"] + meant[:MEANT]
         unseen = draw.sample(self.unseen, min(WEAK_1, len(self.unseen)))
@@ -73,7 +75,7 @@ class Verbs:
         self, pairs: Sequence[Pair], unseen: Sequence[Pair], frequency: Callable[[Pair], int], probes: int
     ) -> Study:
         corpus = replace(self.corpus, pairs=tuple(pair._replace(frequency=frequency(pair)) for pair in pairs))
-        return Study(corpus, {pair[:4]: pair in self.weak for pair in pairs}, tuple(unseen), probes)
+        return Study(corpus, {Key.of(pair): pair in self.weak for pair in pairs}, tuple(unseen), probes)
 
 
 def as_table(pairs: Sequence[Pair]) -> dict[str, list[str]]:
@@ -84,13 +86,13 @@ def as_table(pairs: Sequence[Pair]) -> dict[str, list[str]]:
     }
 
 
-def _english(table: Any, encoding: str | None, tell: Callable[[str], None]) -> tuple[Corpus, frozenset[Pair]]:
+def _english(table: Any, encoding: str | None, tell: Tell) -> tuple[Corpus, frozenset[Pair]]:
     corpus = read_corpus(table, "english", encoding=encoding, tell=tell)
     if any(pair.cell for pair in corpus.pairs):
         raise WugsmithError("the data has several cells", hint="The experiments are on English past tenses alone.")
     classes = weak_by_class(corpus, table, encoding=encoding)
     pairs = tuple(pair._replace(place=None) for pair in sorted(corpus.pairs, key=lambda pair: -pair.frequency))
-    weak = frozenset(pair for pair in pairs if classes.get(pair[:4], _looks_weak(pair)))
+    weak = frozenset(pair for pair in pairs if classes.get(Key.of(pair), _looks_weak(pair)))
     if len(weak) in (0, len(set(pairs))):
         raise WugsmithError("the data needs both weak and strong verbs", hint="The experiments are on English pasts.")
     return replace(corpus, pairs=pairs), weak
@@ -105,5 +107,5 @@ def _looks_weak(pair: Pair) -> bool:
 
 def _has_t_after_voice(pair: Pair) -> bool:
     """Whether the learner finds a suffix -t where the weak suffix would be voiced, as in meant."""
-    base, suffix = split_suffix(pair.stem, pair.form, 3)
+    base, suffix = split_suffix(pair.stem, pair.form, LONGEST_SUFFIX)
     return suffix == ("t",) and base[-1] not in _VOICELESS

@@ -2,26 +2,31 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from wugsmith.dsl.saving import writing
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.wording import sign
+from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.simulation.responses import RESPONSES, Response
-from wugsmith.experiments.simulation.runs import overregularisation
+from wugsmith.experiments.simulation.runs import Run
+from wugsmith.experiments.simulation.tidy import overregularisation
 from wugsmith.experiments.simulation.watching import Record
 from wugsmith.tables.optional_libraries import require
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from wugsmith.experiments.simulation.simulations import Simulation
+
+Children: TypeAlias = Iterable[tuple[Run, Record]]
 
 SETTINGS_A_FIGURE = 6
-LINES = 7
+LINES = 7  # beliefs drawn in one panel
+PANEL_WIDTH, PANEL_HEIGHT, LEAST_WIDTH = 4.2, 3.1, 7  # inches
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#000000"]  # Okabe and Ito's
 STYLE = {
     "text.parse_math": False,  # a word may hold a dollar sign
@@ -43,12 +48,13 @@ _LESSONS = {
 class Setting:
     """The children of one setting, reduced to what is drawn. They share their words and their checkpoints."""
 
-    def __init__(self, simulation: "Simulation", name: str) -> None:
+    def __init__(self, name: str, children: Children) -> None:
         self.name, self.children = name, 0
         self.accuracy: dict[str, list[Any]] = defaultdict(list)
-        for run, record in simulation.records(name):
+        for run, record in children:
             if not self.children:
-                self.seed, self.first, self.pooled = run.options.seed, record, record._replace(counts=0 * record.counts)
+                self.seed, self.first = run.options.seed, record
+                self.pooled = record._replace(counts=np.zeros_like(record.counts))
             self.children += 1
             self.pooled.counts[:] += record.counts
             for kind in ("weak", "strong", "unseen"):
@@ -57,18 +63,18 @@ class Setting:
         self.trials = self.first.trials
 
 
-def plots(simulation: "Simulation") -> Iterator[tuple[str, "Figure"]]:
+def plots(simulation: Mapping[str, Children]) -> Iterator[tuple[str, "Figure"]]:
     matplotlib = require("matplotlib", "plots")
-    names = list(dict.fromkeys(run.setting for run in simulation.runs))
+    names = list(simulation)
     for page, start in enumerate(range(0, len(names), SETTINGS_A_FIGURE), 1):
-        settings = [Setting(simulation, name) for name in names[start : start + SETTINGS_A_FIGURE]]
+        settings = [Setting(name, simulation[name]) for name in names[start : start + SETTINGS_A_FIGURE]]
         for name, draw in {"curves": _curves, "beliefs": _beliefs, "usage": _usage, "errors": _errors}.items():
             with matplotlib.rc_context(STYLE):
                 figure = draw(settings)
-            yield name + f"-{page}" * (page > 1), figure
+            yield (f"{name}-{page}" if page > 1 else name), figure
 
 
-def save_plots(simulation: "Simulation", folder: Path, format: str, tell: Callable[[str], None]) -> None:
+def save_plots(simulation: Mapping[str, Children], folder: Path, format: str, tell: Tell) -> None:
     try:
         matplotlib = require("matplotlib", "plots")
     except WugsmithError as error:
@@ -82,7 +88,7 @@ def save_plots(simulation: "Simulation", folder: Path, format: str, tell: Callab
 
 def _figure(titles: Sequence[str], columns: int, extra_height: float = 0) -> tuple["Figure", list[Any]]:
     """A row of panels under each title."""
-    size = (max(7, 4.2 * columns), 3.1 * len(titles) + extra_height)
+    size = (max(LEAST_WIDTH, PANEL_WIDTH * columns), PANEL_HEIGHT * len(titles) + extra_height)
     figure = require("matplotlib.figure", "plots").Figure(size, layout="constrained")
     rows = []
     for part, title in zip(figure.subfigures(len(titles), squeeze=False)[:, 0], titles, strict=True):
@@ -119,7 +125,9 @@ def _beliefs(settings: list[Setting]) -> "Figure":
     """One child of each setting, since two children's rules need not be the same."""
     histories = [_histories(setting.first) for setting in settings]
     lessons = [lesson for lesson in _LESSONS if any(history[lesson] for history in histories)] or ["morpholexical"]
-    figure, rows = _figure([f"{one.name}, seed {one.seed}" for one in settings], len(lessons), 0.7 * len(settings))
+    figure, rows = _figure(
+        [f"{setting.name}, seed {setting.seed}" for setting in settings], len(lessons), 0.7 * len(settings)
+    )
     for setting, history, row in zip(settings, histories, rows, strict=True):
         for axes, lesson in zip(row, lessons, strict=True):
             drawn = history[lesson]
@@ -133,30 +141,42 @@ def _beliefs(settings: list[Setting]) -> "Figure":
     return figure
 
 
+class _Belief(NamedTuple):
+    rule: str
+    lemma: str | None  # for a belief about one word's mark
+
+
 def _histories(record: Record) -> dict[str, dict[str, list[float]]]:
-    """For each lesson that changed: the rules with most marks, or marks from the commonest words to the rarest."""
-    found: dict[str, dict[tuple[str, str | None], list[float]]] = defaultdict(dict)
+    """For each lesson that changed, the lines to draw by name: the rules with most marks, or some words' marks."""
+    lessons: dict[str, dict[_Belief, list[float]]] = defaultdict(dict)
     for checkpoint, rows in enumerate(record.beliefs):
         for row in rows:
             unheld = np.nan if row.lesson == "morpholexical" else 0.0
-            found[row.lesson].setdefault((row.rule, row.lemma), [unheld] * len(record.trials))[checkpoint] = row.belief
+            history = lessons[row.lesson].setdefault(_Belief(row.rule, row.lemma), [unheld] * len(record.trials))
+            history[checkpoint] = row.belief
     marks = Counter(row.rule for rows in record.beliefs for row in rows if row.lemma)
-    frequencies: dict[str | None, float] = defaultdict(float)
-    for item in record.items:
-        frequencies[item.lemma] += item.frequency
     histories: dict[str, dict[str, list[float]]] = defaultdict(dict)
-    for lesson, beliefs in found.items():
+    for lesson, beliefs in lessons.items():
         if not any(0 < value < 1 for values in beliefs.values() for value in values):
             continue
         if lesson in ("morpholexical", "exists"):
-            chosen = sorted(beliefs, key=lambda key: (-marks[key[0]], -sum(found["exists"][key])))[:LINES]
+            ranked = sorted(beliefs, key=lambda belief: (-marks[belief.rule], -sum(lessons["exists"][belief])))
+            histories[lesson] = {belief.rule: beliefs[belief] for belief in ranked[:LINES]}
         else:
-            held = sorted(beliefs, key=lambda key: (-frequencies[key[1]], key))
-            held = [key for key in held if max(beliefs[key]) > 0.5] or held
-            chosen = [held[index - 1] for index in sorted({*np.geomspace(1, len(held), LINES).round().astype(int)})]
-        sign = {"inclusion": "+", "exception": "-"}.get(lesson)
-        histories[lesson] = {f"{key[1]} [{sign}{key[0]}]" if sign else key[0]: beliefs[key] for key in chosen}
+            for belief in _spread_by_frequency(beliefs, record):
+                histories[lesson][f"{belief.lemma} [{sign(lesson == 'inclusion')}{belief.rule}]"] = beliefs[belief]
     return histories
+
+
+def _spread_by_frequency(beliefs: dict[_Belief, list[float]], record: Record) -> list[_Belief]:
+    """Marks from the commonest words to the rarest: of those that were ever held, if any were."""
+    frequencies: dict[str | None, float] = defaultdict(float)
+    for item in record.items:
+        frequencies[item.lemma] += item.frequency
+    ranked = sorted(beliefs, key=lambda belief: (-frequencies[belief.lemma], belief))
+    held = [belief for belief in ranked if max(beliefs[belief]) > 0.5] or ranked
+    ranks = np.unique(np.geomspace(1, len(held), LINES).round().astype(int))
+    return [held[rank - 1] for rank in ranks]
 
 
 def _usage(settings: list[Setting]) -> "Figure":
@@ -164,11 +184,11 @@ def _usage(settings: list[Setting]) -> "Figure":
     panels = min(3, *((len(setting.trials) + 1) // 2 for setting in settings))
     figure, rows = _figure([setting.name for setting in settings], panels)
     for setting, row in zip(settings, rows, strict=True):
-        frequencies = np.array([item.frequency * (item.kind == "strong") for item in setting.first.items])
+        frequencies = np.array([item.frequency if item.kind == "strong" else 0.0 for item in setting.first.items])
         checkpoints = np.linspace(len(setting.trials) - 1, len(setting.trials) // 2, panels, dtype=int)
         for axes, checkpoint in zip(row[::-1], checkpoints, strict=True):
             correct, attempts = overregularisation(setting.pooled.counts[checkpoint])
-            shown = frequencies * attempts > 0
+            shown = (frequencies > 0) & (attempts > 0)
             axes.scatter(frequencies[shown], correct[shown] / attempts[shown], 14, COLOURS[0], alpha=0.5, lw=0)
             _frame(axes, f"Strong words, after {setting.trials[checkpoint]:,} heard", "correct usage rate", "frequency")
     return figure

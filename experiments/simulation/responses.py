@@ -25,17 +25,22 @@ def guess_weak(pairs: Sequence[Pair], analyses: Sequence[Prediction]) -> list[bo
 
     The null suffix counts only where it is the commonest of the whole cell, so that hit and cut are strong.
     """
-    kept = [(pair, one.suffix) for pair, one in zip(pairs, analyses, strict=True) if one.base == pair.stem]
+    analysed = zip(pairs, analyses, strict=True)
+    kept = [(pair, analysis.suffix) for pair, analysis in analysed if analysis.base == pair.stem]
     in_cell: dict[str | None, Counter[Word | None]] = defaultdict(Counter)
     for pair, suffix in kept:
         in_cell[pair.cell][suffix] += 1
     after: dict[tuple[str | None, Word], Counter[Word | None]] = defaultdict(Counter)
     for pair, suffix in kept:
-        if suffix or suffix == in_cell[pair.cell].most_common(1)[0][0]:
+        if suffix or suffix == _commonest(in_cell[pair.cell]):
             after[pair.cell, pair.stem[-1:]][suffix] += 1
-    usual = {ending: counts.most_common(1)[0][0] for ending, counts in after.items()}
+    usual = {ending: _commonest(counts) for ending, counts in after.items()}
     weak = {pair for pair, suffix in kept if suffix == usual.get((pair.cell, pair.stem[-1:]))}
     return [pair in weak for pair in pairs]
+
+
+def _commonest(suffixes: Counter[Word | None]) -> Word | None:
+    return max(suffixes, key=suffixes.__getitem__)
 
 
 def classify(

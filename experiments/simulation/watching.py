@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,25 @@ from numpy.typing import NDArray
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.simulation.responses import Response, classify, guess_weak, pattern
 from wugsmith.learner.common.corpus import Corpus, Pair, Word
+from wugsmith.learner.dunbar.given import Prediction
 from wugsmith.learner.dunbar.learner import Learner, Row
 
-Key: TypeAlias = tuple[Word, Word, str, str | None]  # a pair without its frequency and place
-
-FIRST_CHECKPOINT = 10
+FIRST_CHECKPOINT = 10  # trials
+CHECKPOINT_LIMITS = 100, 10_000  # the limit on checkpoints stays within these, however many words there are
 MOST_ANSWERS = 5_000_000  # checkpoints times words, which one child's record holds in memory
+
+
+class Key(NamedTuple):
+    """A pair without its frequency and place."""
+
+    stem: Word
+    form: Word
+    lemma: str
+    cell: str | None
+
+    @classmethod
+    def of(cls, pair: Pair) -> "Key":
+        return cls(pair.stem, pair.form, pair.lemma, pair.cell)
 
 
 @dataclass(frozen=True)
@@ -34,14 +47,16 @@ class Study:
 
     def schedule(self, end: int) -> list[int]:
         """The numbers of trials after which a child is probed. The last is the end of its training."""
-        count = (end // self.every if self.every else 0) + len(self.at) or self.checkpoints
-        most = max(100, MOST_ANSWERS // max(500, len(self.corpus.pairs) + len(self.unseen)))
+        regular = end // self.every if self.every else 0
+        count = (regular + len(self.at)) or self.checkpoints
+        words = len(self.corpus.pairs) + len(self.unseen)
+        most = int(np.clip(MOST_ANSWERS // words, *CHECKPOINT_LIMITS))
         if count > most:
             hint = f"Training lasts {end:,} trials. Probe less often, or train for fewer epochs."
             raise WugsmithError(f"{count:,} checkpoints are too many: the limit is {most:,}", hint=hint)
         if self.every or self.at:
             points = [*self.at, *(range(self.every, end, self.every) if self.every else ())]
-        else:
+        else:  # each to two significant figures
             points = [round(float(f"{point:.2g}")) for point in np.geomspace(max(end, 1), FIRST_CHECKPOINT, count)[1:]]
         return [*sorted({point for point in points if point < end}), end]
 
@@ -70,55 +85,79 @@ class Record(NamedTuple):
 
     def shares(self, *kinds: str, tokens: bool = False) -> NDArray[np.float64] | None:
         """Each response's share at each checkpoint, over types or tokens of some kinds. None if there are none."""
-        weights = np.array([(item.kind in kinds) * (item.frequency if tokens else 1.0) for item in self.items])
+        weights = np.array([item.kind in kinds for item in self.items], float)
+        if tokens:
+            weights *= [item.frequency for item in self.items]
         totals = np.einsum("cir,i->cr", self.counts, weights)
         return totals / totals.sum(axis=1, keepdims=True) if weights.any() else None
 
 
+class _Question(NamedTuple):
+    """A word to ask for, with all that is needed to judge an answer."""
+
+    pair: Pair
+    kind: str
+    analysis: Prediction
+    right_forms: set[Word]
+    weak_suffixes: set[Word | None]
+
+    def judge(self, said: Prediction) -> Response:
+        response = classify(said, self.pair.stem, self.analysis, self.right_forms, self.weak_suffixes)
+        if self.kind == "weak" and response in (Response.REGULARISED, Response.DOUBLY_MARKED):
+            return Response.OTHER  # the wrong allomorph
+        return response
+
+
 def watch(child: Learner, study: Study, trials: list[int]) -> Record:
     """Train a child up to each number of trials in turn. Probing it doesn't change what it learns."""
-    heard = _merged(study.corpus.pairs)
-    pairs = heard + _merged(study.unseen)
-    analyses = [child.analysis(pair) for pair in heard]
-    guesses = guess_weak(heard, analyses)
-    kinds = [
-        "weak" if study.weak.get(pair[:4], guess) else "strong" for pair, guess in zip(heard, guesses, strict=True)
+    questions = _questions(child, study)
+    pairs = [question.pair for question in questions]
+    text = cache(child.engine.join)
+    items = [
+        Item(
+            pair.lemma, text(pair.stem), text(pair.form), pair.cell, pair.frequency, kind, pattern(pair.stem, analysis)
+        )
+        for pair, kind, analysis, *_ in questions
     ]
-    kinds += ["unseen"] * (len(pairs) - len(heard))
-    analyses += child.phonology.analyse(pairs[len(heard) :], child.options.longest_suffix)
+    record = Record(items, child.epoch, trials, np.zeros((len(trials), len(pairs), len(Response)), int), [], [])
+    for checkpoint, counts in zip(trials, record.counts, strict=True):
+        child.train(checkpoint - child.trials)
+        mistakes: list[str | None] = [None] * len(pairs)
+        for row, answers in enumerate(child.probe(pairs, study.probes)):
+            for said, times in Counter(answers).most_common():
+                response = questions[row].judge(said)
+                counts[row, response] += times
+                if not mistakes[row]:
+                    mistakes[row] = None if response is Response.CORRECT else text(said.form)
+        record.mistakes.append(mistakes)
+        record.beliefs.append(child.beliefs())
+    return record
+
+
+def _questions(child: Learner, study: Study) -> list[_Question]:
+    heard, unseen = _merged(study.corpus.pairs), _merged(study.unseen)
+    pairs = heard + unseen
+    analyses = [child.analysis(pair) for pair in heard]
+    guesses = zip(heard, guess_weak(heard, analyses), strict=True)
+    kinds = ["weak" if study.weak.get(Key.of(pair), guess) else "strong" for pair, guess in guesses]
+    kinds += ["unseen"] * len(unseen)
+    analyses += child.phonology.analyse(unseen, child.options.longest_suffix)
 
     forms: dict[tuple[str, Word, str | None], set[Word]] = defaultdict(set)
     weak_suffixes: dict[str | None, set[Word | None]] = defaultdict(set)
     for pair, analysis, kind in zip(pairs, analyses, kinds, strict=True):
         forms[pair.lemma, pair.stem, pair.cell].add(pair.form)
-        weak_suffixes[pair.cell] |= {analysis.suffix} if kind == "weak" else set()
-
-    text = cache(child.engine.join)
-    items = [
-        Item(pair.lemma, text(pair.stem), text(pair.form), pair.cell, pair.frequency, kind, pattern(pair.stem, one))
-        for pair, one, kind in zip(pairs, analyses, kinds, strict=True)
+        if kind == "weak":
+            weak_suffixes[pair.cell].add(analysis.suffix)
+    return [
+        _Question(pair, kind, analysis, forms[pair.lemma, pair.stem, pair.cell], weak_suffixes[pair.cell])
+        for pair, analysis, kind in zip(pairs, analyses, kinds, strict=True)
     ]
-    record = Record(items, child.epoch, trials, np.zeros((len(trials), len(pairs), len(Response)), int), [], [])
-    for checkpoint, counts in zip(trials, record.counts, strict=True):
-        child.train(checkpoint - child.trials)
-        mistakes = []
-        for row, (pair, answers) in enumerate(zip(pairs, child.probe(pairs, study.probes), strict=True)):
-            right, wrong = forms[pair.lemma, pair.stem, pair.cell], None
-            for said, times in Counter(answers).most_common():
-                response = classify(said, pair.stem, analyses[row], right, weak_suffixes[pair.cell])
-                if kinds[row] == "weak" and response in (Response.REGULARISED, Response.DOUBLY_MARKED):
-                    response = Response.OTHER  # the wrong allomorph
-                counts[row, response] += times
-                wrong = wrong or (text(said.form) if response else None)
-            mistakes.append(wrong)
-        record.mistakes.append(mistakes)
-        record.beliefs.append(child.beliefs())
-    return record
 
 
 def _merged(pairs: Sequence[Pair]) -> list[Pair]:
     """Each pair once, with the frequency of all its rows."""
     totals: dict[Key, float] = defaultdict(float)
     for pair in pairs:
-        totals[pair[:4]] += pair.frequency
+        totals[Key.of(pair)] += pair.frequency
     return [Pair(*key, frequency) for key, frequency in totals.items()]

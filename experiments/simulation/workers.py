@@ -21,6 +21,7 @@ from wugsmith.tables.tidy_exit import tidy_exit
 Job: TypeAlias = Callable[[], Any]
 Pool: TypeAlias = Callable[[Iterable[Job]], Iterator[tuple[int, Any]]]
 
+LARGE_JOB_SECONDS = 1  # after a longer job, garbage is collected
 PATIENCE = 5  # seconds to wait for a scheduler
 WATCH_SECONDS = 0.5  # how often a worker looks whether its parent is still there
 
@@ -48,7 +49,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[P
 
 def _numbered(position: int, job: Job) -> tuple[int, Any]:
     start, result = monotonic(), job()
-    if monotonic() - start > 1:
+    if monotonic() - start > LARGE_JOB_SECONDS:
         gc.collect()  # a large learner is full of cycles, and a long sweep would pile them up
     return position, result
 

@@ -1,14 +1,15 @@
 """A wug test as the `.sum` file of Albright and Hayes's Java learner, for the scripts that read one."""
 
+from collections.abc import Iterator
+from functools import cache
 from itertools import groupby, takewhile
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Environment, Rule
+from wugsmith.engine.grammar import Environment, Grammar, Rule
 from wugsmith.engine.patterns import Boundary, Element, Matrix, Member, Pattern, Segment
-from wugsmith.experiments.wugs.scoring import WugTest
-from wugsmith.files import GrammarLike, load
+from wugsmith.experiments.wugs.results import WugTest
 from wugsmith.learner.common.examples import MORE
 from wugsmith.learner.common.reliability import lower_limit
 from wugsmith.learner.scoring.candidates import Candidate
@@ -26,37 +27,93 @@ _HEADERS = {
 _PADDING = {"short": 3, "long": 0}
 _SYNONYMS = {"mcat1": "form1", "mcat2": "form2", "typefreq": "hits", "overall": "confidence"}
 _EDGE = (Boundary.WORD,)
+_SUFFIX, _PREFIX, _INTERNAL = 0, 1, 2  # the Java learner's numbers for where a change is
+_LEVELS = (75, 90, 95)  # per cent, of the columns of lower confidence limits
 
 
-def sum_file(grammar: GrammarLike, test: WugTest, layout: Layout = "short") -> str:
-    """The text of a `.sum` file for what `wug` gave with this grammar: a row for each candidate.
-
-    The `short` layout is the one that the authors' R script reads; `long` is the command-line program's.
-    """
+def summary_text(grammar: Grammar, test: WugTest, layout: Layout) -> str:
     if layout not in _HEADERS:
         raise WugsmithError(f"there is no layout {layout}", hint="The layouts are short and long.")
-    grammar = load(grammar)
+    header = _HEADERS[layout].split("|")
+    lines = ["\t".join(header)]
+    for cells in _rows(grammar, test, layout):
+        signs = iter(_SIGNS)
+        row = [cells.get(_SYNONYMS.get(name, name), "NA") if name else next(signs) for name in header]
+        lines.append("\t".join(" ".join(str(cell).split()) for cell in row) + "\t" * _PADDING[layout])
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _rows(grammar: Grammar, test: WugTest, layout: Layout) -> Iterator[dict[str, object]]:
+    """The cells, by column, of each candidate that a rule of a `@best` block gave."""
     best = [rule for block, rules in grammar.blocks if block.mode == "best" for rule in rules]
     if not best:
         raise WugsmithError("a .sum file needs a grammar with a @best block", hint="Write a .tsv file instead.")
-    printer, numbers = Printer(grammar), {id(rule): number for number, rule in enumerate(best, 1)}
-    described: dict[int, dict[str, object]] = {}
+    printer = Printer(grammar)
+    numbers = {id(rule): number for number, rule in enumerate(best, 1)}
+    described = cache(lambda number: _rule_cells(best[number - 1], printer, layout) | {"constraint": number})
     patterns: dict[object, int] = {}
-    header = _HEADERS[layout].split("|")
-    lines = ["\t".join(header)]
-    for number, (_, items) in enumerate(groupby(test.items, lambda item: id(item[0])), 1):
+    # A stem that is asked for twice is two forms, so its rows are grouped by identity.
+    for form, (_, items) in enumerate(groupby(test.items, lambda item: id(item.wug)), 1):
         for wug, candidate in items:
-            rule = next((rule for rule in candidate.rules if id(rule) in numbers), None) if candidate else None
-            if not (candidate and rule):
-                continue
-            if id(rule) not in described:
-                described[id(rule)] = _rule_cells(rule, printer, layout) | {"constraint": numbers[id(rule)]}
-            cells = described[id(rule)] | _candidate_cells(candidate) | {"form": number, "form1": wug.stem, "output": 1}
-            cells["pattern"] = patterns.setdefault(cells["Change"], len(patterns) + 1)
-            signs = iter(_SIGNS)
-            row = [cells.get(_SYNONYMS.get(name, name), "NA") if name else next(signs) for name in header]
-            lines.append("\t".join([*(" ".join(str(cell).split()) for cell in row), *[""] * _PADDING[layout]]))
-    return "".join(f"{line}\n" for line in lines)
+            used = [numbers[id(rule)] for rule in candidate.rules if id(rule) in numbers] if candidate else []
+            if candidate and used:
+                cells = described(used[0]) | _candidate_cells(candidate)
+                pattern = patterns.setdefault(cells["Change"], len(patterns) + 1)
+                yield cells | {"form": form, "form1": wug.stem, "output": 1, "pattern": pattern}
+
+
+def _rule_cells(rule: Rule, printer: Printer, layout: Layout) -> dict[str, object]:
+    left, right = rule.environments[0] if rule.environments else Environment()
+    if rule.affix == "prefix":
+        left = _EDGE
+    elif rule.affix == "suffix":
+        right = _EDGE
+    old, new = _spelt(rule.target, printer), _spelt(rule.change, printer)
+    cells: dict[str, object] = {"A": old or "[]", "B": new or "[]", "Change": f"{old}/{new}/{_position(left, right)}"}
+    before, after = _Context.of(left[::-1]), _Context.of(right)
+    cells["P"], cells["Pfeat"] = _spelt(before.segments[::-1], printer), _class(before.beyond[::-1], printer, layout)
+    cells["Q"], cells["Qfeat"] = _spelt(after.segments, printer), _class(after.beyond, printer, layout)
+    cells["Pres"] = "" if before.anchored else "X"
+    cells["Qres"] = "" if after.anchored else "Y"
+    hits, scope = rule.hits or (0, 0)
+    if scope:
+        cells |= {"hits": hits, "scope": scope, "reliability": round(hits / scope, 4)}
+        cells |= {f"c{level}": round(float(lower_limit(hits, scope, level / 100)), 3) for level in _LEVELS}
+    return cells
+
+
+def _position(left: Pattern, right: Pattern) -> int:
+    if right == _EDGE:
+        return _SUFFIX
+    return _PREFIX if left == _EDGE else _INTERNAL
+
+
+class _Context(NamedTuple):
+    """One side of a rule, read outwards from the change."""
+
+    segments: Pattern
+    beyond: Pattern  # from the first element that isn't a plain segment
+    anchored: bool  # at the edge of the word
+
+    @classmethod
+    def of(cls, outwards: Pattern) -> "_Context":
+        anchored = outwards[-1:] == _EDGE
+        inner = outwards[:-1] if anchored else outwards
+        segments = tuple(takewhile(_symbol, inner))
+        return cls(segments, inner[len(segments) :], anchored)
+
+
+def _symbol(element: Element) -> str | None:
+    """The segment that an element names, if it names one as `a` and `[a, -stress]` do."""
+    match element:
+        case Segment(text) | Matrix((Member(Segment(text), False), *_)):
+            return text
+        case _:
+            return None
+
+
+def _spelt(pattern: Pattern, printer: Printer) -> str:
+    return "".join(_symbol(element) or printer.element(element) for element in pattern)
 
 
 def _candidate_cells(candidate: Candidate) -> dict[str, object]:
@@ -65,41 +122,10 @@ def _candidate_cells(candidate: Candidate) -> dict[str, object]:
     return {"form2": candidate.text, "confidence": round(candidate.score, 4), **listed}
 
 
-def _rule_cells(rule: Rule, printer: Printer, layout: Layout) -> dict[str, object]:
-    left, right = rule.environments[0] if rule.environments else Environment()
-    left, right = _EDGE * (rule.affix == "prefix") or left, _EDGE * (rule.affix == "suffix") or right
-    old, new = ("".join(_text(element, printer) for element in part) for part in (rule.target, rule.change))
-    kind = 0 if right == _EDGE else 1 if left == _EDGE else 2
-    cells: dict[str, object] = {"A": old or "[]", "B": new or "[]", "Change": f"{old}/{new}/{kind}"}
-    for name, side, variable, step in (("P", left[::-1], "X", -1), ("Q", right, "Y", 1)):
-        inner = side[:-1] if side[-1:] == _EDGE else side
-        literal = tuple(takewhile(_symbol, inner))
-        cells[name] = "".join(_text(element, printer) for element in literal[::step])
-        cells[f"{name}feat"] = _class(inner[len(literal) :][::step], printer, layout)
-        cells[f"{name}res"] = variable * (inner == side)
-    if rule.hits and rule.hits[1]:
-        hits, scope = rule.hits
-        cells |= {"hits": hits, "scope": scope, "reliability": round(hits / scope, 4)}
-        cells |= {f"c{level}": round(float(lower_limit(hits, scope, level / 100)), 3) for level in (75, 90, 95)}
-    return cells
-
-
-def _symbol(element: Element) -> str:
-    """The segment that an element names, as `a` and `[a, -stress]` do; otherwise nothing."""
-    match element:
-        case Segment(text) | Matrix((Member(Segment(text), False), *_)):
-            return text
-    return ""
-
-
-def _text(element: Element, printer: Printer) -> str:
-    return _symbol(element) or printer.element(element)
-
-
 def _class(pattern: Pattern, printer: Printer, layout: Layout) -> str:
     """A class's members, if the grammar has a table of segments; otherwise its features."""
     inventory = printer.inventory
     if len(pattern) != 1 or inventory.name != "custom" or not inventory.is_single(pattern[0]):
         return printer.pattern(pattern) if pattern else ""
-    members = sorted(one for one in inventory.spellings.values() if inventory.matches(pattern[0], one))
+    members = sorted(segment for segment in inventory.spellings.values() if inventory.matches(pattern[0], segment))
     return f"[{', '.join(members)}]" if layout == "short" else ",".join(members)

@@ -12,7 +12,7 @@ from wugsmith import WugsmithError
 from wugsmith.dsl import formatting
 from wugsmith.dsl.file_kinds import Kind, kind_of_content
 from wugsmith.dsl.saving import write_whole, writing
-from wugsmith.experiments.simulation.simulations import README
+from wugsmith.experiments.simulation.folder import README
 
 MINE = "% Years of work.\nraising: o -> u / _ d #\nlexicon\nice /lod/\n"
 FEATURES = "segment\tsyllabic\tvoice\np\t-\t-\na\t+\t+\n"

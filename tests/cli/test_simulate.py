@@ -8,7 +8,7 @@ from distributed import LocalCluster
 
 import wugsmith
 from wugsmith import WugsmithError
-from wugsmith.experiments.simulation import simulations, workers
+from wugsmith.experiments.simulation import simulations, sweep, workers
 
 VERBS = """lemma stem form frequency
 sing sɪŋ sæŋ 9
@@ -85,8 +85,8 @@ def test_an_interrupted_sweep_goes_on_from_its_finished_runs(monkeypatch):
     damaged = min(Path("out/runs").glob("*.gz"))
     damaged.write_bytes(damaged.read_bytes()[:-9])
 
-    trained, notes, raise_child = [], [], simulations.raise_child
-    monkeypatch.setattr(simulations, "raise_child", lambda *job: trained.append(job[1].seed) or raise_child(*job))
+    trained, notes, train_child = [], [], sweep.train_child
+    monkeypatch.setattr(sweep, "train_child", lambda *job: trained.append(job[1].seed) or train_child(*job))
     simulate(output="out", seeds=4, tell=notes.append)
     assert (trained, notes) == ([0, 2, 3], ["Found 1 of the 4 runs already finished."])
     assert files("out") == files("whole")

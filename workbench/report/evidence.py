@@ -11,7 +11,7 @@ from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.experiments.evaluation.ratings import Experiment
+from wugsmith.experiments.evaluation.judgements import Experiment
 from wugsmith.experiments.evaluation.summary import Evaluation
 from wugsmith.experiments.wugs.scoring import score_forms
 from wugsmith.learner.scoring.candidates import Settings
@@ -79,7 +79,7 @@ def _ratings(engine: Engine, table: Table, scorer: str, cell: str | None) -> Rat
     experiment = Experiment(table)
     fit = evaluate(engine.grammar, table, scorer=scorer, cell=cell)
     items, means = experiment.items, experiment.mean("rating").tolist()
-    candidates = [candidate for _, candidate in score_forms(engine, items, cell, scorer, Settings(), {})]
+    candidates = [candidate for _, candidate in score_forms(engine, items, cell, scorer, Settings()).items]
     rated = zip(candidates, means, items.words("stem"), items.words("form"), items.optional("class"), strict=True)
     points = [
         Point(candidate.score, mean, f"{stem} → {form}", group or "")

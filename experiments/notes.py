@@ -1,0 +1,15 @@
+"""How long work speaks to its user: notes on the data, and the share that is done."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeAlias
+
+Tell: TypeAlias = Callable[[str], None]
+
+
+def to_stderr(note: str) -> None:
+    print(note, file=sys.stderr)
+
+
+def unheard(_news: object) -> None:
+    """Stands in for a `tell` or a `progress` that nobody listens to."""
