@@ -19,9 +19,10 @@ from timing import WUGSMITH, header, measure, row
 
 import wugsmith
 
-AGREE = 0.01
+AGREE = 0.01  # the most that two scores may differ by and count as the same
+SMALL, LARGE = 4_000, 40_000  # pairs
 FILES = [("full2181", "mac-roman", False), ("CELEXFull_unicode", "utf-8", True)]  # name, encoding, doppelgängers
-ILLICIT = [f"{one} d" for one in (*"ptkfsʃθd", "tʃ")] + [f"{one} t" for one in (*"tbdgvzʒð", "dʒ")]
+ILLICIT = [f"{segment} d" for segment in (*"ptkfsʃθd", "tʃ")] + [f"{segment} t" for segment in (*"tbdgvzʒð", "dʒ")]
 SETTINGS = [
     ("the defaults", {}),
     ("`--confidence 0.75`", {"confidence": 0.75}),
@@ -67,19 +68,22 @@ def unimpugned(rule):
     return float(rule["i75"]) == 100 and rule["typefreq"] != rule["scope"]
 
 
+def best_rules(path):
+    """The row of a .sum file with the highest score, for each stem and form."""
+    worst_first = sorted(read_rows(path), key=lambda rule: float(rule["overall"]))
+    return {(rule["mcat1"], rule["mcat2"]): rule for rule in worst_first}
+
+
 def compare(theirs, ours):
     """Every score of either program, by kind of agreement. A form that one doesn't give scores 0 there."""
-    java, own = (
-        {(one["mcat1"], one["mcat2"]): one for one in sorted(read_rows(path), key=lambda one: float(one["overall"]))}
-        for path in (theirs, ours)
-    )
-    tried = {(one["mcat1"], one["Change"]) for one in read_rows(theirs)}
+    java, python = best_rules(theirs), best_rules(ours)
+    tried = {(rule["mcat1"], rule["Change"]) for rule in read_rows(theirs)}
     kinds, largest = Counter(), Counter()
-    for item in java.keys() | own.keys():
-        first, second = (max(float(side[item]["overall"]), 0) if item in side else 0 for side in (java, own))
+    for item in java.keys() | python.keys():
+        first, second = (max(float(side[item]["overall"]), 0) if item in side else 0 for side in (java, python))
         if abs(first - second) <= AGREE:
             kind = f"within {AGREE}"
-        elif item not in java and (item[0], own[item]["Change"]) in tried:
+        elif item not in java and (python[item]["mcat1"], python[item]["Change"]) in tried:
             kind = "a second site of a change"
         elif item in java and first > second and unimpugned(java[item]):
             kind = "a rule that Java leaves unimpugned"
@@ -90,19 +94,26 @@ def compare(theirs, ours):
     return [(kind, count, largest[kind]) for kind, count in kinds.most_common()]
 
 
-def against_java(data, java, folder, quick):
+def run_java(java, folder):
+    """The cost of the Java learner, on the files that `prepare` left in the folder."""
     jars = os.pathsep.join(map(str, [*java.glob("bin/*.jar"), *java.glob("extern/*.jar")]))
+    return measure(["java", "-Dfile.encoding=UTF-8", "-cp", jars, "LearnerCommandline", "x.yaml"], folder)
+
+
+def against_java(data, java, folder, quick):
     costs, agreement = [], []
     for name, encoding, doppelgangers in FILES[: 1 if quick else None]:
         source = data / "mgl-files" / f"{name}.in"
         prepare(source, encoding, doppelgangers, folder)
-        theirs = measure(["java", "-Dfile.encoding=UTF-8", "-cp", jars, "LearnerCommandline", "x.yaml"], folder)
+        theirs = run_java(java, folder)
         learn = [WUGSMITH, "learn", source, "--learner", "albright-hayes", "--encoding", encoding, "--force"]
-        ours = measure([*learn, *["--doppelgangers"] * doppelgangers, "-o", "x.rules"], folder, runs=3)
+        if doppelgangers:
+            learn.append("--doppelgangers")
+        ours = measure([*learn, "-o", "x.rules"], folder, runs=3)
         wug = [WUGSMITH, "wug", "x.rules", "-i", source, "--encoding", encoding, "--sum", "long", "-o", "ours.sum"]
         scoring = measure(wug, folder)
-        ratios = theirs.seconds / ours.seconds, theirs.seconds / (ours.seconds + scoring.seconds)
-        costs.append((name, *theirs, *ours, ratios[0], scoring.seconds, ratios[1]))
+        speedup, with_scoring = theirs.seconds / ours.seconds, theirs.seconds / (ours.seconds + scoring.seconds)
+        costs.append((name, *theirs, *ours, speedup, scoring.seconds, with_scoring))
         agreement += [(name, *kind) for kind in compare(folder / "x.sum", folder / "ours.sum")]
     header("File", "Java, s", "MB", "`learn`, s", "MB", "Times as fast", "`wug` on its test forms, s", "With that")
     for cells in costs:
@@ -114,23 +125,32 @@ def against_java(data, java, folder, quick):
 
 
 def scaling(data, folder):
-    """New verbs: one real verb up to its stressed vowel, and another's stem and form from there on."""
-    verbs = [[verb[name].partition("ˈ") for name in ("stem", "form")] for verb in read_rows(data / "english/past.tsv")]
-    verbs = [(stem, form) for stem, form in verbs if stem[1] and stem[0] == form[0]]
-    draw, pairs = random.Random(1), {}
-    while len(pairs) < 40_000:
-        onset, (stem, form) = draw.choice(verbs)[0][0], draw.choice(verbs)
-        pairs[f"{onset}ˈ{stem[2]}"] = f"{onset}ˈ{form[2]}"
-    lines = ["stem\tform\n", *(f"{stem}\t{form}\n" for stem, form in pairs.items())]
-    header("Options", "4,000 pairs, s", "MB", "40,000 pairs, s", "MB", "Times as long")
+    lines = ["stem\tform\n", *(f"{stem}\t{form}\n" for stem, form in blended_verbs(data, LARGE).items())]
+    header("Options", f"{SMALL:,} pairs, s", "MB", f"{LARGE:,} pairs, s", "MB", "Times as long")
+
+    def cost(size, flags):
+        (folder / "pairs.tsv").write_text("".join(lines[: size + 1]), "utf-8")
+        return measure([WUGSMITH, "learn", "pairs.tsv", "--learner", "albright-hayes", *flags], folder, runs=2)
+
     for flags in ([], ["--doppelgangers"]):
-        costs = []
-        for size in (4_000, 40_000):
-            (folder / "pairs.tsv").write_text("".join(lines[: size + 1]), "utf-8")
-            costs.append(
-                measure([WUGSMITH, "learn", "pairs.tsv", "--learner", "albright-hayes", *flags], folder, runs=2)
-            )
-        row(" ".join(flags) or "the defaults", *costs[0], *costs[1], costs[1].seconds / costs[0].seconds)
+        small, large = cost(SMALL, flags), cost(LARGE, flags)
+        row(" ".join(flags) or "the defaults", *small, *large, large.seconds / small.seconds)
+
+
+def blended_verbs(data, count):
+    """New verbs: one real verb up to its stressed vowel, and another's stem and form from there on."""
+    onsets, endings = [], []
+    for verb in read_rows(data / "english/past.tsv"):
+        onset, stress, stem_ending = verb["stem"].partition("ˈ")
+        form_onset, _, form_ending = verb["form"].partition("ˈ")
+        if stress and onset == form_onset:
+            onsets.append(onset)
+            endings.append((stem_ending, form_ending))
+    draw, pairs = random.Random(1), {}
+    while len(pairs) < count:
+        onset, (stem_ending, form_ending) = draw.choice(onsets), draw.choice(endings)
+        pairs[f"{onset}ˈ{stem_ending}"] = f"{onset}ˈ{form_ending}"
+    return pairs
 
 
 def ratings(data):
@@ -158,9 +178,9 @@ def islands(data):
         found = {"": wugsmith.islands(grammar, data=data / table, rules=rules)}
         found |= {stem: wugsmith.islands(grammar, stem=stem, top=1) for stem in stems.split()}
         for stem, results in found.items():
-            for one in results:
-                figures = (f"{one[name]:.3f}" for name in ("confidence", "context_free"))
-                row(stem, f"`{one['rule']}`", f"{one['hits']}/{one['scope']}", *figures)
+            for island in results:
+                figures = (f"{island[name]:.3f}" for name in ("confidence", "context_free"))
+                row(stem, f"`{island['rule']}`", f"{island['hits']}/{island['scope']}", *figures)
 
 
 def main():

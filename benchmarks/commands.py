@@ -6,20 +6,25 @@ With words, only the jobs whose names have one of them. The larger tables are th
 A command is timed as a whole process, and an API call alone, in a new process that has imported the package.
 """
 
+import math
 import random
 import subprocess
 import sys
 import tempfile
 from dataclasses import replace
 from importlib.resources import files
+from itertools import product
 from pathlib import Path
 
-from timing import WUGSMITH, Cost, header, measure, row
+from timing import WUGSMITH, header, measure, row
 
 import wugsmith
 from wugsmith.engine.grammar import Entry, Grammar, Include, Test
 
-SIZES = (40, 4_000, 40_000)
+SIZES = (40, 4_000, 40_000)  # verbs
+VERBS_A_PREFIX = 4_000
+NEED_MANY_VERBS = ("wug --design", "replicate")  # jobs that the smallest size is too small for
+MAY_EXIT_1 = ("diff", "check")
 LEARN = 'learn(Path("verbs.tsv"), "{}", inventory="english", tell=id{})'
 # The command and the call. `verbs.rules` is english-past's rules with a lexicon of the size in question.
 JOBS = {
@@ -76,21 +81,21 @@ def prepare(folder: Path, size: int) -> None:
     past = wugsmith.load("english-past")
     prefixes = ["", *(f"{onset} ə " for onset in "p b t d k g f v s m".split())]
     rows, entries = [], []
-    for number, prefix in enumerate(prefixes[: -(-size // 4_000)]):
-        chosen = [verb.split("\t") for verb in verbs[: min(size, 4_000)]]
+    for number, prefix in enumerate(prefixes[: math.ceil(size / VERBS_A_PREFIX)]):
+        chosen = [verb.split("\t") for verb in verbs[: min(size, VERBS_A_PREFIX)]]
         lemmas = {lemma for lemma, *_ in chosen}
         rows += [
             "\t".join([f"{lemma}{number}", prefix + stem, prefix + form, *rest]) for lemma, stem, form, *rest in chosen
         ]
         start = prefix.replace(" ", "")
         for entry in (entry for entry in past.entries if entry.lemma in lemmas):
-            listed = tuple(one._replace(form=start + one.form.replace(" ", "")) for one in entry.listed)
+            listed = tuple(given._replace(form=start + given.form.replace(" ", "")) for given in entry.listed)
             entries.append(
                 replace(entry, lemma=f"{entry.lemma}{number}", stem=start + entry.stem.replace(" ", ""), listed=listed)
             )
-    rules = [one for one in past.statements if not isinstance(one, Entry | Include | Test)]
+    rules = [line for line in past.statements if not isinstance(line, Entry | Include | Test)]
     text = wugsmith.write(Grammar((*rules, *entries)))
-    syllables = [c + "ˈ" + v + coda for c in "pbtdkgfsmnl" for v in "iɪɛæʌu" for coda in "ptkdzmnŋl"]
+    syllables = list(map("".join, product("pbtdkgfsmnl", "ˈ", "iɪɛæʌu", "ptkdzmnŋl")))
     novel = [
         rng.choice(["", "ə", "ɹi", "dɪ", "ʌn", "mɪs"]) + rng.choice(["", "s"]) + rng.choice(syllables)
         for _ in range(25 * size)
@@ -107,6 +112,7 @@ def prepare(folder: Path, size: int) -> None:
 
 
 def main() -> None:
+    wanted = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch:
         folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in SIZES]
         for folder, size in zip(folders, SIZES, strict=True):
@@ -114,24 +120,26 @@ def main() -> None:
         header(
             "Job", *(f"{size:,} verbs: command, call (s)" for size in SIZES), "Growth", "MB at 4,000", "MB at 40,000"
         )
-        for name, (command, call) in JOBS.items():
-            if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
-                continue
-            costs, cells = [], []
-            for folder in folders:
-                if name.startswith(("wug --design", "replicate")) and folder is folders[0]:  # too few verbs for these
-                    costs, cells = [Cost(0, 0)], [""]
-                    continue
-                arguments = command.format(fresh=tempfile.mkdtemp(dir=folder)).split()
-                costs.append(
-                    measure(
-                        [WUGSMITH, *arguments], folder, exits=(0, 1) if name.startswith(("diff", "check")) else (0,)
-                    )
-                )
-                seconds = subprocess.check_output([sys.executable, "-c", CALL.format(call)], cwd=folder, text=True)
-                cells.append(f"{costs[-1].seconds:.2f}, {float(seconds.split()[-1]):.2f}")
-            growth = f"{costs[2].seconds / costs[1].seconds:.1f}"
-            row(name, *cells, growth, round(costs[1].megabytes), round(costs[2].megabytes))
+        for name in JOBS:
+            if not wanted or any(word in name for word in wanted):
+                time_job(name, folders)
+
+
+def time_job(name: str, folders: list[Path]) -> None:
+    command, call = JOBS[name]
+    exits = (0, 1) if name.startswith(MAY_EXIT_1) else (0,)
+    costs, cells = [], []
+    for folder, size in zip(folders, SIZES, strict=True):
+        if name.startswith(NEED_MANY_VERBS) and size == min(SIZES):
+            cells.append("")
+            continue
+        arguments = command.format(fresh=tempfile.mkdtemp(dir=folder)).split()
+        cost = measure([WUGSMITH, *arguments], folder, exits=exits)
+        printed = subprocess.check_output([sys.executable, "-c", CALL.format(call)], cwd=folder, text=True)
+        costs.append(cost)
+        cells.append(f"{cost.seconds:.2f}, {float(printed.split()[-1]):.2f}")
+    *_, medium, large = costs
+    row(name, *cells, f"{large.seconds / medium.seconds:.1f}", round(medium.megabytes), round(large.megabytes))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from timing import WUGSMITH, measure
+from timing import WUGSMITH, header, measure, row
 
 from wugsmith.dsl.reader import load_grammar
 
@@ -38,7 +38,7 @@ def main():
     parser.add_argument("--size", nargs="+", default=["high", "medium"], choices=["high", "medium"])
     arguments = parser.parse_args()
     data = arguments.data.resolve()
-    print(f"| {' | '.join(HEADER)} |\n" + "| --- " * len(HEADER) + "|")
+    header(*HEADER)
     with TemporaryDirectory() as name:
         folder = Path(name)
         if "pairs" in arguments.only:
@@ -59,19 +59,20 @@ def main():
                 if language in arguments.only
             ]
             if scores:
-                print(f"| mean, {size} | | {mean(scores):.1f} | | | | | |")
+                row(f"mean, {size}", "", f"{mean(scores):.1f}", *[""] * 5)
 
 
 def split(table, folder):
     """Every tenth lemma is held out."""
-    header, *rows = table.read_text(encoding="utf-8").splitlines(keepends=True)
-    held = set(list(dict.fromkeys(row.split("\t")[0] for row in rows))[::10])
-    paths = folder / "train.tsv", folder / "test.tsv"
-    for path, wanted in zip(paths, (False, True), strict=True):
-        path.write_text(
-            header + "".join(row for row in rows if (row.split("\t")[0] in held) == wanted), encoding="utf-8"
-        )
-    return paths
+    heading, *lines = table.read_text(encoding="utf-8").splitlines(keepends=True)
+    lemmas = [lemma for lemma, *_ in (line.split("\t") for line in lines)]
+    held_out = set(list(dict.fromkeys(lemmas))[::10])
+    train, test = [heading], [heading]
+    for lemma, line in zip(lemmas, lines, strict=True):
+        (test if lemma in held_out else train).append(line)
+    (folder / "train.tsv").write_text("".join(train), encoding="utf-8")
+    (folder / "test.tsv").write_text("".join(test), encoding="utf-8")
+    return folder / "train.tsv", folder / "test.tsv"
 
 
 def report(name, train, test, folder, options=(), columns=()):
@@ -79,9 +80,9 @@ def report(name, train, test, folder, options=(), columns=()):
     cost = measure([WUGSMITH, "learn", train, "-o", path, "--force", *options, *columns])
     fit, held = accuracy(path, train, columns, None), accuracy(path, test, columns, 1)
     grammar = load_grammar(path)
-    sizes = len(grammar.rules), sum(bool(e.marks) for e in grammar.entries), sum(len(e.listed) for e in grammar.entries)
-    cells = name, f"{fit:.2f}", f"{held:.1f}", *sizes, f"{cost.seconds:.1f}", f"{cost.megabytes:.0f}"
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+    marked = sum(1 for entry in grammar.entries if entry.marks)
+    listed = sum(len(entry.listed) for entry in grammar.entries)
+    row(name, fit, f"{held:.1f}", len(grammar.rules), marked, listed, f"{cost.seconds:.1f}", round(cost.megabytes))
     return held
 
 

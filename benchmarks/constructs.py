@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 
 from timing import WUGSMITH, header, measure, row
@@ -45,7 +46,7 @@ CONSTRUCTS = {
 def made_words(count: int) -> list[str]:
     rng = random.Random(0)
     onsets = "p t k b d ɡ s z m n l r".split()
-    syllables = [c + v + coda for c in onsets for v in "aeiou" for coda in ("", "", "", "", *"nstd")]
+    syllables = list(map("".join, product(onsets, "aeiou", ("", "", "", "", *"nstd"))))
     return ["".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(count)]
 
 
@@ -70,13 +71,14 @@ def main() -> None:
     header("Construct", "Command (s)", "Times plain", "Rule (ms)", "Times plain")
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "words.txt").write_text("\n".join(words) + "\n", encoding="utf-8")
-        plain = None
+        plain_command = plain_rule = None
         for name, text in grammars.items():
             Path(scratch, "g.rules").write_text(text, encoding="utf-8")
             command = measure([WUGSMITH, "apply", "g.rules", "-i", "words.txt"], Path(scratch), runs=3).seconds
             rule = derivation_seconds(text, words)
-            plain = plain or (command, rule)
-            row(name, command, f"{command / plain[0]:.1f}", round(rule * 1000), f"{rule / plain[1]:.1f}")
+            if name == "plain":
+                plain_command, plain_rule = command, rule
+            row(name, command, f"{command / plain_command:.1f}", round(rule * 1000), f"{rule / plain_rule:.1f}")
 
 
 if __name__ == "__main__":

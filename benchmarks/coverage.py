@@ -8,6 +8,7 @@ A .tsv file is one of WikiPron's, and a .csv file is a CLDF table of forms with 
 import csv
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from timing import header, row
 
@@ -15,6 +16,16 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
 
 WORST = 5  # files to name
+
+
+class Count(NamedTuple):
+    name: str
+    words: int
+    refused: int
+
+    @property
+    def percent(self) -> float:
+        return 100 * self.refused / self.words
 
 
 def words(path: Path) -> list[str]:
@@ -25,16 +36,15 @@ def words(path: Path) -> list[str]:
 
 
 def main() -> None:
-    counts = {}
+    counts = []
     for path in map(Path, sys.argv[1:]):
         if texts := words(path):
-            counts[path.name] = len(Engine(Grammar()).apply(texts).faults), len(texts)
-    counts[f"all {len(counts)}"] = sum(refused for refused, _ in counts.values()), sum(n for _, n in counts.values())
-    *files, total = counts
+            counts.append(Count(path.name, len(texts), len(Engine(Grammar()).apply(texts).faults)))
+    total = Count(f"all {len(counts)}", sum(count.words for count in counts), sum(count.refused for count in counts))
+    worst = sorted(counts, key=lambda count: -count.percent)[:WORST]
     header("File", "Words", "Refused", "Percent")
-    for name in [*sorted(files, key=lambda name: -counts[name][0] / counts[name][1])[:WORST], total]:
-        refused, count = counts[name]
-        row(name, count, refused, f"{100 * refused / count:.3f}")
+    for count in [*worst, total]:
+        row(*count, f"{count.percent:.3f}")
 
 
 if __name__ == "__main__":

@@ -6,18 +6,19 @@ DATA holds english/ and mgl-files/. JAVA is the command-line Java learner's fold
 """
 
 import argparse
-import os
 import tempfile
 import time
 from pathlib import Path
-from statistics import correlation, median
+from statistics import median
 
-from albright_hayes import prepare, read_rows
+from albright_hayes import prepare, run_java
 from timing import WUGSMITH, header, measure, row
 
 import wugsmith
 from wugsmith.dsl.reader import read_grammar
+from wugsmith.engine.wording import counted
 from wugsmith.experiments.corpus import read_corpus
+from wugsmith.experiments.replication import thesis
 from wugsmith.learner.dunbar.learn import missed
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
@@ -28,6 +29,7 @@ PHONOLOGY = read_grammar("""
     epenthesis: ∅ -> ə / {t, d} + _ d #
     devoicing: d -> t / [-voice] _ #
 """)
+DECIMALS = (1, 1, 0, 2, 2, 2)  # of the columns from Training on
 RUNS = {  # the table, the options, the epochs after which to look
     "unmarked": {"basic": ("past-2173", Basic, {}, [10]), "naive": ("past-2173", Naive, {}, [10])},
     "marked": {
@@ -44,12 +46,8 @@ RUNS = {  # the table, the options, the epochs after which to look
 
 def fit(grammar, path):
     """Pearson's r for the weak forms, the strong forms and their difference, on the stems that the thesis used."""
-    items = zip(read_rows(path), wugsmith.wug(grammar, path, scorer="nsfc")["score"], strict=True)
-    core = [(item, (score, float(item["rating"]))) for item, score in items if item["set"] == "core"]
-    weak = {item["lemma"]: pair for item, pair in core if item["class"] == "regular"}
-    strong = [(item["lemma"], pair) for item, pair in core if item["class"] != "regular"]
-    apart = [(weak[lemma][0] - score, weak[lemma][1] - rating) for lemma, (score, rating) in strong]
-    return [correlation(*zip(*pairs, strict=True)) for pairs in (weak.values(), [pair for _, pair in strong], apart)]
+    ratings = thesis.read_ratings(path, None)
+    return list(thesis.fit(wugsmith.wug(grammar, ratings, scorer="nsfc")["score"], ratings).values())
 
 
 def spread(values, digits):
@@ -68,13 +66,12 @@ def accuracy(english, runs, seeds):
             for stop in stops:
                 child.train(stop * child.epoch - child.trials)
                 grammar = grammar_of(child)
-                right = [100 - 100 * len(missed(grammar, one.pairs)) / len(one.pairs) for one in (corpus, unseen)]
+                right = [100 - 100 * len(missed(grammar, data.pairs)) / len(data.pairs) for data in (corpus, unseen)]
                 fits = fit(grammar, english / "wug-ratings.tsv") if surface else []
                 results[stop].append([*right, len(grammar.rules), *fits])
         for stop, found in results.items():
-            cells = list(map(spread, zip(*found, strict=True), (1, 1, 0, 2, 2, 2)))
-            cells[1] = cells[1] if table == "past-2173" else ""
-            row(name, stop, *cells, *[""] * (6 - len(cells)))
+            training, unseen_weak, rules, *fits = map(spread, zip(*found, strict=True), DECIMALS)
+            row(name, stop, training, unseen_weak if table == "past-2173" else "", rules, *(fits or ["", "", ""]))
 
 
 def speed(data, java):
@@ -83,13 +80,11 @@ def speed(data, java):
     with tempfile.TemporaryDirectory() as folder:
         if java:
             prepare(data / "mgl-files/full2181.in", "mac-roman", False, Path(folder))
-            jars = os.pathsep.join(str(jar) for part in ("bin", "extern") for jar in (java / part).glob("*.jar"))
-            command = ["java", "-Dfile.encoding=UTF-8", "-cp", jars, "LearnerCommandline", "x.yaml"]
-            row("Java learner, full2181.in", *measure(command, Path(folder)))
+            row("Java learner, full2181.in", *run_java(java, Path(folder)))
         for learner, epochs in [("ml", 55), ("dl", 55), ("ml", 1), ("dl", 1)]:
             options = ["--learner", f"dunbar-{learner}", "--inventory", "english", "--epochs", str(epochs)]
             cost = measure([WUGSMITH, "learn", table, *options, "-o", Path(folder, "x.rules"), "--force"])
-            row(f"dunbar-{learner}, {epochs} epoch{'s' * (epochs > 1)}", *cost)
+            row(f"dunbar-{learner}, {counted(epochs, 'epoch')}", *cost)
     print()
     header("Training alone, seconds", "ML", "DL", "DL / ML")
     children = [Learner(read_corpus(table, "english"), kind()) for kind in (ML, DL)]
@@ -99,7 +94,8 @@ def speed(data, java):
             start = time.perf_counter()
             child.train(epochs * child.epoch)
             seconds.append((time.perf_counter() - start) / epochs)
-        row(name, *(f"{one:.3f}" for one in seconds), seconds[1] / seconds[0])
+        ml, dl = seconds
+        row(name, f"{ml:.3f}", f"{dl:.3f}", dl / ml)
 
 
 if __name__ == "__main__":
@@ -111,7 +107,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     for part in arguments.only:
         if part == "speed":
-            speed(arguments.data.resolve(), arguments.java and arguments.java.resolve())
+            speed(arguments.data.resolve(), arguments.java.resolve() if arguments.java else None)
         else:
             accuracy(arguments.data / "english", RUNS[part], arguments.seeds)
         print()

@@ -11,7 +11,6 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from lsprotocol import types
@@ -20,7 +19,7 @@ from timing import WUGSMITH, header, measure, row
 
 import wugsmith
 from wugsmith.dsl.locating import locate
-from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.grammar import Grammar
 
 EDITS, RULES = 15, 5000
 
@@ -44,8 +43,9 @@ async def diagnose(path: Path) -> tuple[float, float]:
             client.text_document_did_open(types.DidOpenTextDocumentParams(opened))
         await client.wait_for_notification(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
         seconds.append(time.perf_counter() - start)
-        if errors := [one for one in client.diagnostics[uri] if one.severity == types.DiagnosticSeverity.Error]:
-            sys.exit(f"{path}: {errors[0].message}")
+        for diagnostic in client.diagnostics[uri]:
+            if diagnostic.severity == types.DiagnosticSeverity.Error:
+                sys.exit(f"{path}: {diagnostic.message}")
     await client.shutdown_session()
     await client.stop()
     return seconds[0], statistics.median(seconds[1:])
@@ -56,10 +56,8 @@ def learned() -> Grammar:
     grammar = wugsmith.learn(
         "english-verbs", "albright-hayes", keep_all=True, doppelgangers=True, tell=lambda note: None
     )
-    seen = count(1)
-    return replace(
-        grammar, statements=tuple(s for s in grammar.statements if not isinstance(s, Rule) or next(seen) <= RULES)
-    )
+    dropped = set(map(id, grammar.rules[RULES:]))
+    return replace(grammar, statements=tuple(line for line in grammar.statements if id(line) not in dropped))
 
 
 def main() -> None:

@@ -15,6 +15,9 @@ from pathlib import Path
 
 from timing import WUGSMITH, header, measure, row
 
+RULES = 20  # in a drawn cascade
+INSERTIONS, DELETIONS, RIGHT_CONTEXTS = 0.15, 0.15, 0.7  # shares of the rules
+WHOLE_CLASSES = 0.4  # the share of contexts that are any consonant or any vowel
 # Consonants, vowels, and the share of left contexts that have a star.
 DRAWN = {
     "drawn, plain": ("p t k b d ɡ f s x v z m n l r w j", "i e a o u y ə", 0.0),
@@ -26,20 +29,22 @@ DRAWN = {
 def drawn_rules(
     rng: random.Random, consonants: str, vowels: str, stars: float
 ) -> list[tuple[str, str, list[str], list[str]]]:
-    def some(kind: str, count: int) -> str:
+    def members(kind: str, count: int) -> str:
         return " ".join(rng.sample(kind.split(), count))
 
     def context() -> str:
         kind = rng.choice([consonants, vowels])
-        return kind if rng.random() < 0.4 else some(kind, rng.randint(1, 4))
+        return kind if rng.random() < WHOLE_CLASSES else members(kind, rng.randint(1, 4))
 
     rules = []
-    for _ in range(20):
+    for _ in range(RULES):
         kind, count, shape = rng.choice([consonants, vowels]), rng.randint(1, 3), rng.random()
-        target, change = "" if shape < 0.15 else some(kind, count), some(kind, 1 if shape < 0.15 else count)
-        left = [some(vowels, 3), "*" + consonants] if rng.random() < stars else [context()]
-        right = [rng.choice(["#", context(), context()])] if shape < 0.7 else []
-        rules.append((target, "" if 0.15 <= shape < 0.3 else change, left, right))
+        inserts, deletes = shape < INSERTIONS, INSERTIONS <= shape < INSERTIONS + DELETIONS
+        target = "" if inserts else members(kind, count)
+        change = members(kind, 1 if inserts else count)
+        left = [members(vowels, 3), "*" + consonants] if rng.random() < stars else [context()]
+        right = [rng.choice(["#", context(), context()])] if shape < RIGHT_CONTEXTS else []
+        rules.append((target, "" if deletes else change, left, right))
     return rules
 
 

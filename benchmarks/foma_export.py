@@ -17,15 +17,31 @@ from timing import header, measure, row
 import wugsmith
 from wugsmith.engine.derivation import Engine
 
+MADE_UP = 2000  # words for each grammar
+
 
 def sample(grammar: wugsmith.Grammar) -> list[str]:
+    """The stems with and without stress, and made-up words, every other one of two morphemes."""
     stems = [entry.stem.replace(" ", "") for entry in grammar.entries]
     segments = [segment for stem in Engine.of(grammar).split(stems) for segment in stem]
     rng = random.Random(1)
-    made_up = (
-        "+".join("".join(rng.choices(segments, k=rng.randint(1, 6))) for _ in range(n % 2 + 1)) for n in range(2000)
-    )
+
+    def morpheme() -> str:
+        return "".join(rng.choices(segments, k=rng.randint(1, 6)))
+
+    made_up = [f"{morpheme()}+{morpheme()}" if number % 2 else morpheme() for number in range(MADE_UP)]
     return [*stems, *(stem.replace("ˈ", "") for stem in stems), *made_up]
+
+
+def looked_up(queries: list[str], folder: Path) -> list[set[str]]:
+    """flookup answers with a paragraph for each query, and in it a line for each output; `+?` is none."""
+    typed = "".join(f"{query}\n" for query in queries)
+    found = subprocess.run(["flookup", "-i", "g.bin"], cwd=folder, input=typed, capture_output=True, encoding="utf-8")
+    answers = []
+    for paragraph in found.stdout.split("\n\n")[:-1]:
+        outputs = {output for _query, output in (line.split("\t") for line in paragraph.split("\n"))}
+        answers.append(outputs - {"+?"})
+    return answers
 
 
 def compare(name: str, words: list[str] | None, folder: Path) -> bool:
@@ -33,18 +49,21 @@ def compare(name: str, words: list[str] | None, folder: Path) -> bool:
     (folder / "g.foma").write_text(wugsmith.foma(grammar), encoding="utf-8")
     cost = measure(["foma", "-q", "-l", "g.foma", "-e", "save stack g.bin", "-s"], cwd=folder)
     asked = [(word, cell) for word in words or sample(grammar) for cell in [None, *grammar.cells]]
-    typed = "".join(f"{word}{f'@{cell}' if cell else ''}\n" for word, cell in asked)
-    found = subprocess.run(["flookup", "-i", "g.bin"], cwd=folder, input=typed, capture_output=True, encoding="utf-8")
-    theirs = [{line.split("\t")[1] for line in lines.split("\n")} - {"+?"} for lines in found.stdout.split("\n\n")[:-1]]
+    theirs = looked_up([f"{word}@{cell}" if cell else word for word, cell in asked], folder)
     ours = Engine.of(grammar).apply([word for word, _ in asked], None, [cell for _, cell in asked]).forms
-    same = sum({form.replace(" ", "") for form in one} == other for one, other in zip(ours, theirs, strict=True))
+    same = sum(
+        {form.replace(" ", "") for form in forms} == outputs for forms, outputs in zip(ours, theirs, strict=True)
+    )
     row(Path(name).stem, f"{len(asked):,}", f"{same:,}", cost.seconds, round(cost.megabytes))
     return same == len(asked)
 
 
 def main(arguments: list[str]) -> None:
-    jobs: list[tuple[str, list[str] | None]] = [(n, None) for n in wugsmith.bundled()["name"] if n != "english-verbs"]
-    jobs += [(name, Path(words).read_text("utf-8").split()) for name, words in zip(*[iter(arguments)] * 2, strict=True)]
+    jobs: list[tuple[str, list[str] | None]] = [
+        (name, None) for name in wugsmith.bundled()["name"] if name != "english-verbs"
+    ]
+    for name, words in zip(arguments[::2], arguments[1::2], strict=True):
+        jobs.append((name, Path(words).read_text("utf-8").split()))
     header("Grammar", "Words", "Same", "foma compiles in, s", "MB")
     with tempfile.TemporaryDirectory() as folder:
         agree = [compare(name, words, Path(folder)) for name, words in jobs]

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from timing import header, row
 
 import wugsmith
 from wugsmith.engine.grammar import Entry, Lexicon, Rule
@@ -45,19 +46,24 @@ def respelt(table):
     """The chart has no stress, schwa or diphthongs."""
 
     def word(text):
-        return " ".join(SPELLINGS.get(one.lstrip("ˈˌ"), one.lstrip("ˈˌ")) for one in text.split())
+        unstressed = (segment.lstrip("ˈˌ") for segment in text.split())
+        return " ".join(SPELLINGS.get(segment, segment) for segment in unstressed)
 
     return table | {name: list(map(word, table[name])) for name in ("stem", "form")}
 
 
 def chart(folder):
-    rows = [["segment", *CHART]]
-    for one in VOWELS + CONSONANTS:
-        rows.append(
-            [one, *("+" if one in plus else "-" if one in specified else "" for specified, plus in CHART.values())]
-        )
-    (path := Path(folder, "chart.tsv")).write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
+    lines = [["segment", *CHART]]
+    lines += [[segment, *(value(segment, *feature) for feature in CHART.values())] for segment in VOWELS + CONSONANTS]
+    path = Path(folder, "chart.tsv")
+    path.write_text("".join("\t".join(line) + "\n" for line in lines), encoding="utf-8")
     return path
+
+
+def value(segment, specified, plus):
+    if segment in plus:
+        return "+"
+    return "-" if segment in specified else ""
 
 
 def without(grammar, name):
@@ -74,7 +80,7 @@ def measure(name, verbs, ratings, phonology, inventory, seed):
     scores = np.array(wugsmith.wug(grammar, table, scorer="nsfc")["score"])
     strong = np.array(ratings["class"]) != "regular"
     human, stems = np.array(table.numbers("rating")), np.array(ratings["stem"])
-    interval = bootstrap(scores[strong], human[strong], stems[strong].tolist())[0]
+    interval, _spearman = bootstrap(scores[strong], human[strong], stems[strong].tolist())
     derived = fit((scores > 0).tolist(), table)["strong"]
     mended = fit(wugsmith.wug(without(grammar, "ɛ-to-i"), table, scorer="nsfc")["score"], table)["strong"]
     return [interval.value, interval.low, interval.high, mended, derived]
@@ -85,8 +91,7 @@ def main(data, rated, seeds=5):
     verbs = as_table(pairs) | {"frequency": [pair.frequency for pair in pairs]}
     table = read_ratings(rated, None)
     ratings = {name: table.column(name) for name in ("stem", "form", "class", "rating")}
-    print("| Learner | Features | Strong | Its 95% interval | Without ɛ → i | Derived or not |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    header("Learner", "Features", "Strong", "Its 95% interval", "Without ɛ → i", "Derived or not")
     with tempfile.TemporaryDirectory() as folder:
         path = chart(folder)
         his = PHONOLOGY.replace("english", f'"{path}"').replace("ə", "ɪ")
@@ -98,8 +103,7 @@ def main(data, rated, seeds=5):
             for features, condition in conditions.items():
                 runs = [measure(name, *condition, seed) for seed in range(int(seeds))]
                 strong, low, high, mended, derived = np.mean(runs, axis=0)
-                cells = f"{strong:.2f} | {low:.2f} to {high:.2f} | {mended:.2f} | {derived:.2f}"
-                print(f"| {name} | {features} | {cells} |", flush=True)
+                row(name, features, strong, f"{low:.2f} to {high:.2f}", mended, derived)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ by the rules alone: the grammar's lexicon is left out.
 import csv
 import sys
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 from pathlib import Path
 
 from timing import header, row
@@ -36,19 +36,24 @@ def stems(engine: Engine, forms: list[Word]) -> Iterator[Word]:
 def solve(engine: Engine, cells: list[str], forms: list[str]) -> tuple[str, list[tuple[str, str]]]:
     """The underlying form that gives most of a row, and each form that it misses with what it gives instead."""
     wanted = engine.split(forms)
-    marks = sorted({f"+{rule.mark}" for rule in engine.grammar.rules if rule.mark})
-    markings = [f"[{', '.join(some)}]" * bool(some) for n in range(len(marks) + 1) for some in combinations(marks, n)]
-    tried = [engine.join(stem) + marking for stem in dict.fromkeys(stems(engine, wanted)) for marking in markings]
-    columns = [engine.apply(tried, None, [cell] * len(tried)).lines for cell in cells]
-    misses = [
-        [
-            (form, line)
-            for form, word, line, got in zip(forms, wanted, lines, engine.split(lines), strict=True)
-            if got != word
-        ]
-        for lines in zip(*columns, strict=True)
+    tried = [
+        engine.join(stem) + marking
+        for stem, marking in product(dict.fromkeys(stems(engine, wanted)), markings(engine.grammar))
     ]
-    return min(zip(tried, misses, strict=True), key=lambda solution: len(solution[1]))
+    columns = [engine.apply(tried, None, [cell] * len(tried)).lines for cell in cells]
+    misses = {}
+    for underlying, outputs in zip(tried, zip(*columns, strict=True), strict=True):
+        compared = zip(forms, outputs, wanted, engine.split(outputs), strict=True)
+        misses[underlying] = [(form, output) for form, output, word, got in compared if got != word]
+    best = min(misses, key=lambda underlying: len(misses[underlying]))
+    return best, misses[best]
+
+
+def markings(grammar: Grammar) -> list[str]:
+    """Every choice of marks, as it is typed after a stem."""
+    marks = sorted({f"+{rule.mark}" for rule in grammar.rules if rule.mark})
+    choices = [chosen for size in range(1, len(marks) + 1) for chosen in combinations(marks, size)]
+    return ["", *(f"[{', '.join(chosen)}]" for chosen in choices)]
 
 
 def main(folder: Path) -> None:
@@ -61,7 +66,8 @@ def main(folder: Path) -> None:
             rows = list(csv.reader(file))
         total = wrong = 0
         for forms in rows:
-            given = [pair for pair in zip(COLUMNS.get(path.stem, grammar.cells), forms, strict=True) if pair[1]]
+            cells = COLUMNS.get(path.stem, grammar.cells)
+            given = [(cell, form) for cell, form in zip(cells, forms, strict=True) if form]
             stem, misses = solve(engine, [cell for cell, _ in given], [form for _, form in given])
             total, wrong = total + len(given), wrong + len(misses)
             notes += [f"{path.stem}: /{stem}/ gives {got}, where the data has {form}" for form, got in misses]

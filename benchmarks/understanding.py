@@ -22,7 +22,8 @@ def times(name: str, folder: Path) -> None:
     stem = grammar.entries[len(grammar.entries) // 2].stem if grammar.entries else "tata"
     cell = grammar.cells[0] if grammar.cells else None
     known, new = (wugsmith.apply(grammar, word, cell=cell).split(" ~ ")[0] for word in (stem, stem + stem[-2:]))
-    dropped = [rule for rule in grammar.rules if not rule.mark][-2:][0]
+    general = [rule for rule in grammar.rules if not rule.mark]
+    dropped = general[-2] if len(general) > 1 else general[-1]
     text = wugsmith.write(Grammar(tuple(line for line in grammar.statements if line is not dropped)))
     (folder / "edited.rules").write_text(text, encoding="utf-8")
     commands = {
@@ -47,14 +48,15 @@ def recall(name: str) -> None:
     parser = Parser(grammar)
     ruled = [entry for entry in grammar.entries if not entry.listed and all(mark.plus for mark in entry.marks)]
     cases = [(entry, cell) for entry in ruled for cell in grammar.cells or [None]]
-    marked = [case for case in cases if case[0].marks]
+    marked = [(entry, cell) for entry, cell in cases if entry.marks]
     pool = marked if len(marked) > SAMPLE else cases
     chosen, found = random.Random(0).sample(pool, min(SAMPLE, len(pool))), 0
     for entry, cell in chosen:
-        stem, form = parser.engine.split(
-            [entry.stem, parser.engine.apply([entry.stem], [entry.lemma], [cell]).forms[0][0]]
-        )
-        found += stem in parser.engine.split([one.stem for one in parser.stems(form, Bound()) if one.cell == cell])
+        (outputs,) = parser.engine.apply([entry.stem], [entry.lemma], [cell]).forms
+        stem, form = parser.engine.split([entry.stem, outputs[0]])
+        guesses = [parse.stem for parse in parser.stems(form, Bound()) if parse.cell == cell]
+        if stem in parser.engine.split(guesses):
+            found += 1
     row(Path(name).name, len(chosen), found)
 
 

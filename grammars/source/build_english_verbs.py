@@ -23,6 +23,7 @@ from wugsmith.engine.derivation import Engine
 HERE = Path(__file__).parent
 GRAMMARS = HERE.parent
 TOKENS = 30_000  # in one epoch
+RESCALINGS = 20  # rounding up to one adds tokens, so the scale is found by trial
 MOST_PASTS_PER_PARTICIPLE = 2
 
 ARPABET = (
@@ -64,8 +65,12 @@ def transcribe(phones: list[str]) -> str:
         name = phone.rstrip("012")
         if at == main:
             segments.append("ˈ" + IPA[name])
+        elif phone == "AH0":
+            segments.append("ə")
+        elif name == "ER":
+            segments.append("ɚ")
         else:
-            segments.append("ə" if phone == "AH0" else "ɚ" if name == "ER" else IPA.get(name, name.lower()))
+            segments.append(IPA.get(name, name.lower()))
     return conventional(" ".join(segments))
 
 
@@ -83,7 +88,9 @@ def sounds(spelling: str, ending: str = "") -> list[str]:
 
 def weak_past(stem: str) -> str:
     last = stem.split()[-1]
-    return stem + (" ə d" if last in ("t", "d") else " t" if last in VOICELESS else " d")
+    if last in ("t", "d"):
+        return f"{stem} ə d"
+    return f"{stem} t" if last in VOICELESS else f"{stem} d"
 
 
 def spellings(lemma: str, tag: str) -> list[str]:
@@ -153,7 +160,7 @@ def use(verb: Verb) -> float:
 def tokens(uses: list[float]) -> list[int]:
     """Whole counts in proportion to use, at least one each, that sum to about TOKENS."""
     scale = TOKENS / sum(uses)
-    for _ in range(20):
+    for _ in range(RESCALINGS):
         counts = [max(1, round(share * scale)) for share in uses]
         scale *= TOKENS / sum(counts)
     return counts
@@ -178,7 +185,9 @@ def main() -> None:
 
     strong = {verb.lemma for verb in verbs if not verb.regular}
     join = Engine(wugsmith.read("inventory english")).join
-    entries = [f"{v.lemma} /{join(tuple(v.stem.split()))}/\n" for v in sorted(verbs) if v.lemma not in strong]
+    entries = [
+        f"{verb.lemma} /{join(tuple(verb.stem.split()))}/\n" for verb in sorted(verbs) if verb.lemma not in strong
+    ]
     text = (
         "% The verbs of english-verbs.tsv that have only a regular past. english-past includes them.\n"
         "% Generated from the CMU Pronouncing Dictionary and LemmInflect: see english-verbs-NOTICE.md.\n"
