@@ -11,13 +11,15 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration, Statement
 from wugsmith.engine.sounds.symbols import INVISIBLE, named
+from wugsmith.engine.tags import tags
 from wugsmith.experiments.notes import Tell, to_stderr
 from wugsmith.learner.common.corpus import EDGE, Corpus, Pair, Word
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
 from wugsmith.tables.java_files import is_java_file, read_features, read_illicit, read_java_file
 from wugsmith.tables.pairs import read_pairs
-from wugsmith.tables.reader import Table, bundled_table
+from wugsmith.tables.reader import bundled_table
+from wugsmith.tables.table import Table
 
 _INVENTORIES = ("ipa", "english", "letters")
 _PHONETIC = re.compile("[\u0250-\u02b8\u02c8\u02cc\u02d0\u02e0-\u02e9\u0361\u035cŋ]")  # seldom seen in spelling

@@ -9,7 +9,8 @@ from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
-from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration
+from wugsmith.engine.grammar import ClassDeclaration, Grammar, InventoryDeclaration, Rule, SegmentDeclaration, in_force
+from wugsmith.engine.grammar import confidence as confidence_of
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.experiments.notes import Tell, unheard
 from wugsmith.learner.albright_hayes.islands import Group, Tally, groups

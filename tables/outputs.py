@@ -5,9 +5,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from wugsmith.engine.cells import cells_line, check_cell, least_cells
-from wugsmith.engine.derivation import VARIANT, WORD, Engine, renumbered
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.faults import WORD, renumbered
 from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.wording import VARIANT
 from wugsmith.tables.requests import (
     Names,
     Request,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from wugsmith.engine.cells import cell_faults, check_cell, check_no_cell
 from wugsmith.engine.derivation import Engine, Labels
 from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Entry, Grammar
 from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homophone, unlisted_homophones
 from wugsmith.engine.lexicon import Lexicon

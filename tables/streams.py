@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from wugsmith.engine.derivation import WORD, Engine, Outputs
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import Place, WugsmithError
+from wugsmith.engine.faults import WORD
 from wugsmith.engine.lemmas import LONG_LIST, lemmas_as_words
+from wugsmith.engine.outputs import Outputs
 from wugsmith.tables.requests import Request
 
 if TYPE_CHECKING:  # a word on the command line is derived without the table reader, which is slow to import

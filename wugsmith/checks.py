@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from wugsmith.engine.analysis.parsing import Bound
+from wugsmith.engine.analysis.parsing.parser import Bound
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
@@ -16,7 +16,7 @@ from wugsmith.tables.requests import listed
 
 if TYPE_CHECKING:
     from wugsmith.dsl.testing.verdicts import Verdict
-    from wugsmith.engine.analysis.lint import Finding
+    from wugsmith.engine.analysis.lint.findings import Finding
     from wugsmith.experiments.analyses.answers import Answers
     from wugsmith.experiments.analyses.differences import Diff
     from wugsmith.experiments.analyses.orderings import Orderings

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wugsmith.dsl.saving import write_golden
 from wugsmith.dsl.testing.lines import as_variants, failed_tests, same_forms
 from wugsmith.dsl.testing.verdicts import CHANGE, Verdict
-from wugsmith.engine.derivation import WORD, Engine
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import WORD
 from wugsmith.engine.grammar import Grammar

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from wugsmith.dsl.printer import Printer
-from wugsmith.engine.analysis.blame import differences
 from wugsmith.engine.analysis.cases import Case, budget
-from wugsmith.engine.analysis.comparison import Change, Comparison
+from wugsmith.engine.analysis.diff.changed_lines import Change, Comparison
+from wugsmith.engine.analysis.diff.changed_words import differences
 from wugsmith.engine.grammar import Block, ClassDeclaration, Entry, Grammar, Rule, Statement
 from wugsmith.tables.results import Results
 

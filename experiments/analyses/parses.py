@@ -3,11 +3,11 @@
 from typing import Any
 
 from wugsmith.engine.analysis.cases import budget, written
-from wugsmith.engine.analysis.parsing import Bound, Parser
+from wugsmith.engine.analysis.parsing.parser import Bound, Parser
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.lexicon import typed_word
+from wugsmith.engine.typed import typed_word
 from wugsmith.experiments.analyses.answers import Answers
 from wugsmith.tables.requests import one_line_words
 from wugsmith.tables.results import Value

@@ -8,7 +8,7 @@ import numpy as np
 
 from wugsmith.experiments.evaluation import participants
 from wugsmith.experiments.evaluation.correlation import Floats
-from wugsmith.tables.reader import Table
+from wugsmith.tables.table import Table
 
 _PARTICIPANT = ("participant", "subject", "speaker", "consultant", "participant id", "subject id")
 

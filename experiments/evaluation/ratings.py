@@ -18,8 +18,8 @@ from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.wugs.scoring import Weights, read_weights, score_forms
 from wugsmith.learner.scoring.candidates import Candidate, Settings
 from wugsmith.learner.scoring.scorers import SCORERS, choose_scorer, usable_scorers
-from wugsmith.tables.reader import Table
 from wugsmith.tables.results import Results, Value
+from wugsmith.tables.table import Table
 
 WORST = 10  # items listed for each model
 _SUMMARY = ["scorer", "measure", "class", "n", "pearson", "low", "high", "spearman", "rho_low", "rho_high"]

@@ -11,7 +11,8 @@ from wugsmith.experiments.free_rider.regression import Classes, Verb, average
 from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.simulation.simulations import Simulation
 from wugsmith.tables.columns import Columns, key
-from wugsmith.tables.reader import Table, read_table
+from wugsmith.tables.reader import read_table
+from wugsmith.tables.table import Table
 
 _NOT_CLASSES = ("lemma", "stem", "form", "cell", "frequency", "word")
 

@@ -29,7 +29,8 @@ from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
 from wugsmith.learner.dunbar.writing import grammar_of
 from wugsmith.tables.pairs import read_pairs
-from wugsmith.tables.reader import Table, read_table
+from wugsmith.tables.reader import read_table
+from wugsmith.tables.table import Table
 
 PHONOLOGY = """inventory english
 epenthesis: ∅ -> ə / {t, d} + _ d #

@@ -24,7 +24,7 @@ class WugTest(Results):
     faults: Sequence[WugsmithError] = ()
 
     def _repr_html_(self) -> str:
-        from wugsmith.dsl.export.html import tables_html
+        from wugsmith.tables.results import tables_html
 
         return tables_html(self, self.faults)
 
