@@ -1,13 +1,15 @@
 """Statements that parse but can't mean anything."""
 
-from collections.abc import Iterator
 from functools import cache
+from typing import assert_never
 
 from wugsmith.dsl.mistakes import fault
+from wugsmith.dsl.runs import BUILT_IN_CLASSES
 from wugsmith.engine import limits
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, ClassDeclaration, Environment, Rule, Statement
 from wugsmith.engine.patterns import (
+    ANY,
     Boundary,
     Capture,
     Class,
@@ -15,6 +17,7 @@ from wugsmith.engine.patterns import (
     Element,
     Matrix,
     Member,
+    Null,
     Pattern,
     Repeat,
     Segment,
@@ -29,6 +32,7 @@ from wugsmith.engine.sounds.features import long_name
 from wugsmith.engine.sounds.inventory import Inventory
 
 _LONGEST_SEGMENT = 2  # letters, as in ts
+_MOST_BRANCHES = limits.ELEMENTS // 10  # ways in which the sets of one rule's target map to those of its change
 
 
 class Checker:
@@ -37,140 +41,173 @@ class Checker:
         self._class_size = cache(lambda name, depth: self.size((inventory.classes[name],), depth + 1))
 
     def size(self, pattern: Pattern, depth: int = 0) -> int:
-        """How many elements a pattern has with its counts and classes written out."""
+        """How many elements a pattern has with its counts and classes written out. Too many are an error."""
         if depth > limits.NESTING:
             hint = "A class can't be defined by itself. Write several simpler rules."
             raise WugsmithError(f"brackets and classes go over {limits.NESTING} deep", hint=hint)
         total = 0
         for element in pattern:
-            match element:
-                case Class(name):
-                    total += self._class_size(name, depth)
-                case Set(members):
-                    sizes = [self.size(member, depth + 1) for member in members]
-                    total += sum(sizes) if any(size != 1 for size in sizes) else 1
-                case Repeat(inner, least, most):
-                    total += self.size(inner, depth + 1) * max(most or least + 2, 1)
-                case Capture(inner):
-                    total += self.size((inner,), depth + 1)
-                case Matrix(terms):
-                    total += max(self.size(tuple(t.of for t in terms if isinstance(t, Member)), depth), 1)
-                case _:
-                    total += 1
+            total += self._element_size(element, depth)
         if total > limits.ELEMENTS:
             raise WugsmithError(f"the pattern has over {limits.ELEMENTS:,} elements", hint="Write several rules.")
         return total
 
+    def _element_size(self, element: Element, depth: int) -> int:
+        match element:
+            case Segment() | Boundary() | Null() | Copy():
+                return 1
+            case Class(name):
+                return self._class_size(name, depth)
+            case Set(members):
+                sizes = [self.size(member, depth + 1) for member in members]
+                return 1 if all(size == 1 for size in sizes) else sum(sizes)
+            case Repeat(inner, least, most):
+                times = most or least + 2  # a star counts as two more
+                return self.size(inner, depth + 1) * times
+            case Capture(captured):
+                return self.size((captured,), depth + 1)
+            case Matrix(terms):
+                return max(self.size(tuple(term.of for term in terms if isinstance(term, Member)), depth), 1)
+            case _:
+                assert_never(element)
+
     def declaration(self, statement: Statement, pattern: Pattern) -> None:
         """A class or a syllable template."""
         self.size(pattern)
-        if _variables(pattern) or any(isinstance(one, Capture | Copy) for one in walk(pattern)):
+        if _variables(pattern) or any(isinstance(element, Capture | Copy) for element in walk(pattern)):
             raise fault(statement, "variables and copies belong in rules", "", "Move them into the rule.")
         if (
             isinstance(statement, ClassDeclaration)
-            and statement.name in "CV"
-            and not self.inventory.is_single(pattern[0])
+            and statement.name in BUILT_IN_CLASSES
+            and not self.inventory.is_single(statement.element)
         ):
-            raise fault(
-                statement, f"{statement.name} must match one segment", "=", "Give a set of segments or a matrix."
-            )
+            hint = "Give a set of segments or a matrix."
+            raise fault(statement, f"{statement.name} must match one segment", "=", hint)
 
     def rule(self, rule: Rule, block: Block) -> None:
-        self._name(rule)
+        self._check_name(rule)
         for pattern in rule.patterns():
             self.size(pattern)
-        self._change(rule)
-        for environment in rule.environments + rule.exceptions:
-            self._edges(rule, environment)
+        for element in walk(rule.change):
+            self._check_written(rule, element)
+        self._check_correspondence(rule)
+        for left, right in rule.environments + rule.exceptions:
+            _check_side(rule, left[::-1], "prefix")
+            _check_side(rule, right, "suffix")
         for environment in rule.environments or [Environment()]:
-            self._bindings(rule, rule.target + environment.left + environment.right, rule.change)
+            matched = rule.target + environment.left + environment.right
+            self._check_bindings(rule, matched, rule.change)
             for left, right in rule.exceptions:
-                self._bindings(rule, rule.target + environment.left + environment.right + left + right, ())
-        if rule.tier and (not self.inventory.is_single(rule.tier) or _variables((rule.tier,))):
-            raise fault(rule, "a tier is a set of segments", "@tier", "Write @tier=V or @tier={s, ʃ}.")
-        if rule.optional and rule.repeat:
-            raise fault(
-                rule, "a rule can't be both @optional and @repeat", "@repeat", "Use @optional with @ltr or @rtl."
-            )
-        if block.mode == "best" and (rule.optional or rule.repeat):
-            hint = "Each site already proposes a candidate of its own."
-            raise fault(rule, "a rule in a @best block can't be @optional or @repeat", "@", hint)
+                self._check_bindings(rule, matched + left + right, ())
+        self._check_options(rule, block)
 
-    def _name(self, rule: Rule) -> None:
+    def _check_name(self, rule: Rule) -> None:
         """`a:t -> e` may be a rule named a, or one on a long a."""
         looks_like_segments = len(rule.name) <= _LONGEST_SEGMENT and rule.name.isalpha() and self.inventory.phonetic
         if looks_like_segments and rule.place and f"{rule.name}: " not in rule.place.text:
             hint = "For length, type ː (U+02D0). After a rule's name, put a space."
             raise fault(rule, f"{rule.name}: could be a rule's name or a long segment", ":", hint)
 
-    def _change(self, rule: Rule) -> None:
-        for element in walk(rule.change):
-            if isinstance(element, Repeat | Capture):
+    def _check_options(self, rule: Rule, block: Block) -> None:
+        if rule.tier and (not self.inventory.is_single(rule.tier) or _variables((rule.tier,))):
+            raise fault(rule, "a tier is a set of segments", "@tier", "Write @tier=V or @tier={s, ʃ}.")
+        if rule.optional and rule.repeat:
+            hint = "Use @optional with @ltr or @rtl."
+            raise fault(rule, "a rule can't be both @optional and @repeat", "@repeat", hint)
+        if block.mode == "best" and (rule.optional or rule.repeat):
+            hint = "Each site already proposes a candidate of its own."
+            raise fault(rule, "a rule in a @best block can't be @optional or @repeat", "@", hint)
+
+    def _check_written(self, rule: Rule, element: Element) -> None:
+        """One element of the change."""
+        match element:
+            case Repeat() | Capture():
                 hint = "For variation, use @optional. A digit is a count: to move segments, write `C=1 C=2 -> $2 $1`."
                 raise fault(rule, "a change can't have optional, repeated or numbered parts", "", hint)
-            if element is Boundary.WORD and element not in rule.target:
-                hint = "Comments start with %. Edges belong in the environment, after a /."
-                raise fault(rule, "a rule can't write #", " #", hint)
-            stated: dict[str, int] = {}
-            for term in element.terms if isinstance(element, Matrix) else ():
-                if isinstance(term, Value):
-                    stated_values(self.inventory, term)
-                    if stated.setdefault(long_name(term.feature), term.low) != term.low:
-                        raise fault(rule, f"the change gives {term.feature} two values", term.feature, "Keep one.")
-                elif isinstance(term, Member) and term.negated:
-                    raise fault(rule, "a change must say what to write, not what not to", "-", "Give feature values.")
-        if not all(isinstance(element, Segment | Boundary) for element in rule.change):
-            for count, (target, change) in enumerate(branches(self.inventory, rule.target, rule.change)):
-                if count > limits.ELEMENTS // 10:
-                    raise WugsmithError("the rule's sets map in too many ways", hint="Write a rule for each set.")
-                found = sources(self.inventory, target, change)
-                if any(one == Matrix() and index not in found for index, one in enumerate(change)):
-                    raise fault(rule, "[] has nothing to copy", "[]", "Name the segment to insert.")
+            case Boundary():
+                if element is Boundary.WORD and element not in rule.target:
+                    hint = "Comments start with %. Edges belong in the environment, after a /."
+                    raise fault(rule, "a rule can't write #", " #", hint)
+            case Matrix():
+                self._check_written_matrix(rule, element)
+            case Segment() | Class() | Set() | Copy() | Null():
+                pass
+            case _:
+                assert_never(element)
 
-    def _edges(self, rule: Rule, environment: Environment) -> None:
-        """Nothing lies beyond a word's edge, or beyond its affix."""
-        for side, affix in ((environment.left[::-1], "prefix"), (environment.right, "suffix")):
-            edge = 0 if rule.affix == affix else side.index(Boundary.WORD) if Boundary.WORD in side else len(side)
-            if any(isinstance(element, Segment | Class | Matrix) for element in side[edge:]):
-                if rule.affix == affix:
-                    hint = "A suffix looks left, as in `-d / V _`, and a prefix right, as in `ɡə- / _ C`."
-                    raise fault(rule, f"nothing stands on that side of a {affix}", "_", hint)
-                hint = "Rules see one word at a time, and comments start with %."
-                raise fault(rule, "nothing stands beyond the word edge #", "#", hint)
+    def _check_written_matrix(self, rule: Rule, matrix: Matrix) -> None:
+        stated: dict[str, int] = {}
+        for term in matrix.terms:
+            if isinstance(term, Value):
+                stated_values(self.inventory, term)  # refuses a value that can't be written
+                if stated.setdefault(long_name(term.feature), term.low) != term.low:
+                    raise fault(rule, f"the change gives {term.feature} two values", term.feature, "Keep one.")
+            elif isinstance(term, Member) and term.negated:
+                raise fault(rule, "a change must say what to write, not what not to", "-", "Give feature values.")
 
-    def _bindings(self, rule: Rule, matched: Pattern, change: Pattern) -> None:
-        captures = [one for one in walk(matched) if isinstance(one, Capture)]
-        numbers = [capture.number for capture in captures]
-        for capture in captures:
-            if any(isinstance(one, Copy) for one in walk((capture.element,))):
-                raise fault(rule, "a numbered element can't hold a copy", "$", "Put the copy outside it.")
-            if numbers.count(capture.number) > 1 and not any(isinstance(one, Set) for one in walk(matched)):
-                cause = f"two elements are numbered {capture.number}"
-                raise fault(
-                    rule, cause, f"={capture.number}", f"To match the same segment again, write ${capture.number}."
-                )
-        for copy in walk(matched + change):
-            if isinstance(copy, Copy) and copy.number not in numbers:
-                hint = f"Number the element to copy, as in C={copy.number}."
-                raise fault(rule, f"${copy.number} copies nothing", f"${copy.number}", hint)
+    def _check_correspondence(self, rule: Rule) -> None:
+        if all(isinstance(element, Segment | Boundary) for element in rule.change):
+            return
+        for count, (target, change) in enumerate(branches(self.inventory, rule.target, rule.change)):
+            if count > _MOST_BRANCHES:
+                raise WugsmithError("the rule's sets map in too many ways", hint="Write a rule for each set.")
+            sourced = sources(self.inventory, target, change)
+            if any(element == ANY and index not in sourced for index, element in enumerate(change)):
+                raise fault(rule, "[] has nothing to copy", "[]", "Name the segment to insert.")
+
+    def _check_bindings(self, rule: Rule, matched: Pattern, change: Pattern) -> None:
+        """What is matched must give each copy and each variable its value."""
+        _check_copies(rule, matched, change)
         groups: dict[str, tuple[str, ...]] = {}
-        for variable in _variables(matched):
-            groups.setdefault(variable.name, self.inventory.group(variable.feature))
-        for variable in _variables(matched + change):
-            if variable.name not in groups:
-                hint = (
-                    f"Give it a value in the target or in every environment, as in [{variable.name}{variable.feature}]."
-                )
-                raise fault(rule, f"{rule.label} never binds the variable {variable.name}", variable.name, hint)
-            group = self.inventory.group(variable.feature)
-            if group != groups[variable.name] and len(group + groups[variable.name]) > 2:
-                cause = f"{variable.name} can't stand for both {long_name(variable.feature)} and other features"
-                raise fault(rule, cause, variable.name, "Use a second variable, such as β.")
+        for name, feature, _ in _variables(matched):
+            groups.setdefault(name, self.inventory.group(feature))
+        for name, feature, _ in _variables(matched + change):
+            if name not in groups:
+                hint = f"Give it a value in the target or in every environment, as in [{name}{feature}]."
+                raise fault(rule, f"{rule.label} never binds the variable {name}", name, hint)
+            group, bound = self.inventory.group(feature), groups[name]
+            if group != bound and (len(group) > 1 or len(bound) > 1):
+                cause = f"{name} can't stand for both {long_name(feature)} and other features"
+                raise fault(rule, cause, name, "Use a second variable, such as β.")
+
+
+def _check_side(rule: Rule, outwards: Pattern, affix: str) -> None:
+    """One side of an environment, from the focus: nothing lies beyond a word's edge, or beyond that side's affix."""
+    if rule.affix == affix:
+        if any(map(_needs_a_segment, outwards)):
+            hint = "A suffix looks left, as in `-d / V _`, and a prefix right, as in `ɡə- / _ C`."
+            raise fault(rule, f"nothing stands on that side of a {affix}", "_", hint)
+    elif Boundary.WORD in outwards and any(map(_needs_a_segment, outwards[outwards.index(Boundary.WORD) :])):
+        hint = "Rules see one word at a time, and comments start with %."
+        raise fault(rule, "nothing stands beyond the word edge #", "#", hint)
+
+
+def _needs_a_segment(element: Element) -> bool:
+    """Whether that is plain without looking inside the element."""
+    match element:
+        case Segment() | Class() | Matrix():
+            return True
+        case Set() | Repeat() | Capture() | Copy() | Boundary() | Null():
+            return False
+        case _:
+            assert_never(element)
+
+
+def _check_copies(rule: Rule, matched: Pattern, change: Pattern) -> None:
+    captures = [element for element in walk(matched) if isinstance(element, Capture)]
+    numbers = [capture.number for capture in captures]
+    for capture in captures:
+        if any(isinstance(element, Copy) for element in walk((capture.element,))):
+            raise fault(rule, "a numbered element can't hold a copy", "$", "Put the copy outside it.")
+        if numbers.count(capture.number) > 1 and not any(isinstance(element, Set) for element in walk(matched)):
+            hint = f"To match the same segment again, write ${capture.number}."
+            raise fault(rule, f"two elements are numbered {capture.number}", f"={capture.number}", hint)
+    for copy in walk(matched + change):
+        if isinstance(copy, Copy) and copy.number not in numbers:
+            hint = f"Number the element to copy, as in C={copy.number}."
+            raise fault(rule, f"${copy.number} copies nothing", f"${copy.number}", hint)
 
 
 def _variables(pattern: Pattern) -> list[Variable]:
-    return [term for term in _terms(pattern) if isinstance(term, Variable)]
-
-
-def _terms(pattern: tuple[Element, ...]) -> Iterator[object]:
-    return (term for element in walk(pattern) if isinstance(element, Matrix) for term in element.terms)
+    matrices = (element for element in walk(pattern) if isinstance(element, Matrix))
+    return [term for matrix in matrices for term in matrix.terms if isinstance(term, Variable)]

@@ -38,7 +38,8 @@ class RulesLexer(Lexer):  # type: ignore[misc]
         for line in text.split("\n"):
             for token in tokens(line, classes):
                 if token.kind in _TYPES and (start := offset + token.start) >= done:
-                    yield from [(done, Text, text[done:start])][: start - done]
+                    if start > done:
+                        yield done, Text, text[done:start]
                     done = offset + token.end
                     yield start, _TYPES[token.kind], text[start:done]
             offset += len(line) + 1

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from wugsmith.dsl.mistakes import mistake
 from wugsmith.engine.patterns import (
@@ -15,6 +16,7 @@ from wugsmith.engine.patterns import (
     Member,
     Null,
     Pattern,
+    Segment,
     Set,
     Value,
     head,
@@ -29,25 +31,48 @@ from wugsmith.engine.sounds.suprasegmentals import PRIMARY, SECONDARY, STRESSES,
 _TONE = re.compile(f"[{''.join(TONE_MARKS)}]+|[{TONE_LETTERS}].*")
 
 
+class Marks(NamedTuple):
+    before: str
+    after: str
+
+
 def mark_values(inventory: Inventory, before: str, after: str, on_vowel: bool) -> tuple[Value, ...]:
     """The terms that marks on either side of a class stand for."""
-    stated: dict[str, int] = {}
-    for mark in before:
+    stated = _stated_before(inventory, before) | _stated_after(after, on_vowel)
+    return tuple(Value(name, value, value) for name, value in stated.items())
+
+
+def _stated_before(inventory: Inventory, marks: str) -> dict[str, int]:
+    stated = {}
+    for mark in marks:
         if mark in STRESSES:
             stated["stress"] = PLUS
             if mark != PRIMARY or "stress" in inventory.suprasegmentals:  # a table's own may be of one kind
-                stated["primary"] = int(mark == PRIMARY)
+                stated["primary"] = PLUS if mark == PRIMARY else MINUS
         elif mark in PREFIXES:
             stated[mark + HOLDER] = PLUS
-    after = unicodedata.normalize("NFD", after).replace(":", LONG).translate(str.maketrans(TWINS))
-    for mark in _TONE.sub("", after):
+    return stated
+
+
+def _stated_after(marks: str, on_vowel: bool) -> dict[str, int]:
+    stated = {}
+    marks = unicodedata.normalize("NFD", marks).replace(":", LONG).translate(str.maketrans(TWINS))
+    for mark in _TONE.sub("", marks):
         if mark not in DIACRITICS:
             raise mistake(f"U+{ord(mark):04X} can't go on a class or a copy", 1, "Use a matrix, as in [V, +long].")
-        stated["long" if mark == LONG else "nasal" if mark == NASAL and on_vowel else feature_of(mark)] = PLUS
-    if tone := "".join(_TONE.findall(after)):
+        if mark == LONG:
+            stated["long"] = PLUS
+        elif mark == NASAL and on_vowel:
+            stated["nasal"] = PLUS
+        else:
+            stated[feature_of(mark)] = PLUS
+    if tone := "".join(_TONE.findall(marks)):
         phone = Phone("", tone=tone)
-        stated |= {feature_of(phone.tone_letters): PLUS} if phone.tone_letters else {"tone": phone.pitch}
-    return tuple(Value(name, value, value) for name, value in stated.items())
+        if phone.tone_letters:
+            stated[feature_of(phone.tone_letters)] = PLUS
+        else:
+            stated["tone"] = phone.pitch
+    return stated
 
 
 def shedding(inventory: Inventory, target: Pattern, change: Pattern, typed: Collection[Element]) -> Pattern:
@@ -58,33 +83,53 @@ def shedding(inventory: Inventory, target: Pattern, change: Pattern, typed: Coll
     """
     if not any(is_marked(uncaptured(element)) for element in target):
         return change
-    pairs = {j: uncaptured(target[i]) for j, i in sources(inventory, target, change).items()}
-    same = {j: old for j, old in pairs.items() if head(old) == head(change[j])}
-    written = {_kind(inventory, term) for element in change for term in _values(element)}
-    sounds = [j for j, element in enumerate(change) if not isinstance(element, Boundary | Null)]
-    adds_nothing = all(j in same and set(_values(change[j])) <= set(_values(same[j])) for j in sounds)
-    adds_nothing &= len(sounds) <= len(target)
+    originals = _originals(inventory, target, change)
+    protected: set[str] = set()
+    if not _adds_nothing(target, change, originals):
+        protected = {"stress", "tone"}.difference(*(_kinds(inventory, element) for element in change))
     shed = list(change)
-    for j, old in same.items():
-        new = change[j]
+    for index, old in originals.items():
+        new = change[index]
         if is_marked(old) and (isinstance(new, Class | Set) or new in typed):
-            lost = dict.fromkeys(_kind(inventory, term) for term in _values(old))
-            kept = {_kind(inventory, term) for term in _values(new)}
-            kept |= set() if adds_nothing else {"stress", "tone"} - written
-            if dropped := [Value(name, MINUS, MINUS) for name in lost if name not in kept]:
-                shed[j] = Matrix((*(new.terms if isinstance(new, Matrix) else [Member(new)]), *dropped))  # type: ignore[arg-type]
+            kept = protected.union(_kinds(inventory, new))
+            shed[index] = _with_minuses(new, [kind for kind in _kinds(inventory, old) if kind not in kept])
     return tuple(shed)
+
+
+def _originals(inventory: Inventory, target: Pattern, change: Pattern) -> dict[int, Element]:
+    """By its index in the change, the target's element for each one that repeats its class."""
+    paired = {index: uncaptured(target[source]) for index, source in sources(inventory, target, change).items()}
+    return {index: old for index, old in paired.items() if head(old) == head(change[index])}
+
+
+def _adds_nothing(target: Pattern, change: Pattern, originals: dict[int, Element]) -> bool:
+    sounds = [index for index, element in enumerate(change) if not isinstance(element, Boundary | Null)]
+    return len(sounds) <= len(target) and all(
+        index in originals and set(_values(change[index])) <= set(_values(originals[index])) for index in sounds
+    )
+
+
+def _with_minuses(element: Element, features: list[str]) -> Element:
+    if not features:
+        return element
+    minuses = tuple(Value(feature, MINUS, MINUS) for feature in features)
+    if isinstance(element, Matrix):
+        return Matrix(element.terms + minuses)
+    assert isinstance(element, Segment | Class | Set)  # it has the head of a marked matrix
+    return Matrix((Member(element), *minuses))
 
 
 def _values(element: Element) -> list[Value]:
     return [term for term in element.terms if isinstance(term, Value)] if isinstance(element, Matrix) else []
 
 
-def _kind(inventory: Inventory, term: Value) -> str:
-    return suprasegmental_of(inventory, term) or long_name(term.feature)
+def _kinds(inventory: Inventory, element: Element) -> list[str]:
+    """The features that an element states, with every feature of stress or of tone as one."""
+    kinds = (suprasegmental_of(inventory, term) or long_name(term.feature) for term in _values(element))
+    return list(dict.fromkeys(kinds))
 
 
-def typed_marks(inventory: Inventory, matrix: Matrix) -> tuple[str, str] | None:
+def typed_marks(inventory: Inventory, matrix: Matrix) -> Marks | None:
     """The marks before and after a class that give this matrix, if it has a kind of stress or a diacritic in it."""
     values = _values(matrix)
     named = head(matrix)
@@ -92,19 +137,27 @@ def typed_marks(inventory: Inventory, matrix: Matrix) -> tuple[str, str] | None:
         return None
     if not any(term.feature == "primary" or mark_of(term.feature) for term in values):
         return None
-    marks = [_mark(term) for term in values]
-    before = "".join(mark[0] for mark in marks if mark and (mark[0] in STRESSES or mark.endswith(HOLDER)))
-    after = "".join(mark for mark in marks if mark and mark[0] not in STRESSES and not mark.endswith(HOLDER))
-    return (before, after) if mark_values(inventory, before, after, named == Class("V")) == tuple(values) else None
+    before = after = ""
+    for mark in filter(None, map(_mark, values)):
+        if mark[0] in STRESSES or mark.endswith(HOLDER):
+            before += mark[0]
+        else:
+            after += mark
+    reads_back = mark_values(inventory, before, after, on_vowel=named == Class("V")) == tuple(values)
+    return Marks(before, after) if reads_back else None
 
 
 def unshed(inventory: Inventory, target: Pattern, change: Pattern) -> Pattern | None:
     """The change as it would be typed with marks; None if only its matrices can say what it means."""
-    bare = tuple(map(_without_minuses, change))
-    is_typed = any(isinstance(one, Matrix) and typed_marks(inventory, one) for one in map(uncaptured, target))
-    for typed in (bare, change) if is_typed else (change,):
-        with_marks = [one for one in typed if isinstance(one, Matrix) and typed_marks(inventory, one)]
-        if shedding(inventory, target, typed, with_marks) == change:
+
+    def with_marks(pattern: Iterable[Element]) -> list[Element]:
+        return [element for element in pattern if isinstance(element, Matrix) and typed_marks(inventory, element)]
+
+    candidates = [change]
+    if with_marks(map(uncaptured, target)):
+        candidates.insert(0, tuple(map(_without_minuses, change)))
+    for typed in candidates:
+        if shedding(inventory, target, typed, with_marks(typed)) == change:
             return typed
     return None
 
@@ -112,7 +165,7 @@ def unshed(inventory: Inventory, target: Pattern, change: Pattern) -> Pattern | 
 def _without_minuses(element: Element) -> Element:
     if not isinstance(element, Matrix) or not isinstance(head(element), Class | Set):
         return element
-    terms = [one for one in element.terms if not isinstance(one, Value) or is_mark(one)]
+    terms = [term for term in element.terms if not isinstance(term, Value) or is_mark(term)]
     return Matrix(tuple(terms)) if len(terms) > 1 else head(element)
 
 

@@ -6,10 +6,12 @@ _PLAIN = re.compile(r"""[^\s,=%@/\[\]'"‘“][^\s,=%@/\[\]]*""")
 
 
 def unquoted(text: str) -> str:
-    mark = text[:1]
-    if mark and mark in "'\"/":
+    if text.startswith(("'", '"', "/")):
+        mark = text[0]
         return text[1:-1].replace(mark * 2, mark)
-    return text[1:-1] if mark and mark in "‘“" else str(text)
+    if text.startswith(("‘", "“")):
+        return text[1:-1]
+    return str(text)  # and not the parser's token
 
 
 def quoted(text: str, mark: str = '"') -> str:

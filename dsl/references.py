@@ -13,18 +13,28 @@ from wugsmith.engine.sounds.symbols import column_of
 
 def broken_references(grammar: Grammar, engine: Engine, marks: Container[str | None]) -> Iterator[WugsmithError]:
     """`marks` has those of the rules with mistakes too, so that one mistake makes one message."""
-    named: dict[str, Rule] = {}
-    for rule in grammar.rules:
-        if rule.name and (first := named.setdefault(rule.name, rule)).place != rule.place:
-            hint = "Rename one; rules can share a mark with @marked=name."
-            yield fault(rule, f"there is already a rule {rule.name}, at {first.place}", "", hint)
+    yield from _repeated_names(grammar)
     stems: list[Entry | Test] = [*grammar.entries, *grammar.tests]
     for stem in stems:
         for mark in stem.marks:
             if mark.name not in marks:
                 yield from _refer(check_mark, grammar, mark.name, stem)
-    for cell, statement in _cells(grammar) if grammar.every(Cells) else ():
-        yield from _refer(check_declared, grammar, cell, statement)
+    if grammar.every(Cells):
+        for cell, statement in _cells(grammar):
+            yield from _refer(check_declared, grammar, cell, statement)
+    yield from _unreadable_words(grammar, engine)
+
+
+def _repeated_names(grammar: Grammar) -> Iterator[WugsmithError]:
+    named: dict[str, Rule] = {}
+    for rule in grammar.rules:
+        first = named.setdefault(rule.name, rule)
+        if rule.name and first.place != rule.place:  # a file may be included twice
+            hint = "Rename one; rules can share a mark with @marked=name."
+            yield fault(rule, f"there is already a rule {rule.name}, at {first.place}", "", hint)
+
+
+def _unreadable_words(grammar: Grammar, engine: Engine) -> Iterator[WugsmithError]:
     words = list(_words(grammar))
     for row, error in engine.read([text for text, _ in words]).faults().items():
         text, statement = words[row]

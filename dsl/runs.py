@@ -1,5 +1,6 @@
 """How class names are found among letters that have no spaces between them, as in `#CCC_` or `VːN`."""
 
+import os
 import re
 from collections.abc import Collection, Iterable
 
@@ -11,6 +12,7 @@ BUILT_IN_CLASSES = ("C", "V")
 
 _MARKS = f":ʰ-ˇˍ-ˤ\u0300-\u036f{''.join(DIACRITICS)}{TONE_LETTERS}"
 _SHORTEST_SLIPPED = 4  # letters in a name, below which too many real sequences are one slip from it
+_SHORTEST_MISCASED = 3  # the same for a name in the wrong case or in the plural
 _NATURAL_CLASSES = {*PLACES, *"vowel consonant obstruent sonorant plosive affricate fricative sibilant liquid".split()}
 _NATURAL_CLASSES |= {*"nasal lateral labial coronal dorsal rhotic voiced voiceless stressed unstressed".split()}
 
@@ -35,17 +37,19 @@ def feature_word(run: str) -> str | None:
 
 
 def _is_slip(run: str, name: str) -> bool:
-    if len(name) < _SHORTEST_SLIPPED - 1:
+    if len(name) < _SHORTEST_MISCASED:
         return False
     if name[0].isupper() and name in run:  # a class and then segments, unless it is the class in the plural
         return run == name + "s"
     run, name = run.casefold(), name.casefold()
     if run in (name, name + "s", name + "es"):
         return True
-    if len(name) < _SHORTEST_SLIPPED or abs(len(run) - len(name)) > 1:
-        return False
-    at = next((index for index, (one, other) in enumerate(zip(run, name, strict=False)) if one != other), None)
-    if at is None:
-        return True
-    run, name = run[at:], name[at:]
-    return name in (run[1:], run[1::-1] + run[2:]) or name[1:] in (run, run[1:])
+    return len(name) >= _SHORTEST_SLIPPED and _one_edit_apart(run, name)
+
+
+def _one_edit_apart(run: str, name: str) -> bool:
+    shared = len(os.path.commonprefix([run, name]))
+    run, name = run[shared:], name[shared:]
+    added, dropped, changed = run[1:] == name, run == name[1:], run[1:] == name[1:]
+    swapped = run[:2][::-1] + run[2:] == name
+    return added or dropped or changed or swapped

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from wugsmith.dsl.matrices import terms
 from wugsmith.dsl.quoting import unquoted
-from wugsmith.dsl.runs import class_finder
+from wugsmith.dsl.runs import BUILT_IN_CLASSES, class_finder
 from wugsmith.dsl.statements import KEYWORDS
 from wugsmith.engine.errors import WugsmithError
 
@@ -34,11 +35,9 @@ _ARROW = r"[-−–]+>|[→⟶]"
 _TAIL = rf"""(?P<comment>%.*)|(?P<option>@(?:tier\s*=|[\w-]*))(?:(?<!=)\s*=\s*(?P<value>{_QUOTED}|[^\s%@]*))?"""
 
 _KEYWORD = rf"\s*(?P<keyword>{'|'.join(KEYWORDS)})(?![^\s%\"])(?!\s*(?:{_ARROW}))"
-_OPENINGS = [
-    (re.compile(rf"\s*(?!test\s[^%]*(?:=>|⇒))(?P<lemma>{_LABEL})\s+(?=/[^/_]*/|/[^/_\s]+$)"), "entry"),
-    (re.compile(rf"{_KEYWORD}(?:(?<=class)\s+(?P<class>[^\s=%]+)|(?<=test)\s+(?P<lemma>{_LABEL}))?"), ""),
-    (re.compile(rf"""\s*(?:(?P<rule>[^\W_][^\s:%@/\[\]{{}}(),=|#+'"]*):(?!\s*(?:{_ARROW})))?"""), "rule"),
-]
+_ENTRY_OPENING = re.compile(rf"\s*(?!test\s[^%]*(?:=>|⇒))(?P<lemma>{_LABEL})\s+(?=/[^/_]*/|/[^/_\s]+$)")
+_KEYWORD_OPENING = re.compile(rf"{_KEYWORD}(?:(?<=class)\s+(?P<class>[^\s=%]+)|(?<=test)\s+(?P<lemma>{_LABEL}))?")
+_RULE_OPENING = re.compile(rf"""\s*(?:(?P<rule>[^\W_][^\s:%@/\[\]{{}}(),=|#+'"]*):(?!\s*(?:{_ARROW})))?""")
 _PATTERN = re.compile(
     rf"""{_TAIL}|(?P<matrix>\[[^][%]*\]?)|(?P<quoted>{_QUOTED})|(?P<variable>\$\d*|=\s*\d+)"""
     rf"""|(?P<operator>{_ARROW}|//?|_+|\.\.\.|[-−–|*=…])|(?P<boundary>[#+.∅Ø])|(?P<number>[0-9₀-₉]+)"""
@@ -46,6 +45,7 @@ _PATTERN = re.compile(
 )
 _SYMBOLS = re.compile(rf"{_TAIL}|(?P<matrix>\[[^][%]*\]?)|(?P<operator>=)|(?P<symbol>{_LABEL})")
 _WORDS = rf"{_TAIL}|(?P<form>{_FORM})|(?P<marks>\[[^][%]*\]?)|(?P<operator>=>|[⇒~=])"
+# What follows the opening of each kind of statement.
 _BODIES = {
     **dict.fromkeys(("rule", "class", "syllables"), _PATTERN),
     **dict.fromkeys(("segment", "phonemes"), _SYMBOLS),
@@ -58,20 +58,21 @@ _BODIES = {
 }
 _MARK = re.compile(r"(?P<operator>[-+−–])?\s*(?P<mark>[^\s,=\[\]+−–-][^\s,=\[\]]*)(?:=(?P<number>[^\s,\]]*))?")
 _CLASS_LINE = re.compile(r"^[^\S\n]*class[^\S\n]+([^\W\d_]+)[^\S\n]*=", re.MULTILINE)
+# The kind of token whose name a statement declares.
 _DECLARING = {"class": "class", "cells": "cell", "segment": "symbol", "entry": "lemma", "rule": "rule"}
 
 
 def declared_classes(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(["C", "V", *_CLASS_LINE.findall(text)]))
+    return tuple(dict.fromkeys([*BUILT_IN_CLASSES, *_CLASS_LINE.findall(text)]))
 
 
 @lru_cache(1 << 15)
-def tokens(line: str, classes: tuple[str, ...] = ("C", "V")) -> tuple[Token, ...]:
+def tokens(line: str, classes: tuple[str, ...] = BUILT_IN_CLASSES) -> tuple[Token, ...]:
     """A line's tokens in order. A `matrix` or `marks` token is followed by the tokens that lie within it."""
-    opening, kind = next((start, kind) for pattern, kind in _OPENINGS if (start := pattern.match(line)))
-    kind = kind or opening["keyword"]
-    found = [token._replace(declares=token.kind == _DECLARING.get(kind)) for token in _groups(opening)]
-    for match in _BODIES[kind].finditer(line, opening.end()):
+    statement, opening = _opening(line)
+    declared = _DECLARING.get(statement)
+    found = [token._replace(declares=token.kind == declared) for token in _groups(opening)]
+    for match in _BODIES[statement].finditer(line, opening.end()):
         for token in _groups(match):
             if token.kind == "value":
                 found += _values(token, match["option"])
@@ -80,15 +81,24 @@ def tokens(line: str, classes: tuple[str, ...] = ("C", "V")) -> tuple[Token, ...
             elif token.kind == "matrix":
                 found += [token, *_features(token, classes)]
             elif token.kind == "marks":
-                found += [
-                    token,
-                    *(one for mark in _MARK.finditer(line, token.start, token.end) for one in _groups(mark)),
-                ]
+                found.append(token)
+                for mark in _MARK.finditer(line, token.start, token.end):
+                    found += _groups(mark)
             else:
-                found.append(
-                    token._replace(declares=token.kind == _DECLARING.get(kind) and "=" not in line[: token.start])
-                )
+                declares = token.kind == declared and "=" not in line[: token.start]
+                found.append(token._replace(declares=declares))
     return tuple(found)
+
+
+def _opening(line: str) -> tuple[str, re.Match[str]]:
+    """The kind of statement, and the lemma, keyword or rule's name that starts it."""
+    if opening := _ENTRY_OPENING.match(line):
+        return "entry", opening
+    if opening := _KEYWORD_OPENING.match(line):
+        return opening["keyword"], opening
+    opening = _RULE_OPENING.match(line)
+    assert opening  # it may be empty
+    return "rule", opening
 
 
 def _groups(match: re.Match[str]) -> list[Token]:
@@ -102,9 +112,11 @@ def _values(token: Token, option: str) -> Iterator[Token]:
     if option == "@marked":
         yield token._replace(kind="mark", declares=True)
     elif option == "@cell":
-        quoted = token.text != token.name
-        for cell in re.finditer(r"[^|\s][^|]*", token.text[1:-1] if quoted else token.text):
-            yield Token("cell", token.start + quoted + cell.start(), cell[0].rstrip())
+        start, text = token.start, token.text
+        if text != token.name:  # it is quoted
+            start, text = start + 1, text[1:-1]
+        for cell in re.finditer(r"[^|\s][^|]*", text):
+            yield Token("cell", start + cell.start(), cell[0].rstrip())
     else:
         yield token._replace(kind="number" if token.text[0].isdigit() else "setting")
 
@@ -112,21 +124,29 @@ def _values(token: Token, option: str) -> Iterator[Token]:
 def _classes(run: Token, classes: tuple[str, ...]) -> Iterator[Token]:
     done = 0
     for found in class_finder(classes).finditer(run.text):
-        yield from [Token("segments", run.start + done, run.text[done : found.start()])][: found.start() - done]
+        if segments := run.text[done : found.start()]:
+            yield Token("segments", run.start + done, segments)
         yield Token("class", run.start + found.start("name"), found["name"])
         done = found.end()
-    yield from [Token("segments", run.start + done, run.text[done:])][: len(run.text) - done]
+    if segments := run.text[done:]:
+        yield Token("segments", run.start + done, segments)
 
 
 def _features(matrix: Token, classes: tuple[str, ...]) -> Iterator[Token]:
-    try:
+    """The terms as far as the first one that can't be read."""
+    with suppress(WugsmithError):
         for term, start, quoted in terms(matrix.text.removesuffix("]") + "]", matrix.start):
-            at = matrix.text.find(term.feature, start - matrix.start) + matrix.start
-            if at > start:
-                sign = matrix.text[start - matrix.start : at - matrix.start].rstrip(" '\"")
-                yield from [Token("operator" if sign in "+-−–0" else "variable", start, sign)][: len(sign)]
-            for name in re.finditer(r"\S+", term.feature) if at >= start else ():
-                kind = "quoted" if quoted else "class" if name[0] in classes else "feature"
-                yield Token(kind, at + name.start(), name[0])
-    except WugsmithError:
-        return
+            text = matrix.text[start - matrix.start :]
+            if term.feature not in text:  # its spaces were tidied
+                continue
+            lead = text[: text.index(term.feature)]
+            if sign := lead.rstrip(" '\""):
+                yield Token("operator" if sign in "+-−–0" else "variable", start, sign)
+            for word in re.finditer(r"\S+", term.feature):
+                yield Token(_name_kind(word[0], quoted, classes), start + len(lead) + word.start(), word[0])
+
+
+def _name_kind(name: str, quoted: bool, classes: tuple[str, ...]) -> str:
+    if quoted:
+        return "quoted"
+    return "class" if name in classes else "feature"

@@ -1,7 +1,7 @@
 """The segments, classes and features that a grammar's patterns may name, and the errors for those that they may not."""
 
-import re
 from collections.abc import Iterable
+from string import ascii_uppercase
 from typing import TypeVar
 
 from wugsmith.dsl.marks import mark_values
@@ -13,7 +13,7 @@ from wugsmith.engine.patterns import Segment, Value, Variable
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.features import BUNDLES, long_name
 from wugsmith.engine.sounds.suprasegmentals import WORD_ACCENTS
-from wugsmith.engine.sounds.symbols import column_of
+from wugsmith.engine.sounds.symbols import UnknownSymbol, column_of
 
 Term = TypeVar("Term", bound=Value | Variable)
 
@@ -89,7 +89,7 @@ class Vocabulary:
 def _unreadable(text: str, error: WugsmithError) -> WugsmithError:
     """An unknown capital in a rule is more likely a class or an archiphoneme than a slip in the IPA."""
     hint = error.hint
-    if found := re.search(r"unknown symbol ([A-Z])", error.cause):
-        capital = found[1]
+    if isinstance(error, UnknownSymbol) and error.declarable and error.symbol[0] in ascii_uppercase:
+        capital = error.symbol[0]
         hint = f"Declare it: `class {capital} = {{m, n}}`, or `segment {capital} = n`."
     return mistake(error.cause, column_of(error, text), hint)

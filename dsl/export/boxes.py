@@ -1,13 +1,14 @@
 """A rule laid out as in print, for any medium: a row of text, stacks in brackets, and subscripts."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple, TypeAlias
-from unicodedata import category
+from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from wugsmith.dsl.marks import typed_marks, unshed
+from wugsmith.dsl.pattern_printer import is_combining
 from wugsmith.dsl.printer import Printer
-from wugsmith.engine.grammar import Block, Environment, Rule
+from wugsmith.engine.grammar import Block, Environment, Rule, Scope
 from wugsmith.engine.patterns import (
     STRETCH,
     Boundary,
@@ -30,6 +31,7 @@ from wugsmith.engine.patterns import (
 FEW_RULES = 12  # a derivation by more rules than these leaves out those that do nothing
 _TALLEST = 4  # members of a set that are stacked; more go on one line
 _TALLEST_MATRIX = 6  # features that get a line each
+_DIRECTIONS = {"ltr": "left to right", "rtl": "right to left"}
 
 
 class Text(NamedTuple):
@@ -52,7 +54,12 @@ class Scripted(NamedTuple):
 
 Box: TypeAlias = Text | Stack | Scripted
 Row: TypeAlias = Sequence[Box]
-ARROW, SLASH, FOCUS, NULL, COMMA = (Text("sign", sign) for sign in "→/_∅,")
+ARROW = Text("sign", "→")
+SLASH = Text("sign", "/")
+FOCUS = Text("sign", "_")
+NULL = Text("sign", "∅")
+COMMA = Text("sign", ",")
+HYPHEN = Text("sign", "-")
 
 
 class Layout:
@@ -60,19 +67,31 @@ class Layout:
         self.printer = printer
 
     def rule(self, rule: Rule) -> Row:
-        typed = unshed(self.printer.inventory, rule.target, rule.change)
-        change = self.pattern(typed) if typed is not None else [self._bracketed(one) for one in rule.change]
-        if rule.affix and all(isinstance(one, Segment) for one in rule.change) and len(change) == 1 and rule.change:
-            text = _visible("".join(one.text for one in rule.change if isinstance(one, Segment)))
-            row: list[Box] = [Text("segments", f"-{text}" if rule.affix == "suffix" else f"{text}-")]
-        elif rule.affix:
-            row = [Text("sign", "-"), *change] if rule.affix == "suffix" else [*change, Text("sign", "-")]
-        else:
-            row = [*self.pattern(rule.target), ARROW, *change]
-        for signs, environments in (([SLASH], rule.environments), ([Text("name", "except"), SLASH], rule.exceptions)):
-            rows = list(map(self._environment, environments))
-            row += [*signs, *(rows[0] if len(rows) == 1 else [Stack("{}", rows)])] if rows else []
+        row = list(self._rewrite(rule))
+        if rule.environments:
+            row += [SLASH, *self._environments(rule.environments)]
+        if rule.exceptions:
+            row += [Text("name", "except"), SLASH, *self._environments(rule.exceptions)]
         return row
+
+    def _rewrite(self, rule: Rule) -> Row:
+        typed = unshed(self.printer.inventory, rule.target, rule.change)
+        change = self.pattern(typed) if typed is not None else list(map(self._bracketed, rule.change))
+        segments = [element.text for element in rule.change if isinstance(element, Segment)]
+        literal = _visible("".join(segments)) if segments and len(segments) == len(rule.change) else ""
+        match rule.affix:
+            case "suffix":
+                return [Text("segments", f"-{literal}")] if literal else [HYPHEN, *change]
+            case "prefix":
+                return [Text("segments", f"{literal}-")] if literal else [*change, HYPHEN]
+            case None:
+                return [*self.pattern(rule.target), ARROW, *change]
+            case _:
+                assert_never(rule.affix)
+
+    def _environments(self, environments: Sequence[Environment]) -> Row:
+        rows = list(map(self._environment, environments))
+        return rows[0] if len(rows) == 1 else [Stack("{}", rows)]
 
     def pattern(self, pattern: Pattern) -> Row:
         return list(self._boxes(pattern)) or [NULL]
@@ -109,15 +128,17 @@ class Layout:
             case Copy(number, change):
                 copy = Text("name", str(number))
                 return Stack("[]", [[copy], *([self._term(term)] for term in change.terms)]) if change else copy
-        return self._repeat(element)
+            case Repeat():
+                return self._repeat(element)
+            case _:
+                assert_never(element)
 
     def _bracketed(self, element: Element) -> Box:
         if not isinstance(element, Matrix):
             return self.element(element)
-        boxes, width = list(map(self._term, element.terms)), -(-len(element.terms) // _TALLEST_MATRIX)
-        return Stack(
-            "[]", [_listed([[box] for box in boxes[at : at + width]]) for at in range(0, len(boxes), width or 1)]
-        )
+        terms = [[self._term(term)] for term in element.terms]
+        per_row = max(math.ceil(len(terms) / _TALLEST_MATRIX), 1)
+        return Stack("[]", [_listed(terms[start : start + per_row]) for start in range(0, len(terms), per_row)])
 
     def _repeat(self, element: Repeat) -> Box:
         if element == STRETCH:
@@ -129,44 +150,65 @@ class Layout:
         return Scripted(row[0] if alone else Stack("()", [row]), str(element.least), str(element.most or ""))
 
     def _term(self, term: Value | Variable | Member) -> Box:
-        if isinstance(term, Member):
-            is_set = isinstance(term.of, Set)
-            box = Text("segments", self.printer.element(term.of)) if is_set else self.element(term.of)
-            return box._replace(text=f"−{box.text}") if term.negated and isinstance(box, Text) else box
-        text = self.printer.element(Matrix((term,)))[1:-1]
-        return Text("feature", "−" + text[1:] if text.startswith("-") else text)
+        match term:
+            case Member(member, negated):
+                box = (
+                    Text("segments", self.printer.element(member)) if isinstance(member, Set) else self.element(member)
+                )
+                return box._replace(text=f"−{box.text}") if negated and isinstance(box, Text) else box
+            case Value() | Variable():
+                text = self.printer.element(Matrix((term,)))[1:-1]
+                return Text("feature", "−" + text[1:] if text.startswith("-") else text)
+            case _:
+                assert_never(term)
 
 
 def conditions(printer: Printer, rule: Rule) -> list[str]:
     """A rule's options, in words."""
-    sites = {"ltr": "left to right", "rtl": "right to left", "all": ""}
-    said = [
-        f"stems marked [+{rule.mark}]" if rule.mark else "",
-        sites.get(rule.sites, rule.sites),
-        "repeated" * rule.repeat,
-        "optional" * rule.optional,
-        f"on the tier {printer.element(rule.tier)}" if rule.tier else "",
-        " or ".join(rule.scope.cells),
-        " or ".join(rule.scope.tags),
-        f"{rule.hits[0]}/{rule.hits[1]}" if rule.hits else "",
-        *(
-            f"{name} {value:.3g}"
-            for name in ("confidence", "morpholexical", "exists")
-            if (value := getattr(rule, name)) is not None
-        ),
-    ]
-    return list(filter(None, said))
+    said = []
+    if rule.mark:
+        said.append(f"stems marked [+{rule.mark}]")
+    if rule.sites != "all":
+        said.append(_DIRECTIONS.get(rule.sites, rule.sites))
+    if rule.repeat:
+        said.append("repeated")
+    if rule.optional:
+        said.append("optional")
+    if rule.tier:
+        said.append(f"on the tier {printer.element(rule.tier)}")
+    said += _scope_conditions(rule.scope)
+    if rule.hits:
+        hits, scope = rule.hits
+        said.append(f"{hits}/{scope}")
+    beliefs = {"confidence": rule.confidence, "morpholexical": rule.morpholexical, "exists": rule.exists}
+    return said + [f"{name} {value:.3g}" for name, value in beliefs.items() if value is not None]
 
 
 def block_conditions(block: Block) -> list[str]:
-    modes = {"in-turn": "", "first-match": "the first rule that matches", "best": "the most confident rule"}
-    return list(filter(None, [modes[block.mode], *map(" or ".join, block.scope)]))
+    scope = _scope_conditions(block.scope)
+    match block.mode:
+        case "in-turn":
+            return scope
+        case "first-match":
+            return ["the first rule that matches", *scope]
+        case "best":
+            return ["the most confident rule", *scope]
+        case _:
+            assert_never(block.mode)
+
+
+def _scope_conditions(scope: Scope) -> list[str]:
+    return [" or ".join(alternatives) for alternatives in scope if alternatives]
 
 
 def _listed(rows: Sequence[Row]) -> Row:
-    return [box for row in rows for box in (COMMA, *row)][1:]
+    """The rows on one line, with commas between."""
+    line = list(rows[0])
+    for row in rows[1:]:
+        line += [COMMA, *row]
+    return line
 
 
 def _visible(segment: str) -> str:
     """A space, and a mark that has no letter to sit on."""
-    return "◌" + segment if category(segment[0]).startswith("M") else segment.replace(" ", "␣")
+    return "◌" + segment if is_combining(segment[0]) else segment.replace(" ", "␣")

@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import assert_never
 
 from wugsmith.dsl.export.boxes import (
     COMMA,
     FEW_RULES,
+    HYPHEN,
     Box,
     Layout,
     Row,
@@ -17,12 +20,15 @@ from wugsmith.dsl.export.boxes import (
     conditions,
 )
 from wugsmith.dsl.printer import Printer
-from wugsmith.engine.grammar import ClassDeclaration, Grammar, Rule
+from wugsmith.engine.grammar import Block, ClassDeclaration, Grammar, Rule
 from wugsmith.tables.results import Results, shown
 
 PACKAGES = r"\usepackage{fontspec, amssymb, array, adjustbox, booktabs, longtable}"
 FONTS = ("Charis SIL", "Charis", "Doulos SIL", "Gentium Plus", "Noto Serif", "Times New Roman", "DejaVu Serif")
 _LINE, _PAGE = 90, 42  # characters across a page, and rows down it
+_COLUMN_GAP = 2  # characters
+_COLUMN_SHARES = (0.19, 0.51, 0.23)  # of a line's width, for a rule's name, the rule and its conditions
+_FRAME_ROWS = 3  # of a derivation, besides those of its rules
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu"
 _VARIABLES = {chr(ord("α") + at): f"$\\{name}$" for at, name in enumerate(_GREEK.split())}
 _SIGNS = {"→": r"$\rightarrow$", "_": r"\rule[-0.2ex]{1.5em}{0.4pt}", "…": r"\dots{}"}
@@ -48,23 +54,46 @@ def escaped(text: str) -> str:
 
 
 def row_latex(row: Row) -> str:
-    tight = Text("sign", "-")
-    spaces = ("" if at == 0 or box == COMMA or tight in (box, row[at - 1]) else r"\ " for at, box in enumerate(row))
-    return "".join(space + _box(box) for space, box in zip(spaces, row, strict=True))
+    parts = [_box(box) for box in row[:1]]
+    for previous, box in pairwise(row):
+        if box != COMMA and HYPHEN not in (previous, box):
+            parts.append(r"\ ")
+        parts.append(_box(box))
+    return "".join(parts)
 
 
 def _box(box: Box) -> str:
-    if isinstance(box, Scripted):
-        return rf"$\mbox{{{_box(box.base)}}}_{{{box.below}}}" + (f"^{{{box.above}}}$" if box.above else "$")
-    if isinstance(box, Stack):
-        left, right = (f"\\{one}" if one in "{}" else one for one in box.brackets)
-        rows = r" \\ ".join(map(row_latex, box.rows)) or r"\ "
-        if len(box.rows) > 1:
-            rows = rf"\begin{{tabular}}{{@{{}}c@{{}}}} {rows} \end{{tabular}}"
-        return rf"$\left{left}\mbox{{{rows}}}\right{right}$"
-    if box.kind == "feature":
-        return "".join(_VARIABLES.get(letter, letter) for letter in escaped(box.text))
-    return _SIGNS[box.text] if box.kind == "sign" and box.text in _SIGNS else escaped(box.text)
+    match box:
+        case Text():
+            return _text(box)
+        case Stack():
+            return _stack(box)
+        case Scripted(base, below, above):
+            superscript = f"^{{{above}}}" if above else ""
+            return rf"$\mbox{{{_box(base)}}}_{{{below}}}{superscript}$"
+        case _:
+            assert_never(box)
+
+
+def _text(box: Text) -> str:
+    text = escaped(box.text)
+    match box.kind:
+        case "segments" | "name":
+            return text
+        case "feature":
+            return "".join(_VARIABLES.get(letter, letter) for letter in text)
+        case "sign":
+            return _SIGNS.get(box.text, text)
+        case _:
+            assert_never(box.kind)
+
+
+def _stack(stack: Stack) -> str:
+    left, right = (r"\{", r"\}") if stack.brackets == "{}" else tuple(stack.brackets)
+    rows = r" \\ ".join(map(row_latex, stack.rows)) or r"\ "
+    if len(stack.rows) > 1:
+        rows = rf"\begin{{tabular}}{{@{{}}c@{{}}}} {rows} \end{{tabular}}"
+    return rf"$\left{left}\mbox{{{rows}}}\right{right}$"
 
 
 def rule_latex(printer: Printer, rule: Rule) -> str:
@@ -73,22 +102,38 @@ def rule_latex(printer: Printer, rule: Rule) -> str:
 
 def rules_latex(grammar: Grammar, rules: Sequence[Rule] | None = None) -> str:
     """A table of the classes and the blocks, or of just these rules."""
-    printer, lines = Printer(grammar), []
+    printer = Printer(grammar)
+    lines = _grammar_lines(printer, grammar) if rules is None else [_rule_line(printer, rule) for rule in rules]
+    if not lines:
+        return ""
+    columns = "".join(rf">{{\raggedright\arraybackslash}}p{{{share}\linewidth}}" for share in _COLUMN_SHARES)
+    return "\n".join([rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}", *lines, r"\end{longtable}", ""])
 
-    def line(name: str, rule: str, said: Sequence[str] = ()) -> str:
-        fitted = rf"\adjustbox{{max width=\linewidth}}{{{rule}}}"
-        return rf"{escaped(name)} & {fitted} & \footnotesize {escaped('; '.join(said))} \\ \addlinespace"
 
-    for one in grammar.every(ClassDeclaration) if rules is None else ():
-        lines.append(line(one.name, "= " + _box(Layout(printer).element(one.element))))
-    for block, own in grammar.blocks if rules is None else [(None, rules)]:
-        if block and (block.name or block_conditions(block) or lines):
-            said = escaped("; ".join(block_conditions(block)))
-            heading = rf"\textbf{{{escaped(block.name or 'block')}}}\quad\footnotesize {said}"
-            lines.append(rf"\multicolumn{{3}}{{@{{}}p{{0.95\linewidth}}@{{}}}}{{{heading}}} \\* \addlinespace")
-        lines += (line(rule.name, rule_latex(printer, rule), conditions(printer, rule)) for rule in own)
-    columns = "".join(rf">{{\raggedright\arraybackslash}}p{{{share}\linewidth}}" for share in (0.19, 0.51, 0.23))
-    return "\n".join([rf"\begin{{longtable}}{{@{{}}{columns}@{{}}}}", *lines, r"\end{longtable}", ""]) if lines else ""
+def _grammar_lines(printer: Printer, grammar: Grammar) -> list[str]:
+    lines = []
+    for declaration in grammar.every(ClassDeclaration):
+        lines.append(_line(declaration.name, "= " + _box(Layout(printer).element(declaration.element))))
+    for block, rules in grammar.blocks:
+        if lines or block.name or block_conditions(block):
+            lines.append(_block_line(block))
+        lines += (_rule_line(printer, rule) for rule in rules)
+    return lines
+
+
+def _block_line(block: Block) -> str:
+    said = escaped("; ".join(block_conditions(block)))
+    heading = rf"\textbf{{{escaped(block.name or 'block')}}}\quad\footnotesize {said}"
+    return rf"\multicolumn{{3}}{{@{{}}p{{0.95\linewidth}}@{{}}}}{{{heading}}} \\* \addlinespace"
+
+
+def _rule_line(printer: Printer, rule: Rule) -> str:
+    return _line(rule.name, rule_latex(printer, rule), conditions(printer, rule))
+
+
+def _line(name: str, latex: str, said: Sequence[str] = ()) -> str:
+    fitted = rf"\adjustbox{{max width=\linewidth}}{{{latex}}}"
+    return rf"{escaped(name)} & {fitted} & \footnotesize {escaped('; '.join(said))} \\ \addlinespace"
 
 
 def table_latex(table: Results, labels: Mapping[str, str] | None = None, derivation: bool = False) -> str:
@@ -99,20 +144,32 @@ def table_latex(table: Results, labels: Mapping[str, str] | None = None, derivat
         cells = [(labels or {}).get(row[0]) or escaped(row[0]), *(escaped(row[at]) for at in columns)]
         return " & ".join(cells) + r" \\"
 
-    idle = {"", "—"} if len(texts) > FEW_RULES + 3 else {""}
-    parts = []
-    for columns in _slices([max(map(len, column)) + 2 for column in zip(head, *texts, strict=True)]):
-        body = [line(row, columns) for row in texts if not (derivation and {row[at] for at in columns} <= idle)]
+    idle = {"", "—"} if len(texts) > FEW_RULES + _FRAME_ROWS else {""}
+    widths = [max(map(len, column)) + _COLUMN_GAP for column in zip(head, *texts, strict=True)]
+    tabulars = []
+    for columns in _slices(widths):
         if derivation:
+            body = [line(row, columns) for row in texts if any(row[at] not in idle for at in columns)]
             body[-1] = "\\midrule\n" + body[-1]
+        else:
+            body = [line(row, columns) for row in texts]
         for start in range(0, len(body), _PAGE):
-            parts += [
-                r"\noindent\adjustbox{max width=\linewidth}{%",
-                rf"\begin{{tabular}}{{@{{}}l{'l' * len(columns)}@{{}}}}",
-            ]
-            parts += [r"\toprule", line(head, columns), r"\midrule", *body[start : start + _PAGE], r"\bottomrule"]
-            parts += [r"\end{tabular}}\par\bigskip", ""]
-    return "\n".join(parts)
+            tabulars.append(_tabular(1 + len(columns), line(head, columns), body[start : start + _PAGE]))
+    return "\n".join(tabulars)
+
+
+def _tabular(column_count: int, head: str, body: list[str]) -> str:
+    lines = [
+        r"\noindent\adjustbox{max width=\linewidth}{%",
+        rf"\begin{{tabular}}{{@{{}}{'l' * column_count}@{{}}}}",
+        r"\toprule",
+        head,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+        r"\end{tabular}}\par\bigskip",
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def _slices(widths: list[int]) -> Iterator[range]:

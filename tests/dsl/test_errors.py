@@ -190,3 +190,8 @@ def test_any_text_gives_a_grammar_or_a_located_error(seed, tmp_path, monkeypatch
             assert wugsmith.write(wugsmith.read(printed)) == printed, text
             word = "".join(rng.choices([*"ptaaeio+ ", *PIECES[:8]], k=6))
             assert len(Engine(grammar).apply([word, "pata"]).forms) == 2, text
+
+
+def test_a_class_named_cv_may_hold_sequences():
+    grammar, errors = read_leniently("class CV = {p a, t a}\ne -> i / CV _")
+    assert errors == [] and len(grammar.rules) == 1

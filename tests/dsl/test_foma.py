@@ -3,11 +3,14 @@
 import random
 import shutil
 import subprocess
+from dataclasses import dataclass, replace
 
 import pytest
 
 import wugsmith
+from wugsmith.dsl.export.foma import supported
 from wugsmith.engine.derivation import Engine
+from wugsmith.engine.grammar import Block, Grammar, Statement
 
 needs_foma = pytest.mark.skipif(not shutil.which("foma"), reason="foma is not installed")
 
@@ -164,3 +167,26 @@ def test_refusals_name_the_rule(file_regression):
             wugsmith.foma(wugsmith.read(text))
         messages.append(f"{refusal.value}\n")
     file_regression.check("\n".join(messages), encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Feet(Statement):
+    pass
+
+
+def test_what_is_not_listed_as_supported_is_refused_by_name(monkeypatch):
+    (rule,) = wugsmith.read("a -> e @optional").rules
+    monkeypatch.setitem(supported.STATEMENTS, type(rule), supported.STATEMENTS[type(rule)] - {"optional"})
+    plain = replace(rule, optional=False)
+    for statements, refusal in [
+        ((Feet(), plain), "is a `feet` line"),
+        ((Block(mode="cyclic"), plain), "is @cyclic"),
+        ((replace(plain, sites="alternate"),), "is @alternate"),
+        ((rule,), "is @optional"),
+    ]:
+        with pytest.raises(wugsmith.WugsmithError, match=f"can't export to foma: .* {refusal}"):
+            wugsmith.foma(Grammar(statements))
+
+
+def test_a_grammar_without_segments_is_exported():
+    assert "define Segment [~[?*]];" in wugsmith.foma(wugsmith.read("inventory custom"))

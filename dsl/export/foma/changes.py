@@ -1,12 +1,13 @@
 """What a rule writes over each stretch that its target matches. The engine is asked, so the two can't disagree."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 from math import prod
 from typing import NamedTuple, TypeAlias
 
-from wugsmith.dsl.export.foma.patterns import FEWER_SEGMENTS, Patterns, names
+from wugsmith.dsl.export.foma.patterns import FEWER_SEGMENTS, Patterns, Witness, names
 from wugsmith.dsl.export.foma.regex import Unexportable, sequence, union
 from wugsmith.engine.batch.alphabet import MORPHEME, SHIFT
 from wugsmith.engine.batch.words import AFTER, BEFORE, WITHIN
@@ -24,7 +25,13 @@ class Star(NamedTuple):
 
 Group: TypeAlias = tuple[str, ...]  # segments that the rule treats alike
 Shape: TypeAlias = tuple[Element | Star, ...]  # a row of one-segment elements and stars
-Witness: TypeAlias = tuple[Element, str]  # gives a variable or a capture of the context its value
+Stretch: TypeAlias = tuple[Group | Star, ...]  # a shape, with one group chosen for each element
+
+
+class Rewritten(NamedTuple):
+    old: Stretch
+    new: list[str]  # symbols
+    stress: str | None  # that is left without a vowel, if any
 
 
 class Change:
@@ -35,13 +42,14 @@ class Change:
         self.rewriter = Rewriter(self.symbols.engine.matcher, rule, target, change)
         self.lengths: set[int] = set()  # of the new stretches that need a Carry
         self.passes_stress = self.erases = False  # whether the rule reaches a vowel or a boundary outside its sites
-        if any(isinstance(one, Boundary) for element in target for one in list(walk((element,)))[1:]):
+        bracketed = tuple(element for element in target if not isinstance(element, Boundary))
+        if any(isinstance(element, Boundary) for element in walk(bracketed)):
             raise Unexportable("has a boundary inside brackets in its target", "Write a rule for each choice.")
         copied = set(names(target, change))
         used = [
             *(target[slot] for slot in self.rewriter.sources.values()),
-            *(one for one in walk(target) if isinstance(one, Capture) and one.number in copied),
-            *(one for one in walk(target) if isinstance(one, Copy) or names((one,))),
+            *(element for element in walk(target) if isinstance(element, Capture) and element.number in copied),
+            *(element for element in walk(target) if isinstance(element, Copy) or names((element,))),
         ]
         self.individual = patterns.reachable(tuple(used))  # the segments that can matter to what is written
         self.shapes = list(dict.fromkeys(self._shapes(target)))
@@ -50,21 +58,31 @@ class Change:
 
     def sites(self, witnesses: list[Witness]) -> str:
         """Each old stretch, `To`, and the new stretch."""
-        count = sum(prod(len(self._groups(one)) for one in shape) for shape in self.shapes)
-        if count > MOST_STRETCHES:
+        groups = [list(map(self._groups, shape)) for shape in self.shapes]
+        if sum(prod(map(len, choices)) for choices in groups) > MOST_STRETCHES:
             raise Unexportable(f"has a target that matches in over {MOST_STRETCHES:,} ways", FEWER_SEGMENTS)
-        stretches = [one for shape in self.shapes for one in product(*map(self._groups, shape))]
-        olds: dict[tuple[int, str], dict[str, list[str]]] = {}
-        for stretch, (new, order) in self._written(stretches, witnesses):
-            erases = bool(self.rewriter.erase & (AFTER if stretch else BEFORE | AFTER))
-            self.passes_stress |= bool(order)
-            self.erases |= erases
-            order += ' "<erase>"' * erases
-            olds.setdefault((len(new), order), {}).setdefault(sequence(new), []).append(self._regex(stretch))
-        return union(
-            self._carried(union(f"{union(old)} To {new}" for new, old in pairs.items()), length) + order
-            for (length, order), pairs in olds.items()
-        )
+        stretches = [stretch for choices in groups for stretch in product(*choices)]
+        # By the new stretch's length and its orders, and then by the new stretch itself.
+        olds: dict[tuple[int, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for rewritten in self._written(stretches, witnesses):
+            orders = self._orders(rewritten)
+            olds[len(rewritten.new), orders][sequence(rewritten.new)].append(self._regex(rewritten.old))
+        sites = []
+        for (length, orders), olds_by_new in olds.items():
+            pairs = union(f"{union(old)} To {new}" for new, old in olds_by_new.items())
+            sites.append(self._carried(pairs, length) + orders)
+        return union(sites)
+
+    def _orders(self, rewritten: Rewritten) -> str:
+        """What a site asks of the word around it: to take a stress, or to lose a boundary."""
+        orders = ""
+        if rewritten.stress is not None:
+            self.passes_stress = True
+            orders += f' "<{rewritten.stress}>"'
+        if self.rewriter.erase & (AFTER if rewritten.old else BEFORE | AFTER):
+            self.erases = True
+            orders += ' "<erase>"'
+        return orders
 
     def _carried(self, pairs: str, length: int) -> str:
         """With the morpheme boundaries that the old stretch may have, and those of them that the new one keeps."""
@@ -78,21 +96,19 @@ class Change:
         self.lengths.add(length)
         return f"{old} ?*] & Carry{length}]"
 
-    def _regex(self, stretch: tuple[Group | Star, ...]) -> str:
+    def _regex(self, stretch: Stretch) -> str:
         return sequence(
-            f"[{self.patterns.regex(one.pattern, {}, '')}]*" if isinstance(one, Star) else self.symbols.any_of(one)
-            for one in stretch
+            f"[{self.patterns.regex(part.pattern, {}, '')}]*" if isinstance(part, Star) else self.symbols.any_of(part)
+            for part in stretch
         )
 
-    def _written(
-        self, stretches: list[tuple[Group | Star, ...]], witnesses: list[Witness]
-    ) -> Iterator[tuple[tuple[Group | Star, ...], tuple[list[str], str]]]:
+    def _written(self, stretches: list[Stretch], witnesses: list[Witness]) -> Iterator[Rewritten]:
         """Run the change on a sample of each stretch: what it writes, and any stress that it has no vowel for."""
         symbols, engine = self.symbols, self.symbols.engine
         frame = Environment((Boundary.WORD, *(element for element, _ in witnesses)), (Boundary.WORD,))
-        target = tuple(Null.NULL if isinstance(one, Boundary) else one for one in self.target)
+        target = tuple(Null.NULL if isinstance(element, Boundary) else element for element in self.target)
         probe = replace(self.rule, target=target, environments=(frame,), exceptions=(), tier=None)
-        samples = [[one[0] for one in stretch if not isinstance(one, Star)] for stretch in stretches]
+        samples = [[group[0] for group in stretch if not isinstance(group, Star)] for stretch in stretches]
         words = engine.read([(*(segment for _, segment in witnesses), *sample) for sample in samples])
         matches = Finder(engine.matcher, probe, target, (frame,)).find(words, None).in_order()
         if not len(matches):
@@ -101,12 +117,14 @@ class Change:
         codes, segments = iter(edits.codes.tolist()), engine.alphabet.segments
         for row, length, orphan in zip(words.rows(edits.start), edits.lengths, edits.orphan, strict=True):
             new = [self._token(next(codes)) for _ in range(length)]
-            yield stretches[row], (new, f' "<{symbols.stress(segments[orphan])}>"' if orphan else "")
+            yield Rewritten(stretches[row], new, symbols.stress(segments[orphan]) if orphan else None)
         symbols.add(sorted(filter(None, {segments[code >> SHIFT] for code in edits.codes.tolist()})))
 
     def _token(self, code: int) -> str:
         segment = self.symbols.engine.alphabet.segments[code >> SHIFT]
-        return self.symbols.one(segment) if segment else '"<+>"' if code == MORPHEME else '"<fault>"'
+        if segment:
+            return self.symbols.symbol(segment)
+        return '"<+>"' if code == MORPHEME else '"<fault>"'
 
     def _shapes(self, pattern: Pattern) -> list[Shape]:
         choices = [self._element_shapes(element) for element in pattern]
@@ -125,9 +143,9 @@ class Change:
 
     def _check_stars(self, used: list[Element]) -> None:
         """A sample leaves its stars empty, so nothing that a star can match may bear on what is written."""
-        stars = [one for shape in self.shapes for one in shape if isinstance(one, Star)]
+        stars = [element for shape in self.shapes for element in shape if isinstance(element, Star)]
         starred = self.patterns.reachable(sum((star.pattern for star in stars), ()))
-        if any(isinstance(one, Star) for shape in self._shapes(tuple(used)) for one in shape):
+        if any(isinstance(element, Star) for shape in self._shapes(tuple(used)) for element in shape):
             hint = "Copying a stretch of any length has no finite-state form. Bound it, as in C{0,3}."
             raise Unexportable("copies or rewrites a stretch of any length", hint)
         ambiguous = starred & self.individual and (len(self.shapes) > 1 or len(stars) > 1)
@@ -137,12 +155,15 @@ class Change:
 
     def _kinds(self) -> dict[str, object]:
         """A segment's kind is itself if it can matter, and otherwise its stress and the elements that it matches."""
-        leaves = {one for shape in self.shapes for one in shape}
-        sets = [self.patterns.reachable(one.pattern if isinstance(one, Star) else (one,)) for one in leaves]
-        return {
-            one: one if one in self.individual else (*self._riding(one), *(one in some for some in sets))
-            for one in self.patterns.visible
-        }
+        leaves = {leaf for shape in self.shapes for leaf in shape}
+        extensions = [self.patterns.reachable(leaf.pattern if isinstance(leaf, Star) else (leaf,)) for leaf in leaves]
+
+        def kind(segment: str) -> object:
+            if segment in self.individual:
+                return segment
+            return self._riding(segment), tuple(segment in extension for extension in extensions)
+
+        return {segment: kind(segment) for segment in self.patterns.visible}
 
     def _riding(self, segment: str) -> tuple[object, ...]:
         """What the engine may hand on from a segment that it doesn't otherwise use."""

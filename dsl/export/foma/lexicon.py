@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from wugsmith.dsl.export.foma.regex import sequence, symbol, union
 from wugsmith.dsl.export.foma.symbols import Symbols
 from wugsmith.engine.batch.alphabet import MORPHEME
-from wugsmith.engine.grammar import Block, Mark, Rule
+from wugsmith.engine.grammar import Block, Grammar, Mark, Rule
 from wugsmith.engine.lexicon import Marking, listed_forms, marking
 from wugsmith.engine.tags import serves
+from wugsmith.engine.wording import sign
 
 LISTED = '"<listed>"'  # in place of marks, on a form that no rule touches
 _NO_CELL, _NO_MARKS = '"<no cell>"', '"<no marks>"'
@@ -27,11 +28,8 @@ class Readings:
         self.symbols, self.grammar = symbols, symbols.engine.grammar
         self.cells = {cell: symbol(f"@{cell}") if cell else _NO_CELL for cell in cells}
         self.markings: dict[Marking, str] = {frozenset(): _NO_MARKS}
-        grammar = self.grammar
-        alone = [(Mark(rule.mark),) for rule in grammar.rules if rule.mark]
-        for marks in [*(one.marks for one in grammar.entries), *(one.marks for one in grammar.tests), *alone]:
-            held = dict.fromkeys("-+"[one.plus] + one.name for one in marks if one[:2] in marking(marks))
-            self.markings.setdefault(marking(marks), symbol(f"[{', '.join(held)}]"))
+        for marks in _mark_lists(self.grammar):
+            self.markings.setdefault(marking(marks), _marks_tag(marks))
 
     def tags(self) -> Iterator[str]:
         yield f"define Cell {union(self.cells.values())};"
@@ -48,18 +46,20 @@ class Readings:
         ]
         if not cells or not marks:
             return None
-        any_cell, any_marks = len(cells) == len(self.cells), len(marks) == len(self.markings)
-        return f"[{'Cell' if any_cell else union(cells)} {f'[Marks - {LISTED}]' if any_marks else union(marks)} ?*]"
+        licensed_cells = "Cell" if len(cells) == len(self.cells) else union(cells)
+        licensed_marks = f"[Marks - {LISTED}]" if len(marks) == len(self.markings) else union(marks)
+        return f"[{licensed_cells} {licensed_marks} ?*]"
 
     def definitions(self) -> Iterator[str]:
         """Define `Read`. As for `apply`, marks follow the word. So does the cell, unless there is only one."""
         symbols = self.symbols
         yield f'define Typed [{symbols.any_of(filter(symbols.typable, symbols.segments))}+] / "+";'
-        alone = len(self.cells) == 1
-        cells = union(f"0:{tag} ?*{f' {tag}:0' * bool(cell and not alone)}" for cell, tag in self.cells.items())
+        several = len(self.cells) > 1
+        cells = union(f"0:{tag} ?* {tag}:0" if cell and several else f"0:{tag} ?*" for cell, tag in self.cells.items())
         marked = union(f"0:{tag} Typed {tag}:0" for held, tag in self.markings.items() if held)
         if self.grammar.entries:
             yield from self._entries()
+            yield from self._keys()
             yield _LOOK_UP
         else:
             yield f"define LookUp Cell 0:{_NO_MARKS} ?*;"
@@ -70,7 +70,6 @@ class Readings:
 
     def _entries(self) -> Iterator[str]:
         """`Kept` has the entries that a word stands for as typed; `Replaced`, those with boundaries or listed forms."""
-        symbols, inventory = self.symbols, self.symbols.inventory
         kept: dict[str, list[str]] = {}
         replaced = []
         for entry in self.grammar.entries:
@@ -84,20 +83,40 @@ class Readings:
                     kept.setdefault(f"{tag} {marks}", []).append(stem)
         yield f"define Kept {union(f'{tags} {union(stems)}' for tags, stems in kept.items())};"
         yield f"define Replaced {union(replaced)};"
-        first = {inventory.identity(one): one for one in reversed(symbols.segments)}
-        same = {one: first[inventory.identity(one)] for one in symbols.segments}
-        bare = {one: first.get(inventory.identity(symbols.stressed(one, "")), one) for one in symbols.segments}
+
+    def _keys(self) -> Iterator[str]:
+        """`Key` gives every spelling of a segment as the first one, and `Unstress` takes its stress off."""
+        symbols, inventory = self.symbols, self.symbols.inventory
+        first = {inventory.identity(segment): segment for segment in reversed(symbols.segments)}
+        same = {segment: first[inventory.identity(segment)] for segment in symbols.segments}
+        bare = {
+            segment: first.get(inventory.identity(symbols.stressed(segment, "")), segment)
+            for segment in symbols.segments
+        }
         yield f'define Key [{self._mapping(same)} | "+":0]*;'
         yield f"define Unstress [{self._mapping(bare)}]*;"
 
     def _mapping(self, images: dict[str, str]) -> str:
-        one, moved = self.symbols.one, {old: new for old, new in images.items() if old != new}
-        pairs = union(f"{one(old)}:{one(new)}" for old, new in moved.items())
+        moved = {old: new for old, new in images.items() if old != new}
+        pairs = union(f"{self.symbols.symbol(old)}:{self.symbols.symbol(new)}" for old, new in moved.items())
         return f"[{pairs} .P. Segment]" if moved else "Segment"
 
     def _word(self, text: str) -> str:
         engine = self.symbols.engine
         words = engine.read([text])
-        segments = [self.symbols.one(segment) for segment in engine.segments(words, as_typed=True)[0]]
-        gaps = ['"+"' * bool(code & MORPHEME) for code in words.codes[1:].tolist()]
+        segments = [self.symbols.symbol(segment) for segment in engine.segments(words, as_typed=True)[0]]
+        gaps = ['"+"' if code & MORPHEME else "" for code in words.codes[1:].tolist()]
         return sequence(part for pair in zip(gaps, [*segments, ""], strict=True) for part in pair)
+
+
+def _mark_lists(grammar: Grammar) -> Iterator[tuple[Mark, ...]]:
+    """Those of the entries and the tests, and each rule's mark alone."""
+    yield from (entry.marks for entry in grammar.entries)
+    yield from (test.marks for test in grammar.tests)
+    yield from ((Mark(rule.mark),) for rule in grammar.rules if rule.mark)
+
+
+def _marks_tag(marks: tuple[Mark, ...]) -> str:
+    held = marking(marks)
+    terms = dict.fromkeys(sign(mark.plus) + mark.name for mark in marks if (mark.name, mark.plus) in held)
+    return symbol(f"[{', '.join(terms)}]")

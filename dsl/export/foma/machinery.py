@@ -5,6 +5,8 @@ Kaplan and Kay (1994). Its *spans* are the words with one match in brackets. Its
 each with what replaces it. Of all the ways to cover a word with sites, one has every site a match and misses none.
 """
 
+from typing import NamedTuple
+
 PRELUDE = """\
 # Inside the network a word is its cell, its marks, and its segments between two edges.
 define Head Cell Marks "<start>";
@@ -52,14 +54,22 @@ define RivalBack(Behind) Head [[Olds .o. [Unit* 0:L Unit+]] Old 0:R Behind
   | [~[?* R] .o. Opening] 0:R [~[EmptySite ?*] .o. Behind]] Tail;
 """
 
-# For each way to choose sites: the view of one site, the rivals, and the ways in which sites may lie.
+
+class _Choice(NamedTuple):
+    """A way to choose sites."""
+
+    check: str  # the view of one site
+    rival: str  # a span that should have been a site
+    layout: str  # the ways in which sites may lie
+
+
 _APART_AHEAD, _APART_BACK, _ONE = "~$[EmptySite L]", "~$[R EmptySite]", "~$[R ?* L]"
 _CHOICES = {
-    "all": ("Head Olds Own Olds Tail", "RivalAhead(Olds)", _APART_AHEAD),
-    "ltr": ("[Head News Own Olds Tail] .o. Tidy", "RivalAhead(News) .o. Tidy", _APART_AHEAD),
-    "rtl": ("[Head Olds Own News Tail] .o. Tidy", "RivalBack(News) .o. Tidy", _APART_BACK),
-    "leftmost": ("Head Olds Own Olds Tail", "RivalAhead(Unit*)", _ONE),
-    "rightmost": ("Head Olds Own Olds Tail", "RivalBack(Unit*)", _ONE),
+    "all": _Choice("Head Olds Own Olds Tail", "RivalAhead(Olds)", _APART_AHEAD),
+    "ltr": _Choice("[Head News Own Olds Tail] .o. Tidy", "RivalAhead(News) .o. Tidy", _APART_AHEAD),
+    "rtl": _Choice("[Head Olds Own News Tail] .o. Tidy", "RivalBack(News) .o. Tidy", _APART_BACK),
+    "leftmost": _Choice("Head Olds Own Olds Tail", "RivalAhead(Unit*)", _ONE),
+    "rightmost": _Choice("Head Olds Own Olds Tail", "RivalBack(Unit*)", _ONE),
 }
 
 PASS_STRESS = """\
@@ -78,11 +88,11 @@ define Finish [Head [Unit | L [Case Unit* To]:0 Written R | [L Case]:0 Unit* ["<
 
 def chooser(sites: str) -> str:
     """Define `ApplyAll` or its like: from a rule's sites and spans to its effect on the words that it matches."""
-    name, (checked, rival, layout) = sites.title(), _CHOICES[sites]
+    name, choice = sites.title(), _CHOICES[sites]
     return f"""\
-define Check{name} {checked};
-define Rival{name} {rival};
-define Lay{name}(Sites) [Head Unit* Sites [Unit | Sites]* Tail] & {layout};
+define Check{name} {choice.check};
+define Rival{name} {choice.rival};
+define Lay{name}(Sites) [Head Unit* Sites [Unit | Sites]* Tail] & {choice.layout};
 define Choose{name}(Layouts, Numbered, Matches) Layouts
   - [Layouts .o. [Check{name} .o. ~Numbered]].u - [Layouts .o. [Rival{name} .o. Matches]].u;
 define Apply{name}(Sites, Numbered, Matches)
@@ -92,7 +102,9 @@ define Apply{name}(Sites, Numbered, Matches)
 
 def carrier(length: int) -> str:
     """Define `CarryN`, by which the boundaries of an old stretch keep their places in a new one of N segments."""
-    old = [f'Unit^{at}{" Unit*" * (at == length)} "+" ?* To ?*' for at in range(length + 1)]
-    new = [f'?* To [("+") Token]^{at} "+" ?*' for at in range(length + 1)]
-    same = "\n  & ".join(f"Same([{one}], [{other}])" for one, other in zip(old, new, strict=True))
+    agreements = []
+    for at in range(length + 1):
+        before = f"Unit^{at} Unit*" if at == length else f"Unit^{at}"  # any later boundary goes to the end
+        agreements.append(f'Same([{before} "+" ?* To ?*], [?* To [("+") Token]^{at} "+" ?*])')
+    same = "\n  & ".join(agreements)
     return f'define Carry{length} [Unit* To [("+") Token]^{length} ("+")]\n  & {same};'

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, assert_never, cast
 
 from wugsmith.dsl.export.foma.regex import Unexportable, sequence, union
 from wugsmith.dsl.export.foma.symbols import Symbols
@@ -18,6 +18,7 @@ from wugsmith.engine.patterns import (
     Null,
     Pattern,
     Repeat,
+    Segment,
     Set,
     Variable,
     walk,
@@ -31,12 +32,20 @@ MOST_BINDINGS = 5000
 FEWER_SEGMENTS = "List the language's segments on a `phonemes` line, or narrow the rule."
 
 
+class Witness(NamedTuple):
+    """An element and a segment that it matches, which together give a variable or a capture a value."""
+
+    element: Element
+    segment: str
+
+
 def names(*patterns: Pattern) -> list[Name]:
     """The variables that the patterns mention, and the captures that they copy."""
     found: list[Name] = []
     for element in walk(sum(patterns, ())):
         found += [term.name for term in variables(element)]
-        found += [element.number] if isinstance(element, Copy) else []
+        if isinstance(element, Copy):
+            found.append(element.number)
     return list(dict.fromkeys(found))
 
 
@@ -57,9 +66,9 @@ class Patterns:
     def __init__(self, symbols: Symbols, rule: Rule) -> None:
         self.symbols, self.inventory = symbols, symbols.inventory
         self.visible = symbols.members(rule.tier) if rule.tier else symbols.segments
-        elements = [one for pattern in rule.patterns() if pattern is not rule.change for one in walk(pattern)]
-        self.captures = {one.number: one.element for one in elements if isinstance(one, Capture)}
-        self.variables = [term for one in elements for term in variables(one)]
+        elements = [element for pattern in rule.patterns() if pattern is not rule.change for element in walk(pattern)]
+        self.captures = {element.number: element.element for element in elements if isinstance(element, Capture)}
+        self.variables = [term for element in elements for term in variables(element)]
 
     def regex(self, pattern: Pattern, binding: Binding, edge: str) -> str:
         """`edge` is the one that # stands for: start or end."""
@@ -81,27 +90,50 @@ class Patterns:
                 return self._regex(self.inventory.classes[name], binding, edge)
             case Capture(inner):
                 return self._regex(inner, binding, edge)
-        return ""
+            case Null():
+                return ""
+            case Copy(number):
+                raise _not_one_segment(number)
+            case Segment() | Matrix():
+                raise Unexportable("has a matrix that isn't one segment", "Write it as a sequence.")
+            case _:
+                assert_never(element)
 
     def segments(self, element: Element, binding: Binding) -> list[str] | None:
         """The segments that an element matches; None unless it always matches exactly one."""
         match element:
             case Capture(inner, number):
-                found = self.segments(inner, binding)
-                return found and [one for one in found if binding.get(number, one) == one]
+                segments = self.segments(inner, binding)
+                if segments is None or number not in binding:
+                    return segments
+                return [segment for segment in segments if segment == binding[number]]
             case Copy(number):
-                found = self.segments(self.captures[number], {})
-                originals = [binding[number]] if number in binding else found or []
-                bases = {self.inventory.identity(one)[0] for one in originals}
-                return found and [one for one in self.visible if self.inventory.identity(one)[0] in bases]
+                return self._copies(number, binding)
             case Set(members) if names((element,)) and self.inventory.is_single(element):
-                found = [one for (member,) in members for one in self.segments(member, binding) or ()]
+                found = [segment for (member,) in members for segment in self.segments(member, binding) or ()]
                 return list(dict.fromkeys(found))
-        if not self.inventory.is_single(element):
-            return None
-        bound = [term for term in variables(element) if term.name in binding]
-        found = self.symbols.engine.members(element, self.visible)
-        return [one for one in found if all(self.setting(term, one) == binding[term.name] for term in bound)]
+            case Segment() | Class() | Matrix() | Set() | Repeat() | Boundary() | Null():
+                return self._members(element, binding) if self.inventory.is_single(element) else None
+            case _:
+                assert_never(element)
+
+    def _members(self, element: Element, binding: Binding) -> list[str]:
+        segments = self.symbols.engine.members(element, self.visible)
+        for variable in variables(element):
+            if variable.name in binding:
+                segments = [
+                    segment for segment in segments if self.setting(variable, segment) == binding[variable.name]
+                ]
+        return segments
+
+    def _copies(self, number: int, binding: Binding) -> list[str] | None:
+        """The segments that count as the same as the captured one."""
+        capturable = self.segments(self.captures[number], {})
+        if not capturable:
+            return capturable
+        originals = [cast(str, binding[number])] if number in binding else capturable
+        bases = {self.inventory.identity(segment)[0] for segment in originals}
+        return [segment for segment in self.visible if self.inventory.identity(segment)[0] in bases]
 
     def setting(self, variable: Variable, segment: str) -> Setting:
         setting = self.inventory.setting(segment, variable.feature)
@@ -114,19 +146,18 @@ class Patterns:
             raise Unexportable(f"has variables and copies with over {MOST_BINDINGS:,} values", FEWER_SEGMENTS)
         return ({**given, **dict(zip(values, chosen, strict=True))} for chosen in product(*values.values()))
 
-    def witnesses(self, name: Name) -> dict[Setting | str, tuple[Element, str]]:
-        """Each value that a name can take, with an element and a segment that give it that value."""
+    def witnesses(self, name: Name) -> dict[Setting | str, Witness]:
+        """Each value that a name can take, with a witness to it."""
         if isinstance(name, int):
             segments = self.segments(self.captures[name], {})
             if segments is None:
-                hint = "A copy of any length has no finite-state form. Number single segments, as in C=1 V=2."
-                raise Unexportable(f"compares or copies ${name}, which isn't one segment", hint)
-            return {one: (Capture(Matrix(), name), one) for one in segments}
+                raise _not_one_segment(name)
+            return {segment: Witness(Capture(Matrix(), name), segment) for segment in segments}
         terms = [term for term in self.variables if term.name == name]
         return {
-            self.setting(term, one): (Matrix((term,)), one)
+            self.setting(term, segment): Witness(Matrix((term,)), segment)
             for term in terms
-            for one in self.segments(Matrix((term,)), {}) or ()
+            for segment in self.segments(Matrix((term,)), {}) or ()
         }
 
     def reachable(self, pattern: Pattern) -> set[str]:
@@ -135,7 +166,7 @@ class Patterns:
         for element in pattern:
             if (segments := self.segments(element, {})) is not None:
                 found.update(segments)
-            elif not isinstance(element, Boundary | Null):
+            else:
                 found.update(*map(self.reachable, self.parts(element)))
         return found
 
@@ -150,11 +181,14 @@ class Patterns:
                 return ((inner,),)
             case Class(name):
                 return ((self.inventory.classes[name],),)
-        return ()
+            case Segment() | Matrix() | Copy() | Boundary() | Null():
+                return ()
+            case _:
+                assert_never(element)
 
     def settled(self, outwards: Pattern) -> bool:
         """Whether the last element's place is certain: no star or option before it could take the next segment."""
-        elements = [one for one in outwards if not isinstance(one, Boundary | Null)]
+        elements = [element for element in outwards if not isinstance(element, Boundary | Null)]
         loose: set[str] = set()
         for element in elements:
             segments = self.segments(element, {})
@@ -165,3 +199,8 @@ class Patterns:
             else:
                 loose = set()
         return True
+
+
+def _not_one_segment(capture: int) -> Unexportable:
+    hint = "A copy of any length has no finite-state form. Number single segments, as in C=1 V=2."
+    return Unexportable(f"compares or copies ${capture}, which isn't one segment", hint)

@@ -5,11 +5,12 @@ from functools import cache
 
 from wugsmith.dsl.export.foma.regex import Unexportable, symbol, union
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.grammar import ClassDeclaration, Phonemes, SegmentDeclaration, Syllables
-from wugsmith.engine.patterns import Element, Segment, walk
+from wugsmith.engine.grammar import ClassDeclaration, Grammar, Phonemes, SegmentDeclaration, Syllables
+from wugsmith.engine.patterns import Element, Pattern, Segment, walk
 from wugsmith.engine.sounds.suprasegmentals import STRESSES
 
 MOST_SEGMENTS = 3000
+_MOST_UNNAMED = 4  # segments in a union that is written out where it is used
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-'"
 
 
@@ -26,23 +27,23 @@ class Symbols:
 
     def add(self, segments: Iterable[str]) -> None:
         inventory = self.inventory
-        every = dict.fromkeys([*self.segments, *segments])
-        if len(every) == len(self.segments):
+        alphabet = dict.fromkeys([*self.segments, *segments])
+        if len(alphabet) == len(self.segments):
             return
-        for segment in every:
+        for segment in alphabet:
             if inventory.is_sign(segment):
                 raise Unexportable(f"has the sign {segment}, which rules look past", "Leave it out.")
             if inventory.phone(segment).tone_letters:
                 raise Unexportable("has tone letters, which belong to syllables", "Write tones as accents: á, à, â.")
-        vowels = [inventory.phone(one) for one in every if inventory.is_vowel(one)]
+        vowels = [inventory.phone(segment) for segment in alphabet if inventory.is_vowel(segment)]
         tones = dict.fromkeys(["", *(vowel.tone for vowel in vowels)])
         stresses = [mark for mark in ("", *STRESSES) if not mark or self._is_stress(mark)]
         for vowel in dict.fromkeys(vowel._replace(stress="", tone="") for vowel in vowels):
-            every |= {str(vowel._replace(stress=stress, tone=tone)): None for stress in stresses for tone in tones}
-        if len(every) > MOST_SEGMENTS:
+            alphabet |= {str(vowel._replace(stress=stress, tone=tone)): None for stress in stresses for tone in tones}
+        if len(alphabet) > MOST_SEGMENTS:
             hint = "List the language's segments on a `phonemes` line."
             raise Unexportable(f"brings the alphabet to over {MOST_SEGMENTS:,} segments", hint)
-        self.segments = list(every)
+        self.segments = list(alphabet)
 
     def members(self, element: Element) -> list[str]:
         return self.engine.members(element, self.segments)
@@ -56,51 +57,67 @@ class Symbols:
     def bare_vowels(self) -> list[str]:
         """The unstressed vowels, if the alphabet has stress."""
         return [
-            self.stressed(one, "")
-            for one in self.segments
-            if self.stress(one) == STRESSES[0] and self.inventory.is_vowel(one)
+            self.stressed(segment, "")
+            for segment in self.segments
+            if self.stress(segment) == STRESSES[0] and self.inventory.is_vowel(segment)
         ]
 
     def _typable(self, segment: str) -> bool:
         """Whether the segment reads as one in unspaced text. An undeclared `tʃ` doesn't."""
         return self.engine.segments(self.engine.read([segment]), as_typed=True) == [(segment,)]
 
-    def one(self, segment: str) -> str:
+    def symbol(self, segment: str) -> str:
         return symbol(segment if len(segment) == 1 or self.typable(segment) else f"<{segment}/>")
 
     def any_of(self, segments: Iterable[str]) -> str:
         """A few segments as a union, and more under a name."""
         segments = tuple(segments)
-        if len(segments) <= 4:
-            return self.one(segments[0]) if len(segments) == 1 else union(map(self.one, segments))
+        if len(segments) <= _MOST_UNNAMED:
+            return self.symbol(segments[0]) if len(segments) == 1 else union(map(self.symbol, segments))
         return self.sets.setdefault(segments, f"Set{len(self.sets) + 1}")
 
     def definitions(self) -> Iterator[str]:
         for segments, name in self.sets.items():
-            yield f"define {name} {union(map(self.one, segments))};"
+            yield f"define {name} {union(map(self.symbol, segments))};"
 
     def _is_stress(self, mark: str) -> bool:
         return self.inventory.name != "letters" and mark not in self.inventory.spellings
 
     def _starting(self) -> Iterator[str]:
-        engine, inventory, grammar = self.engine, self.inventory, self.engine.grammar
-        listed = [inventory.spelling(key) for key in inventory.phonemes]
+        engine, grammar = self.engine, self.engine.grammar
+        yield from self._of_inventory()
+        for declaration in grammar.every(SegmentDeclaration):
+            yield from declaration.symbols
+        for pattern in _patterns(grammar):
+            yield from (element.text for element in walk(pattern) if isinstance(element, Segment))
+        for word in engine.segments(engine.read(list(_words(grammar))), as_typed=True):
+            yield from word
+
+    def _of_inventory(self) -> list[str]:
+        inventory = self.inventory
+        segments = [inventory.spelling(key) for key in inventory.phonemes]
         if inventory.name == "letters":
-            listed += _LETTERS
-        elif inventory.phonetic and not grammar.every(Phonemes):
-            listed = [inventory.spelling(key) for key in inventory.table]
-            listed += [
-                one + "ː"
-                for one in listed
-                if inventory.name == "ipa" and self.inventory.is_vowel(one) and "ː" not in one
-            ]
-        yield from listed
-        yield from "gɡ" if inventory.phonetic and {"g", "ɡ"} & set(listed) else ""
-        yield from (one for line in grammar.every(SegmentDeclaration) for one in line.symbols)
-        patterns = [pattern for rule in grammar.rules for pattern in rule.patterns()]
-        patterns += [(line.element,) for line in grammar.every(ClassDeclaration)]
-        patterns += [line.template for line in grammar.every(Syllables)]
-        yield from (one.text for pattern in patterns for one in walk(pattern) if isinstance(one, Segment))
-        words = [text for entry in grammar.entries for text in (entry.stem, *(one.form for one in entry.listed))]
-        words += [text for test in grammar.tests for text in (test.word or "", *test.forms)]
-        yield from (segment for word in engine.segments(engine.read(words), as_typed=True) for segment in word)
+            segments += _LETTERS
+        elif inventory.phonetic and not self.engine.grammar.every(Phonemes):
+            segments = [inventory.spelling(key) for key in inventory.table]
+            if inventory.name == "ipa":
+                segments += [vowel + "ː" for vowel in segments if inventory.is_vowel(vowel) and "ː" not in vowel]
+        if inventory.phonetic and ("g" in segments or "ɡ" in segments):
+            segments += ["g", "ɡ"]  # either may be typed
+        return segments
+
+
+def _patterns(grammar: Grammar) -> Iterator[Pattern]:
+    for rule in grammar.rules:
+        yield from rule.patterns()
+    yield from ((declaration.element,) for declaration in grammar.every(ClassDeclaration))
+    yield from (syllables.template for syllables in grammar.every(Syllables))
+
+
+def _words(grammar: Grammar) -> Iterator[str]:
+    for entry in grammar.entries:
+        yield entry.stem
+        yield from (listed.form for listed in entry.listed)
+    for test in grammar.tests:
+        yield test.word or ""
+        yield from test.forms
