@@ -156,4 +156,6 @@ def _value(text: str, column: Column, name: str) -> str:
 
 def _default(description: Any) -> str:
     """A column inherits this from its schema, table or group, which csvw overlooks."""
-    return (description.default or _default(description._parent)) if description else ""
+    while description and not description.default:
+        description = description._parent
+    return str(description.default) if description else ""

@@ -1,14 +1,11 @@
-"""Find a table's delimiter and header, and tell which column is which."""
+"""Which column of a table is which, by its name and by what `--columns` says."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.tables.rows import Row
 
 Columns: TypeAlias = str | Sequence[str] | None
 
@@ -35,13 +32,8 @@ _UR_AND_SR = {"ur", "sr"}  # each could be a word, but together they are a heade
 _MEASURES = {*ROLES["frequency"], *ROLES["rating"], "production"}
 _IDENTIFIERS = ("id", "code")
 NOTES = {"note", "notes", "comment", "comments", "remark", "remarks", "example", "examples", "description"}
-OPENING_ROWS = 30  # how far down a header is looked for
 
-_DELIMITERS = "\t,;|"
-_ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
-_UNIMORPH_TAGS = re.compile(r"[A-Z0-9][A-Za-z0-9.+/(){},:_|*!-]*(;[^\s;]*)*")
-_TAG_BUNDLE = re.compile(r'(?<=[\t,|])"?[A-Z][A-Z0-9.]*(;[A-Z0-9][^\s;,|]*)+')
-_MARKS = re.compile(r"\[[+−-][^][\t]*\]")
+ROLE_OF = {name: role for role, names in ROLES.items() for name in names}
 
 
 class Naming(NamedTuple):
@@ -52,12 +44,17 @@ class Naming(NamedTuple):
 
     @classmethod
     def of(cls, columns: Columns) -> "Naming":
-        items = [item.strip() for item in (columns.split(",") if isinstance(columns, str) else columns or ())]
-        picks = {key(role): name.strip() for role, sign, name in (item.partition("=") for item in items) if sign}
-        if unknown := [role for role in picks if role not in ROLES]:
-            hint = f"It can pick one as {', '.join(ROLES)}."
-            raise WugsmithError(f"--columns can't pick a column as {unknown[0]}", hint=hint)
-        return cls([item for item in items if "=" not in item], picks)
+        names, picks = [], {}
+        for item in columns.split(",") if isinstance(columns, str) else columns or ():
+            if "=" not in item:
+                names.append(item.strip())
+                continue
+            role, _, name = item.partition("=")
+            if key(role) not in ROLES:
+                hint = f"It can pick one as {', '.join(ROLES)}."
+                raise WugsmithError(f"--columns can't pick a column as {key(role)}", hint=hint)
+            picks[key(role)] = name.strip()
+        return cls(names, picks)
 
     def recognised(self, cells: Iterable[str]) -> int:
         """How many different columns a row would name, were it the header."""
@@ -65,13 +62,7 @@ class Naming(NamedTuple):
         names = set(map(key, cells))
         if names >= _UR_AND_SR:
             given |= _UR_AND_SR
-        return len({_ROLE_OF.get(name, name) for name in names if name in _ROLE_OF or name in given})
-
-
-class Layout(NamedTuple):
-    header: list[str]
-    start: int = 0  # how many rows stand above the data
-    guessed: bool = False  # from the look of the rows, where nothing names the columns
+        return len({ROLE_OF.get(name, name) for name in names if name in ROLE_OF or name in given})
 
 
 @lru_cache(maxsize=1024)
@@ -88,87 +79,8 @@ def holds_measures(header: str) -> bool:
 def holds_names(header: str) -> bool:
     """Whether a column holds words or labels, however much they look like numbers."""
     name = key(header)
-    is_role = name in _ROLE_OF or any(name in names for names in _STAND_INS.values())
+    is_role = name in ROLE_OF or any(name in names for names in _STAND_INS.values())
     return (is_role and name not in _MEASURES) or name.rpartition(" ")[2] in _IDENTIFIERS
-
-
-def width(cells: Sequence[str]) -> int:
-    """The number of cells, less the padding at the end."""
-    return max((index + 1 for index, cell in enumerate(cells) if cell), default=0)
-
-
-def find_delimiter(text: str, naming: Naming) -> str | None:
-    """The delimiter that splits the first lines best, or None if each is one word."""
-    lines = [line for line in text[:50_000].split("\n", 10 * OPENING_ROWS)[:-1] if line.strip(_DELIMITERS + " ")]
-    lines = [_MARKS.sub("", line) for line in lines[:OPENING_ROWS] or [text[:50_000]]]  # marks have commas
-    lines = [_TAG_BUNDLE.sub("V", line) for line in lines]  # and tags semicolons
-
-    def fit(delimiter: str) -> tuple[int, int]:
-        rows = [[cell.strip(' "') for cell in line.split(delimiter)] for line in lines if delimiter in line]
-        untabbed = (cells for cells in rows if not any("\t" in cell.strip() for cell in cells))
-        names = max(map(naming.recognised, untabbed), default=0)  # a gloss such as `shape, form` is no header
-        split = sum(delimiter != "\t" or sum(map(bool, cells)) > 1 for cells in rows)
-        usual = 2 * split > len(lines)
-        return names if usual or names > 1 else 0, split if usual else 0
-
-    best = max(_DELIMITERS, key=fit)
-    return best if any(fit(best)) else None
-
-
-def find_layout(opening: Sequence[Row], naming: Naming, lone: Sequence[str] = ("stem",)) -> Layout | None:
-    """The header among a table's first rows, or the names that stand for one. None if there are neither.
-
-    A single column has a header only if that is one of the roles in `lone`. Otherwise it is a list of words.
-    """
-    rows = [cells for _, cells in opening]
-    filled = [sum(map(bool, cells)) for cells in rows]
-    titles = next((index for index, count in enumerate(filled) if count > 2), 0)
-    if not naming.names and (header := _unimorph_header(rows[titles:])) and max(filled[:titles], default=1) == 1:
-        return Layout(header, titles, guessed=True)
-    if max(filled, default=1) == 1 and len(naming.names) < 2 and len({*map(width, rows)}) <= 1:
-        for index, cells in enumerate(rows):
-            name = key("".join(cells))
-            if _ROLE_OF.get(name) in lone or name in map(key, (*naming.names, *naming.picks.values())):
-                return Layout(naming.names or cells, index + 1)
-            if " " not in name:  # so it is no title
-                break
-        return Layout(naming.names or [*[""] * (width(rows[0]) - 1 if rows else 0), "stem"])
-    # Below the first row that is as wide as the data, a lone `form` or `class` is just an English word.
-    usual = max(2, sorted(filled)[len(filled) // 2]) if rows else 0
-    first = next((index for index, count in enumerate(filled) if count >= usual), 0)
-    known = [naming.recognised(cells) for cells in rows]
-    headers = [index for index, count in enumerate(known) if count > 1 or (count and index <= first)]
-    if headers:
-        best = max(headers, key=lambda index: (known[index], filled[index], -index))
-        if not naming.names or known[best] >= min(2, len(naming.names)):
-            return Layout(naming.names, best + 1) if naming.names else _header(rows, best, naming)
-    return Layout(naming.names) if naming.names else None
-
-
-def _header(rows: Sequence[list[str]], index: int, naming: Naming) -> Layout:
-    """A paradigm's header may have two tiers, as when `sg` and `pl` each span a `nom` and an `acc`."""
-    header = rows[index]
-    names = [name for name in header if name]
-    if len(set(names)) == len(names):
-        return Layout(header, index + 1)
-    for top in (index, index - 1):
-        if 0 <= top < len(rows) - 1:
-            tiers = list(zip_longest(rows[top], rows[top + 1], fillvalue=""))
-            joined = [";".join(dict.fromkeys(filter(None, tier))) for tier in tiers]
-            distinct = len({name for name in joined if name}) == sum(map(bool, joined))
-            if distinct and naming.recognised(joined) == naming.recognised(header):
-                return Layout(joined, top + 2)
-    return Layout(header, index + 1)
-
-
-def _unimorph_header(rows: Sequence[list[str]]) -> list[str] | None:
-    """A UniMorph file has lemma, form and tags such as V;PST, and no header. Some put the tags second."""
-    for header in (["stem", "form", "cell"], ["stem", "cell", "form"]):
-        tags = [cells[header.index("cell")] if len(cells) > 2 else "" for cells in rows]
-        tagged = all(map(_UNIMORPH_TAGS.fullmatch, tags)) and any(";" in bundle for bundle in tags)
-        if tagged and Naming([], {}).recognised(rows[0]) < 2:
-            return header
-    return None
 
 
 def find_roles(header: Sequence[str], picks: dict[str, str]) -> dict[str, int]:
@@ -176,8 +88,10 @@ def find_roles(header: Sequence[str], picks: dict[str, str]) -> dict[str, int]:
     indices = {key(name): index for index, name in enumerate(header) if name}
     picked = {role: indices[key(name)] for role, name in picks.items() if key(name) in indices}
     free = {name: index for name, index in indices.items() if index not in picked.values()}
-    choices = (*_STAND_INS.items(), *ROLES.items())
-    roles = {role: free[name] for role, names in choices for name in reversed(names) if name in free}
+    roles = {}
+    for role, names in (*_STAND_INS.items(), *ROLES.items()):  # so that a proper name overrides a stand-in
+        if best := next((name for name in names if name in free), None):
+            roles[role] = free[best]
     if "lemma" in free and "form" in roles | picked:  # as in UniMorph, where the lemma is the stem
         roles.setdefault("stem", free["lemma"])
     if "stem" in picks:

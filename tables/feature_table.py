@@ -2,18 +2,24 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import SegmentDeclaration
 from wugsmith.engine.patterns import MINUS, PLUS, Matrix, Value
 from wugsmith.engine.sounds.features import long_name
 from wugsmith.tables.columns import NOTES
-from wugsmith.tables.files import FilePath, name_of, read_text, split_sheet
-from wugsmith.tables.rows import Row, delimited_rows
+from wugsmith.tables.files import WORKBOOK_SUFFIXES, FilePath, name_of, read_text, split_sheet
+from wugsmith.tables.rows import Row, cell_at, cell_start, delimited_rows, width
 from wugsmith.tables.values import Formula
 
+FEATURE_NAME = re.compile(r"[^\W\d][\w.-]*")
+
 _SIGNS = {"+": PLUS, "-": MINUS, "−": MINUS, "–": MINUS}
-_SEGMENT_HEADINGS = ("", "segment", "segments", "seg", "ipa", "symbol", "phoneme", "phone")
+_SIGNED_ONES = {"1": PLUS, "+1": PLUS, "-1": MINUS}
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
+_ZERO_DECIMALS = re.compile(r"[.,]0+$")
+_SEGMENT_HEADINGS = ("segment", "segments", "seg", "ipa", "symbol", "phoneme", "phone")
 _NOT_FEATURES = {*NOTES, "id", "name", "unicode", "glyphid", "segmentclass"}  # the last two are PHOIBLE's
 _UNSPECIFIED = {"", "NA", "N/A", "n/a", "NaN"}
 _CONTOUR = re.compile(r"[-+0](, ?[-+0])+")  # PHOIBLE gives a value for each phase of mb or ai
@@ -24,59 +30,98 @@ _HINT = (
 )
 
 
+class _Line(NamedTuple):
+    file: str
+    number: int
+    cells: list[str]
+
+    def place(self, column: int) -> Place:
+        return Place(self.file, self.number, cell_start(self.cells, column), "\t".join(self.cells))
+
+
 def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[SegmentDeclaration, ...]:
     """In a column of signs, or of 1, -1 and 0, a 0 is unspecified. In any other column of numbers it is a value."""
-    rows = [(line, cells) for line, cells in _rows(path, encoding) if any(cells[1:]) and cells[-1] != _ALTERNATIVE]
-    if len(rows) < 2:
+    lines = [_Line(name_of(path), number, cells) for number, cells in _rows(path, encoding)]
+    lines = [line for line in lines if any(line.cells[1:]) and line.cells[-1] != _ALTERNATIVE]
+    if len(lines) < 2:
         hint = "Put the features' names in the first row, and a segment at the start of each other row."
         raise WugsmithError("this is not a feature table", Place(name_of(path)), hint)
-
-    def place(row: Row, column: int) -> Place:
-        return Place(name_of(path), row[0], sum(map(len, row[1][:column])) + column + 1, "\t".join(row[1]))
-
-    header, *body = rows
-    names = ["-".join(unicodedata.normalize("NFC", name).split()) for name in header[1]]
-    while not names[-1]:
-        names.pop()
-    if names[0].lower() not in _SEGMENT_HEADINGS and all(any(cells[len(names) :]) for _, cells in body):
-        names.insert(0, "")  # R leaves out the heading of the row names
-    first = next((index for index, name in enumerate(names) if name.lower() in _SEGMENT_HEADINGS[1:]), 0)
+    header, *body = lines
+    names = _names(header, body)
+    segment_column = next((column for column, name in enumerate(names) if name.lower() in _SEGMENT_HEADINGS), 0)
     terms: list[list[Value]] = [[] for _ in body]
-    for column in range(max(len(cells) for _, cells in body)):
-        name = names[column] if column < len(names) else ""
-        if column == first or name.lower() in _NOT_FEATURES or not (column or name):
+    for column in range(max(len(line.cells) for line in body)):
+        name = cell_at(names, column)
+        holds_row_names = column == 0 and not name
+        if column == segment_column or holds_row_names or name.lower() in _NOT_FEATURES:
             continue
-        texts = [re.sub(r"[.,]0+$", "", _cell(row, column)).replace("−1", "-1") for row in body]
-        for row in body:
-            if isinstance(formula := _cell(row, column), Formula):
-                hint = "Open the workbook in a spreadsheet, recalculate it and save it."
-                raise WugsmithError(f"the formula {formula} was never calculated", place(row, column), hint)
-        if any(texts) and (
-            not re.fullmatch(r"[^\W\d][\w.-]*", name) or long_name(name) in map(long_name, names[:column])
-        ):
+        texts = [_text(line, column) for line in body]
+        if any(texts) and (not FEATURE_NAME.fullmatch(name) or long_name(name) in map(long_name, names[:column])):
             cause = f"this column needs a name of its own, not {name!r}"
-            raise WugsmithError(cause, place(header, column), "Name each feature once, starting with a letter.")
-        distinct = set(texts) - _UNSPECIFIED
-        signed = any(text in _SIGNS or _CONTOUR.fullmatch(text) for text in distinct)
-        signed = signed or ("-1" in distinct and distinct <= {"1", "+1", "-1", "0"})
-        texts = [_level(text, name) if _CONTOUR.fullmatch(text) else text for text in texts]
-        for row, text, found in zip(body, texts, terms, strict=True):
-            if text in _UNSPECIFIED or (signed and text == "0"):
-                continue
-            if text not in _SIGNS and not re.fullmatch(r"[-+]?1" if signed else r"[-+]?[0-9]{1,9}", text):
-                raise WugsmithError(f"{text} is not a value of {name}", place(row, column), _HINT)
-            value = _SIGNS[text] if text in _SIGNS else max(int(text), MINUS) if signed else int(text)
-            found.append(Value(name, value, value))
-    seen: dict[str, int] = {}
-    for row in body:
-        symbol = unicodedata.normalize("NFC", _cell(row, first))
-        if len(symbol.split()) != 1 or seen.setdefault(symbol, row[0]) != row[0]:
-            cause = f"{symbol} is already on line {seen[symbol]}" if symbol in seen else "this row has no one segment"
-            raise WugsmithError(cause, place(row, first), "Start each row with a segment of its own.")
+            raise WugsmithError(cause, header.place(column), "Name each feature once, starting with a letter.")
+        signed = _is_signed(texts)
+        for line, text, stated in zip(body, texts, terms, strict=True):
+            try:
+                value = _value(text, name, signed)
+            except WugsmithError as error:
+                raise error.placed(line.place(column)) from None
+            if value is not None:
+                stated.append(Value(name, value, value))
     return tuple(
-        SegmentDeclaration((symbol,), None, Matrix(tuple(found)), place=place(row, first))
-        for symbol, row, found in zip(seen, body, terms, strict=True)
+        SegmentDeclaration((symbol,), None, Matrix(tuple(stated)), place=line.place(segment_column))
+        for symbol, line, stated in zip(_symbols(body, segment_column), body, terms, strict=True)
     )
+
+
+def _names(header: _Line, body: list[_Line]) -> list[str]:
+    names = ["-".join(unicodedata.normalize("NFC", name).split()) for name in header.cells]
+    names = names[: width(names)]
+    heads_first_column = names[0].lower() in ("", *_SEGMENT_HEADINGS)
+    if not heads_first_column and all(any(line.cells[len(names) :]) for line in body):
+        return ["", *names]  # R leaves out the heading of the row names
+    return names
+
+
+def _text(line: _Line, column: int) -> str:
+    cell = cell_at(line.cells, column)
+    if isinstance(cell, Formula):
+        hint = "Open the workbook in a spreadsheet, recalculate it and save it."
+        raise WugsmithError(f"the formula {cell} was never calculated", line.place(column), hint)
+    return _ZERO_DECIMALS.sub("", cell).replace("−1", "-1")
+
+
+def _is_signed(texts: list[str]) -> bool:
+    distinct = set(texts) - _UNSPECIFIED
+    if any(text in _SIGNS or _CONTOUR.fullmatch(text) for text in distinct):
+        return True
+    return "-1" in distinct and distinct <= {*_SIGNED_ONES, "0"}
+
+
+def _value(text: str, feature: str, signed: bool) -> int | None:
+    if _CONTOUR.fullmatch(text):
+        text = _level(text, feature)
+    if text in _UNSPECIFIED or (signed and text == "0"):
+        return None
+    if text in _SIGNS:
+        return _SIGNS[text]
+    if signed and text in _SIGNED_ONES:
+        return _SIGNED_ONES[text]
+    if not signed and _WHOLE_NUMBER.fullmatch(text):
+        return int(text)
+    raise WugsmithError(f"{text} is not a value of {feature}", hint=_HINT)
+
+
+def _symbols(body: list[_Line], column: int) -> list[str]:
+    seen: dict[str, int] = {}
+    hint = "Start each row with a segment of its own."
+    for line in body:
+        symbol = unicodedata.normalize("NFC", cell_at(line.cells, column))
+        if symbol in seen:
+            raise WugsmithError(f"{symbol} is already on line {seen[symbol]}", line.place(column), hint)
+        if len(symbol.split()) != 1:
+            raise WugsmithError("this row has no one segment", line.place(column), hint)
+        seen[symbol] = line.number
+    return list(seen)
 
 
 def _level(contour: str, feature: str) -> str:
@@ -87,13 +132,9 @@ def _level(contour: str, feature: str) -> str:
     return phases.pop() if len(phases) == 1 else "0"
 
 
-def _cell(row: Row, column: int) -> str:
-    return row[1][column] if column < len(row[1]) else ""
-
-
 def _rows(path: FilePath, encoding: str | None) -> list[Row]:
     file, sheet = split_sheet(path)
-    if file.lower().endswith((".xlsx", ".xlsm")):
+    if file.lower().endswith(WORKBOOK_SUFFIXES):
         from wugsmith.tables.workbook import named_sheet, sheets
 
         return list(named_sheet(file, sheet) if sheet else next(iter(sheets(file).values()), ()))

@@ -18,7 +18,8 @@ FilePath: TypeAlias = str | os.PathLike[str]
 BYTE_ORDER_MARK = "\ufeff"
 LINE_END = re.compile("\r\n?|[\n\u2028]")
 CHUNK_BYTES = 700_000
-LONGEST_LINE = 1_000_000
+LONGEST_LINE = 1_000_000  # characters
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _ENCODING_HINT = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252, macintosh or utf-16le."
 
 
@@ -44,28 +45,33 @@ def read_chunks(path: FilePath, encoding: str | None = None) -> Iterator[str]:
 def _decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
     decoder = webencodings.IncrementalDecoder(_encoding(encoding or "utf-8"), "strict")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    line, rest, ended = 1, "", False
+    line, unfinished, ended = 1, "", False
     while not ended:
         data = file.read1(CHUNK_BYTES)
         ended = not data
         try:
-            text = rest + line_ends.decode(decoder.decode(data, ended), ended).replace("\u2028", "\n")
+            text = unfinished + line_ends.decode(decoder.decode(data, ended), ended).replace("\u2028", "\n")
         except UnicodeDecodeError as error:
-            before = rest + line_ends.decode(error.object[: error.start].decode(error.encoding, "replace"), True)
+            readable = error.object[: error.start].decode(error.encoding, "replace")
+            place = _end_of(unfinished + line_ends.decode(readable, final=True), name, line)
             cause = f"byte 0x{error.object[error.start]:02X} is not {decoder.encoding.name.upper()} text"
-            raise WugsmithError(cause, _end_of(before, name, line), _ENCODING_HINT) from None
-        if "\0" in text:
-            place = _end_of(text[: text.index("\0")], name, line)
-            raise WugsmithError("this is not plain text: it holds a zero byte", place, _ENCODING_HINT)
+            raise WugsmithError(cause, place, _ENCODING_HINT) from None
         if ended and text and not text.endswith("\n"):
             text += "\n"
-        if len(text) > LONGEST_LINE and not 0 <= text.find("\n") <= LONGEST_LINE:
-            raise WugsmithError(f"this line is over {LONGEST_LINE:,} characters long", Place(name, line))
-        cut = text.rfind("\n") + 1
-        rest = text[cut:]
-        if cut:
-            yield text[:cut]
-            line += text.count("\n")
+        _check_plain(text, name, line)
+        whole_lines = text[: text.rfind("\n") + 1]
+        unfinished = text[len(whole_lines) :]
+        if whole_lines:
+            yield whole_lines
+            line += whole_lines.count("\n")
+
+
+def _check_plain(text: str, name: str, first_line: int) -> None:
+    if "\0" in text:
+        place = _end_of(text[: text.index("\0")], name, first_line)
+        raise WugsmithError("this is not plain text: it holds a zero byte", place, _ENCODING_HINT)
+    if len(text) > LONGEST_LINE and "\n" not in text[: LONGEST_LINE + 1]:
+        raise WugsmithError(f"this line is over {LONGEST_LINE:,} characters long", Place(name, first_line))
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -90,7 +96,8 @@ def read_saved(path: FilePath, encoding: str | None = None) -> Saved:
     content = read_bytes(path)
     for _ in _decoded(io.BufferedReader(io.BytesIO(content)), name_of(path), encoding):
         pass  # bytes that aren't text get the usual error
-    codec = webencodings.decode(content, _encoding(encoding or "utf-8"))[1].codec_info
+    _, found_encoding = webencodings.decode(content, _encoding(encoding or "utf-8"))
+    codec = found_encoding.codec_info
     text = codec.decode(content)[0]
     mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
     return Saved(content, text.removeprefix(mark), mark, codec)
@@ -118,7 +125,7 @@ def reading(path: FilePath) -> Iterator[io.BufferedReader]:
 def split_sheet(path: FilePath) -> tuple[str, str]:
     """`verbs.xlsx#strong` is the sheet `strong` of a workbook."""
     file, _, sheet = os.fspath(path).rpartition("#")
-    return (file, sheet) if file.lower().endswith((".xlsx", ".xlsm")) else (os.fspath(path), "")
+    return (file, sheet) if file.lower().endswith(WORKBOOK_SUFFIXES) else (os.fspath(path), "")
 
 
 def _encoding(label: str) -> webencodings.Encoding:
@@ -137,4 +144,5 @@ def _end_of(text: str, name: str, first_line: int) -> Place:
 
 
 def reason_for(error: OSError) -> str:
+    """The system's words for a failure, to end a message with."""
     return (error.strerror or str(error)).lower()

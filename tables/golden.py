@@ -34,16 +34,17 @@ def read_golden(path: str) -> list[Row] | None:
     if tuple(header.split()) != HEADER:
         hint = f"Its first line must be {', '.join(HEADER)}, with tabs between."
         raise WugsmithError("this is not a golden file", Place(path, 1, 1, header), hint)
-    rows = []
-    for number, line in enumerate(lines, 2):
-        place = Place(path, number, 1, line)
-        lemma, stem, cell, form, *more = map(str.strip, (line + "\t" * 3).split("\t"))
-        if any(more) or (line.strip() and not stem and not lemma) or (lemma and "\t" not in line):
-            hint = "A row is a lemma, a stem, a cell and a form, with tabs between. Only a new word has no lemma."
-            raise WugsmithError("this is not a row of a golden file", place, hint)
-        if line.strip():
-            rows.append(Row(lemma, stem, cell, form, place))
-    return rows
+    return [_row(Place(path, number, 1, line)) for number, line in enumerate(lines, 2) if line.strip()]
+
+
+def _row(place: Place) -> Row:
+    cells = [cell.strip() for cell in place.text.split("\t")]
+    padding = [""] * (len(HEADER) - len(cells))  # an editor may trim tabs from the end
+    lemma, stem, cell, form, *surplus = cells + padding
+    if len(cells) == 1 or any(surplus) or not (lemma or stem):
+        hint = "A row is a lemma, a stem, a cell and a form, with tabs between. Only a new word has no lemma."
+        raise WugsmithError("this is not a row of a golden file", place, hint)
+    return Row(lemma, stem, cell, form, place)
 
 
 def golden_text(rows: Iterable[Row]) -> str:

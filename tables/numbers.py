@@ -19,23 +19,34 @@ def numbers(texts: Sequence[str], place: Callable[[int], Place], counts: bool = 
 
     Only in `counts` can a lone mark before three digits set off thousands: a rating of 4,565 is under five.
     """
-    texts = [
-        "" if text.lower() in _MISSING or text in GAPS else _GROUP_SPACE.sub("", text).translate(_TO_ASCII)
-        for text in texts
-    ]
+    texts = list(map(_tidied, texts))
     thousands = _thousands_mark(texts, place, counts)
     values: list[float | None] = []
     for row, text in enumerate(texts):
-        plain = (text.replace(thousands, "") if thousands else text).replace(",", ".")
-        digits = plain.removesuffix("%").rstrip()
-        if text and not (NUMBER.fullmatch(digits) and math.isfinite(float(digits))):
+        value = _value(text, thousands) if text else None
+        if text and value is None:
             raise WugsmithError(f"{text} is not a number", place(row), "Write it as 12 or 4.5, or leave it empty.")
-        values.append(float(digits) / (100 if plain.endswith("%") else 1) if text else None)
+        values.append(value)
     return values
 
 
+def _tidied(text: str) -> str:
+    if text.lower() in _MISSING or text in GAPS:
+        return ""
+    return _GROUP_SPACE.sub("", text).translate(_TO_ASCII)
+
+
+def _value(text: str, thousands: str) -> float | None:
+    plain = text.replace(thousands, "").replace(",", ".")
+    digits = plain.removesuffix("%").rstrip()
+    if not NUMBER.fullmatch(digits) or not math.isfinite(value := float(digits)):
+        return None
+    return value / 100 if plain.endswith("%") else value
+
+
 def _thousands_mark(texts: Sequence[str], place: Callable[[int], Place], counts: bool) -> str:
-    for mark, other in (",.", ".,"):
+    """The mark that sets off thousands; empty if none does."""
+    for mark, other in ((",", "."), (".", ",")):
         marked = [text for text in texts if mark in text]
         if not marked or not all(map(_GROUPED[mark].fullmatch, marked)):
             continue

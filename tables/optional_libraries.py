@@ -1,4 +1,4 @@
-"""Libraries that only some jobs need."""
+"""Libraries that only some jobs need, and how to install the extra that has one."""
 
 import json
 import shlex
@@ -33,6 +33,8 @@ def install_command(extra: str) -> str:
     elif origin.get("url", "").startswith("file:"):
         editable = ["-e"] if origin.get("dir_info", {}).get("editable") else []
         target = [*editable, f"{url2pathname(urlsplit(origin['url']).path)}[{extra}]"]
+    elif origin:
+        target = [f"wugsmith[{extra}] @ {origin['url']}"]
     else:
-        target = [f"wugsmith[{extra}] @ {origin['url']}" if origin else f".[{extra}]"]
+        target = [f".[{extra}]"]
     return shlex.join([sys.executable, "-m", "pip", "install", *target])

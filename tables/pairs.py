@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.tables.columns import NOTES, ROLES, Columns, Naming, key
 from wugsmith.tables.numbers import NUMBER
-from wugsmith.tables.reader import Table, is_bundled, read_table
+from wugsmith.tables.reader import is_bundled, read_table
+from wugsmith.tables.table import Table
 from wugsmith.tables.values import GAPS, MAYBE_GAPS, SPREADSHEET_ERRORS
 
 _USED_ROLES = ("stem", "form", "lemma", "cell", "frequency", "class")
 _NOT_CELLS = {*NOTES, "id", "no", "#", "meaning", "translation", "definition", "glosses", "english"}
 _NOT_CELLS |= {"source", "reference", "page", "pos", "gender", "spelling", "orthography"}
+_NAMES_SHOWN = 8  # in a hint
 _TOTALS = {"total", "totals", "sum", "mean", "average"}
 _VARIANTS = re.compile(r"\s+~\s+")
 _VARIANTS_IN_PARADIGM = re.compile(r"\s+[~/]\s+|[,;]\s*|(?<=[^\s/])/(?=[^\s/,;\[])")
@@ -53,7 +55,8 @@ def read_pairs(source: Any, columns: Columns = None, encoding: str | None = None
         raise WugsmithError(f"{table.source} has no word pairs", hint="Give a row to each stem and its form.")
     if isinstance(table, _Unfolded):
         return table
-    _check_unnamed(table)
+    if table.guessed:
+        _check_unnamed(table)
     if "parameter id" in table and "form" in table:
         table = _wordlist(table, picks.get("language"))
     if "form" not in table:
@@ -70,7 +73,7 @@ def read_pairs(source: Any, columns: Columns = None, encoding: str | None = None
 
 def _check_unnamed(table: Table) -> None:
     """Without a header, numbers beside the words could be ratings or frequencies, which change the result."""
-    for index in table.unused(table.roles.values()) if table.guessed else ():
+    for index in table.unused(table.roles.values()):
         if not _holds_words(table, index) and any(letter.isdigit() for cell in table.cells(index) for letter in cell):
             before = ",".join(name or "notes" for name in table.header[:index])
             hint = (
@@ -85,13 +88,14 @@ def _plain(table: Table) -> Table:
     """A row a pair, or a doublet such as `dived ~ dove`. A total, or a row with neither word, is no pair."""
     column, stem = table.index("form"), table.index("stem")
     stems, forms = table.cells(stem), table.cells(column)
-    links = [
-        _Link(row, row, column, form)
-        for row, text in enumerate(forms)
-        for form in _VARIANTS.split(text)
-        if form not in GAPS and stems[row] not in GAPS
-        if form or (stems[row] and key(stems[row]) not in _TOTALS)
-    ]
+    links = []
+    for row, text in enumerate(forms):
+        if stems[row] in GAPS:
+            continue
+        for form in _VARIANTS.split(text):
+            is_pair = form not in GAPS if form else stems[row] and key(stems[row]) not in _TOTALS
+            if is_pair:
+                links.append(_Link(row, row, column, form))
     notes = []
     if stem == table.roles.get("lemma"):
         notes.append("The table has no stem column, so its lemmas are the stems.")
@@ -103,42 +107,53 @@ def _plain(table: Table) -> Table:
 
 def _wide(table: Table, picks: dict[str, str]) -> Table:
     """A row a lexeme and a column a cell. Without a `stem` column, the first cell is the stem."""
+    columns = _cell_columns(table)
+    if "stem" not in table and "lemma" in table:
+        table = _with_roles(table, stem=table.index("lemma"))
+    elif "stem" not in table and len(columns) > 1:
+        table = _with_roles(table, stem=columns.pop(0))
+    if not columns or "cell" in table or "rating" in table:
+        raise table.missing("form")
+    stem = table.index("stem")
+    if "stem" not in picks:
+        _check_unambiguous(table, stem, columns)
+    stems, paradigms = table.cells(stem), zip(*map(table.cells, columns), strict=True)
+    links = []
+    for row, paradigm in enumerate(paradigms):
+        if stems[row] and stems[row] not in GAPS:
+            for column, text in zip(columns, paradigm, strict=True):
+                for form in _forms(text, _VARIANTS_IN_PARADIGM):
+                    links.append(_Link(row, row, column, form, cell=table.header[column]))
+    cells = ", ".join(table.header[column] for column in columns)
+    note = f"Read as paradigms: the stem is the column {table.header[stem]}, and the cells are {cells}."
+    notes = [note, *_unused(table, columns), *_left_out(table, links, "rows that lack a stem or any form")]
+    return _unfolded(table, links, columns, notes)
+
+
+def _cell_columns(table: Table) -> list[int]:
+    """The columns of words that have no other role."""
     taken = {index for role, index in table.roles.items() if role in ROLES}
-    columns = [
+    return [
         index
         for index, name in enumerate(table.header)
         if name and index not in taken and key(name) not in _NOT_CELLS and _holds_words(table, index)
     ]
-    if "stem" not in table and "lemma" in table:
-        table = replace(table, roles=table.roles | {"stem": table.index("lemma")})
-    elif "stem" not in table and len(columns) > 1:
-        table = replace(table, roles=table.roles | {"stem": columns.pop(0)})
-    names = [table.header[index] for index in columns]
-    if not columns or "cell" in table or "rating" in table:
-        table.index("form")
-    if len(names) == 1 and sorted(key(names[0])) == sorted("form") and "stem" not in picks and "stem" in table:
-        hint = (
-            f"For the forms, give --columns form={names[0]}. "
-            f"For a cell, give --columns stem={table.header[table.index('stem')]}."
-        )
-        raise WugsmithError(f"the column {names[0]} could be a cell, or a slip for form", table.heading(), hint)
-    stem = table.index("stem")
-    if stem == table.roles.get("lemma") and len(columns) > 1 and "stem" not in picks:
-        cited = max(sum(row[stem] == row[index] for row in table.rows) for index in columns)
-        if 2 * cited <= len(table):
-            hint = f"Say which with --columns stem={table.header[stem]} or --columns stem={names[0]}."
+
+
+def _check_unambiguous(table: Table, stem: int, columns: list[int]) -> None:
+    stem_name, first_cell = table.header[stem], table.header[columns[0]]
+    if len(columns) == 1 and sorted(key(first_cell)) == sorted("form"):
+        hint = f"For the forms, give --columns form={first_cell}. For a cell, give --columns stem={stem_name}."
+        raise WugsmithError(f"the column {first_cell} could be a cell, or a slip for form", table.heading(), hint)
+    if len(columns) > 1 and stem == table.roles.get("lemma"):
+        cited = max(sum(row[stem] == row[column] for row in table.rows) for column in columns)
+        if cited <= len(table) / 2:  # no cell is the citation form
+            hint = f"Say which with --columns stem={stem_name} or --columns stem={first_cell}."
             raise WugsmithError("the lemmas could be the stems, or only their names", table.heading(), hint)
-    stems, paradigms = table.cells(stem), zip(*map(table.cells, columns), strict=True)
-    links = [
-        _Link(row, row, index, form, table.header[index])
-        for row, paradigm in enumerate(paradigms)
-        for index, text in zip(columns, paradigm, strict=True)
-        for form in _forms(text, _VARIANTS_IN_PARADIGM)
-        if stems[row] and stems[row] not in GAPS
-    ]
-    note = f"Read as paradigms: the stem is the column {table.header[stem]}, and the cells are {', '.join(names)}."
-    notes = [note, *_unused(table, columns), *_left_out(table, links, "rows that lack a stem or any form")]
-    return _unfolded(table, links, columns, notes)
+
+
+def _with_roles(table: Table, **roles: int) -> Table:
+    return replace(table, roles=table.roles | roles)
 
 
 def _forms(text: str, divider: re.Pattern[str]) -> list[str]:
@@ -153,7 +168,7 @@ def _long(table: Table, base: str | None) -> Table:
     lemmas, cells, column = table.optional("lemma"), table.column("cell"), table.index("form")
     base = base or cells[0]
     if base not in cells:
-        hint = did_you_mean(base, set(cells), f"The cells are {_some(cells)}.")
+        hint = did_you_mean(base, set(cells), f"The cells are {_first_few(cells)}.")
         raise WugsmithError(f"the table has no column or cell {base}", table.heading(), hint)
     forms = [_forms(text, _VARIANTS) for text in table.cells(column)]
     stems: dict[str | None, list[tuple[int, str]]] = defaultdict(list)
@@ -168,38 +183,42 @@ def _long(table: Table, base: str | None) -> Table:
         for stem_row, stem in stems[lemmas[row]]
     ]
     note = f"Each lemma's stem is its form in the cell {base}. Choose another with --columns stem=CELL."
-    table = replace(table, roles=table.roles | {"stem": column})
+    table = _with_roles(table, stem=column)
     notes = [note, *_unused(table), *_left_out(table, links, "rows that make no pair with a stem")]
     return _unfolded(table, links, [column], notes)
 
 
 def _wordlist(table: Table, language: str | None) -> Table:
     """Find the lexemes and cells of a CLDF wordlist, where a parameter may be either."""
-    languages = table.optional("language")
+    languages, parameter = table.optional("language"), table.index("parameter id")
+    has_stems = table.roles.get("stem") != table.index("form")
     if language:
         if language not in languages:
-            raise WugsmithError(f"no form is of the language {language}", hint=f"There are {_some(languages)}.")
+            raise WugsmithError(f"no form is of the language {language}", hint=f"There are {_first_few(languages)}.")
         kept = [row for row, name in enumerate(languages) if name == language]
         table = replace(table, rows=[table.rows[row] for row in kept], lines=[table.lines[row] for row in kept])
-    parameter, stemmed = table.index("parameter id"), table.roles.get("stem") != table.index("form")
-    if not language and len(set(languages)) > 1:
-        if stemmed or "cell" in table or "lemma" in table:
+    elif len(set(languages)) > 1:
+        if has_stems or "cell" in table or "lemma" in table:
             hint = f"Choose one, as with --columns language={languages[0]}."
-            raise WugsmithError(f"the wordlist has several languages: {_some(languages)}", table.heading(), hint)
-        return replace(table, roles=table.roles | {"lemma": parameter, "cell": table.index("language")})
+            raise WugsmithError(f"the wordlist has several languages: {_first_few(languages)}", table.heading(), hint)
+        return _with_roles(table, lemma=parameter, cell=table.index("language"))
+    return replace(table, roles={_parameter_role(table, has_stems): parameter} | table.roles)
+
+
+def _parameter_role(table: Table, has_stems: bool) -> str:
     if "cell" in table:
-        role = "lemma"
-    elif stemmed:  # a concept has one stem as a rule, and a cell has many
+        return "lemma"
+    if has_stems:  # a concept has one stem as a rule, and a cell has many
+        parameter, stem = table.index("parameter id"), table.index("stem")
         stems = defaultdict(set)
         for row in table.rows:
-            stems[row[parameter]].add(row[table.index("stem")])
-        role = "lemma" if 2 * sum(len(each) == 1 for each in stems.values()) > len(stems) else "cell"
-    elif "lemma" in table:
-        role = "cell"
-    else:
-        hint = "Add a Stem column, or a Lexeme or Cell column that joins the forms of one word."
-        raise WugsmithError("nothing in this wordlist pairs one form with another", table.heading(), hint)
-    return replace(table, roles={role: parameter} | table.roles)
+            stems[row[parameter]].add(row[stem])
+        with_one_stem = sum(len(of_parameter) == 1 for of_parameter in stems.values())
+        return "lemma" if with_one_stem > len(stems) / 2 else "cell"
+    if "lemma" in table:
+        return "cell"
+    hint = "Add a Stem column, or a Lexeme or Cell column that joins the forms of one word."
+    raise WugsmithError("nothing in this wordlist pairs one form with another", table.heading(), hint)
 
 
 def _unfolded(table: Table, links: list[_Link], used: list[int], notes: list[str]) -> Table:
@@ -247,6 +266,7 @@ def _holds_words(table: Table, index: int) -> bool:
     return any(letter.isalpha() for text in texts if not NUMBER.fullmatch(text) for letter in text)
 
 
-def _some(names: Iterable[str | None]) -> str:
+def _first_few(names: Iterable[str | None]) -> str:
     distinct = [name for name in dict.fromkeys(names) if name]
-    return ", ".join(distinct[:8]) + (", ..." if len(distinct) > 8 else "")
+    shown = ", ".join(distinct[:_NAMES_SHOWN])
+    return f"{shown}, ..." if len(distinct) > _NAMES_SHOWN else shown

@@ -9,28 +9,18 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
-from wugsmith.tables.columns import (
-    OPENING_ROWS,
-    PARALEX_FORMS,
-    ROLES,
-    Columns,
-    Layout,
-    Naming,
-    find_delimiter,
-    find_layout,
-    find_roles,
-    key,
-    width,
-)
-from wugsmith.tables.files import FilePath, name_of, read_chunks, split_sheet
-from wugsmith.tables.rows import Row, delimited_rows, object_rows
-from wugsmith.tables.table import Table as Table
+from wugsmith.tables.columns import PARALEX_FORMS, ROLES, Columns, Naming, find_roles, key
+from wugsmith.tables.files import WORKBOOK_SUFFIXES, FilePath, name_of, read_chunks, split_sheet
+from wugsmith.tables.layout import OPENING_ROWS, Layout, find_delimiter, find_layout
+from wugsmith.tables.objects import object_rows
+from wugsmith.tables.rows import Row, cell_at, delimited_rows, filled, width
+from wugsmith.tables.table import Table
 
 MOST_ROWS = 2_000_000  # of a table that is held whole; a streamed one has no limit
 MOST_COLUMNS = 16_384
 BATCH_ROWS = 20_000
-_WORKBOOKS, _OTHER_SHEETS = (".xlsx", ".xlsm"), (".xls", ".ods", ".numbers")
-_TABLES = (".csv", ".tsv", ".json", *_WORKBOOKS, *_OTHER_SHEETS)
+_OTHER_SHEETS = (".xls", ".ods", ".numbers")
+_TABLES = (".csv", ".tsv", ".json", *WORKBOOK_SUFFIXES, *_OTHER_SHEETS)
 _WORD_ROLES = ("stem", "word", "lemma", "form")
 
 
@@ -39,7 +29,7 @@ class _Source(NamedTuple):
     name: str = "<table>"
     delimiter: str = ""  # none, in a workbook or a Python object
     header: list[str] | None = None  # where it isn't among the rows
-    lone: Sequence[str] = _WORD_ROLES
+    lone: Sequence[str] = _WORD_ROLES  # the roles that may head a table of one column
 
 
 def read_table(source: Any, columns: Columns = None, encoding: str | None = None) -> Table:
@@ -71,8 +61,10 @@ def stream_input(path: FilePath, columns: Columns = None, encoding: str | None =
         return stream_table(path, columns, encoding)
     chunks, naming = read_chunks(path, encoding), Naming.of(None)
     first = next(chunks, "")
-    whole = chain([first] if first else [], chunks)
-    return _batches(_text(whole, name_of(path), naming), naming, BATCH_ROWS) if find_delimiter(first, naming) else whole
+    whole = chain([first], chunks) if first else chunks
+    if find_delimiter(first, naming):
+        return _batches(_text(whole, name_of(path), naming), naming, BATCH_ROWS)
+    return whole
 
 
 def bundled_table(name: Any) -> str | None:
@@ -94,7 +86,7 @@ def _open(source: Any, naming: Naming, encoding: str | None) -> _Source:
     path, sheet = split_sheet(bundled_table(source) or source)
     if path.lower().endswith(_OTHER_SHEETS):
         raise WugsmithError(f"can't read {path}: only xlsx workbooks are read", hint="Save it as .xlsx or as CSV.")
-    if path.lower().endswith(_WORKBOOKS):
+    if path.lower().endswith(WORKBOOK_SUFFIXES):
         return _Source(_sheet(path, sheet, naming), name_of(source))
     if path.lower().endswith(".json"):
         from wugsmith.tables.cldf import form_table
@@ -110,9 +102,9 @@ def _text(chunks: Iterator[str], name: str, naming: Naming) -> _Source:
     while opening.count("\n") < OPENING_ROWS and (chunk := next(chunks, "")):
         opening += chunk
     opening = re.sub(r'\A"?sep=."?(?=\n)', "", opening)  # a line meant for Excel
-    delimiter = find_delimiter(opening, naming)
-    rows = delimited_rows(chain([opening], chunks), delimiter or "\t", name)
-    return _Source(rows, name, delimiter or "\t", lone=_WORD_ROLES if name.lower().endswith(_TABLES) else ("stem",))
+    delimiter = find_delimiter(opening, naming) or "\t"
+    rows = delimited_rows(chain([opening], chunks), delimiter, name)
+    return _Source(rows, name, delimiter, lone=_WORD_ROLES if name.lower().endswith(_TABLES) else ("stem",))
 
 
 def _sheet(path: str, name: str, naming: Naming) -> Iterator[Row]:
@@ -137,8 +129,9 @@ def _layout(source: _Source, opening: list[Row], naming: Naming) -> Layout:
     if layout := find_layout(opening, naming, source.lone):
         return layout
     if not source.lone:  # tuples in a list
-        return Layout(["stem", "form", "cell"][: max(len(cells) for _, cells in opening)], guessed=True)
-    line, cells = next(row for row in opening if sum(map(bool, row[1])) > 1 or row is opening[-1])
+        longest = max(len(cells) for _, cells in opening)
+        return Layout(["stem", "form", "cell"][:longest], guessed=True)
+    line, cells = next(((line, cells) for line, cells in opening if filled(cells) > 1), opening[-1])
     hint = (
         "Add a header such as stem, form. Or name the columns in order (--columns stem,form), "
         f"or pick from a header of your own (--columns stem={next(filter(None, cells))})."
@@ -149,66 +142,101 @@ def _layout(source: _Source, opening: list[Row], naming: Naming) -> Layout:
 
 def _batches(source: _Source, naming: Naming, size: int) -> Iterator[Table]:
     opening = list(islice(source.rows, OPENING_ROWS))
-    names, start, guessed = _layout(source, opening, naming)
-    rows: Iterator[Row] = chain(opening[start:], source.rows)
-    if start and width(names) > 1:  # files that were joined end to end repeat it
-        rows = (row for row in rows if row[1] != names)
+    layout = _layout(source, opening, naming)
+    rows: Iterator[Row] = chain(opening[layout.start :], source.rows)
+    if layout.start and width(layout.header) > 1:  # files that were joined end to end repeat it
+        rows = _without(layout.header, rows)
     batch = list(islice(rows, size))
-    # A column without a name is kept if it is in use. A cell beyond the header's padding was split by mistake.
-    if not source.delimiter or guessed:
-        room = MOST_COLUMNS
-    elif source.header is not None or not opening:
-        room = len(names)
-    else:
-        room = max(len(names), len(opening[max(start - 1, 0)][1]))
+    header = _header(layout.header, batch, _most_columns(source, layout, opening))
+    header_line, _ = opening[layout.start - 1] if layout.start else (1, [])
+    empty = Table(
+        header, [], source.name, delimiter=source.delimiter or "\t", header_line=header_line, guessed=layout.guessed
+    )
+    empty = replace(empty, roles=_roles(empty, naming, batch))
+    yield _with_rows(empty, batch)
+    while batch := list(islice(rows, size)):
+        yield _with_rows(empty, batch)
+
+
+def _without(header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
+    for row in rows:
+        _, cells = row
+        if cells != header:
+            yield row
+
+
+def _most_columns(source: _Source, layout: Layout, opening: list[Row]) -> int:
+    """In delimited text, a cell beyond the header and its padding was split by mistake."""
+    if not source.delimiter or layout.guessed:
+        return MOST_COLUMNS
+    if source.header is not None or not opening:
+        return len(layout.header)
+    _, top_row = opening[max(layout.start - 1, 0)]
+    return max(len(layout.header), len(top_row))
+
+
+def _header(names: list[str], batch: list[Row], most_columns: int) -> list[str]:
+    """The named columns, and as many after them as are in use."""
     named = width(names)
-    count = max([named, *(min(width(cells), room) for _, cells in batch if any(cells[named:]))])
-    header = (names + [""] * count)[:count]
-    line = opening[start - 1][0] if start else 1
-    empty = Table(header, [], source.name, delimiter=source.delimiter or "\t", header_line=line, guessed=guessed)
-    empty = _with_roles(empty, naming, batch)
-    while True:
-        faults = {}
-        for row, (line, cells) in enumerate(batch):
-            if len(cells) != count:
-                if any(cells[count:]):
-                    faults[row] = _too_wide(empty, line, cells)
-                    cells[count - 1 :] = [empty.delimiter.join(cells[count - 1 : width(cells)])]
-                cells[:] = cells[:count] + [""] * (count - len(cells))
-        table = replace(empty, rows=[cells for _, cells in batch], lines=[line for line, _ in batch])
-        if "stem" in table and count > 1:  # a plain list has nothing but words
-            faults = table.doubts("stem") | faults
-        yield replace(table, faults=dict(sorted(faults.items())))
-        if not (batch := list(islice(rows, size))):
-            return
+    used = max((width(cells) for _, cells in batch if any(cells[named:])), default=named)
+    return _padded(names, max(named, min(used, most_columns)))
 
 
-def _with_roles(table: Table, naming: Naming, batch: list[Row]) -> Table:
+def _padded(cells: list[str], count: int) -> list[str]:
+    return cells[:count] + [""] * (count - len(cells))
+
+
+def _with_rows(empty: Table, batch: list[Row]) -> Table:
+    """Each row is fitted to the header. One that is too wide is a fault, and keeps the excess in its last cell."""
+    count = len(empty.header)
+    rows, lines = [cells for _, cells in batch], [line for line, _ in batch]
+    faults = {}
+    for row, cells in enumerate(rows):
+        if len(cells) != count:
+            if any(cells[count:]):
+                faults[row] = _too_wide(empty, lines[row], cells)
+                cells = [*cells[: count - 1], empty.delimiter.join(cells[count - 1 : width(cells)])]
+            rows[row] = _padded(cells, count)
+    table = replace(empty, rows=rows, lines=lines)
+    if "stem" in table and count > 1:  # a plain list has nothing but words
+        faults = table.doubts("stem") | faults
+    return replace(table, faults=dict(sorted(faults.items())))
+
+
+def _roles(table: Table, naming: Naming, batch: list[Row]) -> dict[str, int]:
     if len(table.header) > MOST_COLUMNS:
         raise WugsmithError(f"the table has over {MOST_COLUMNS:,} columns", table.heading())
     roles = find_roles(table.header, naming.picks)
     keys = [key(name) for name in table.header]
-    if twice := [keys[index] for role, index in roles.items() if role in ROLES and keys.count(keys[index]) > 1]:
-        raise WugsmithError(f"the table has two {twice[0]} columns", table.heading(), "Rename one of them.")
-    wordlist = {"parameter id", "form"} <= roles.keys()  # CLDF
+    for role, index in roles.items():
+        if role in ROLES and keys.count(keys[index]) > 1:
+            raise WugsmithError(f"the table has two {keys[index]} columns", table.heading(), "Rename one of them.")
+    is_wordlist = {"parameter id", "form"} <= roles.keys()  # CLDF
     for role, name in naming.picks.items():
-        of_rows = (role == "stem" and ("cell" in roles or wordlist)) or (role == "language" and wordlist)
-        if key(name) not in keys and not of_rows:
+        may_pick_rows = role in ("stem", "language") if is_wordlist else role == "stem" and "cell" in roles
+        if key(name) not in keys and not may_pick_rows:
             hint = did_you_mean(name, table.header, f"Its columns are {', '.join(table.header)}.")
             raise WugsmithError(f"the table has no column {name}", table.heading(), hint)
-    if wordlist:
-        stems, forms, segments = (
-            ["".join(cells[keys.index(name) :][:1]) for _, cells in batch] if name in keys else []
-            for name in ("stem", "form", "segments")
-        )
-        whole = segments and all(spaced or not form for form, spaced in zip(forms, segments, strict=False))
-        if whole and "form" not in naming.picks and (not stems or any(" " in stem for stem in stems)):
+    if is_wordlist:
+        if "form" not in naming.picks and _segments_will_do(keys, batch):
             roles["form"] = roles["segments"]
         if "stem" not in keys and key(naming.picks.get("stem", "")) not in keys:
             roles["stem"] = roles["form"]
     elif {"lemma", "cell", "form"} <= roles.keys() and keys[roles["form"]] in PARALEX_FORMS and "rating" not in roles:
         roles.setdefault("stem", roles["form"])
-    return replace(table, roles=roles)
+    return roles
+
+
+def _segments_will_do(keys: list[str], batch: list[Row]) -> bool:
+    """Whether a wordlist has the segments of every form, and any stems that it has are spaced likewise."""
+
+    def column(name: str) -> list[str]:
+        return [cell_at(cells, keys.index(name)) for _, cells in batch] if name in keys else []
+
+    stems, forms, segments = column("stem"), column("form"), column("segments")
+    if not segments or any(form and not spaced for form, spaced in zip(forms, segments, strict=False)):
+        return False
+    return not stems or any(" " in stem for stem in stems)
 
 
 def _too_wide(table: Table, line: int, cells: list[str]) -> WugsmithError:

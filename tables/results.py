@@ -1,5 +1,6 @@
 """The table that a command or an API call gives back."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -132,6 +133,6 @@ def shown(value: Value, digits: int = 6) -> str:
     """A value as text. A fraction gets `digits` decimals, or that many figures if it would look like zero."""
     if not isinstance(value, float):
         return "" if value is None else str(value)
-    if value != value:
+    if math.isnan(value):
         return ""
     return f"{value:.{digits}g}" if 0 < abs(value) < 0.001 else f"{value:.{digits}f}"

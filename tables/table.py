@@ -11,6 +11,7 @@ from wugsmith.engine.typed import bare
 from wugsmith.tables.columns import key
 from wugsmith.tables.numbers import numbers
 from wugsmith.tables.results import Results, Value
+from wugsmith.tables.rows import cell_start
 from wugsmith.tables.values import GAPS, MAYBE_GAPS, SPREADSHEET_ERRORS, Formula, Typed
 
 
@@ -37,11 +38,15 @@ class Table:
 
     def index(self, name: str) -> int:
         if name not in self:
-            names = [name for name in self.header if name]
-            near = next(iter(get_close_matches(name, names)), "NAME")
-            hint = f"Its columns are {', '.join(names)}. Rename one, or pick it with --columns {name}={near}."
-            raise WugsmithError(f"the table has no {name} column", self.heading(), hint)
+            raise self.missing(name)
         return self.roles[key(name)]
+
+    def missing(self, name: str) -> WugsmithError:
+        """The error for a column that the table lacks."""
+        names = [heading for heading in self.header if heading]
+        near = next(iter(get_close_matches(name, names)), "NAME")
+        hint = f"Its columns are {', '.join(names)}. Rename one, or pick it with --columns {name}={near}."
+        return WugsmithError(f"the table has no {name} column", self.heading(), hint)
 
     def heading(self) -> Place:
         return Place(self.source, self.header_line, 1, self.delimiter.join(self.header))
@@ -123,8 +128,9 @@ class Table:
 
     def place_at(self, row: int, index: int) -> Place:
         cells = self.rows[row]
-        column = 1 + sum(map(len, cells[:index])) + index
-        return Place(self.source, self.lines[row], column, self.delimiter.join(cells).replace("\n", " "))
+        return Place(
+            self.source, self.lines[row], cell_start(cells, index), self.delimiter.join(cells).replace("\n", " ")
+        )
 
     def locate(self, error: WugsmithError, row: int, name: str) -> WugsmithError:
         """An error about one word, moved to that word's cell."""
@@ -137,7 +143,8 @@ class Table:
         """Every row and column, and new columns after them. An old column of the same name becomes `old_NAME`."""
         header = list(self.header)
         for index, name in enumerate(header):
-            while name in columns and header[index] in (*columns, *self.header):
-                header[index] = f"old_{header[index]}"
+            if name in columns:
+                while header[index] in columns or header[index] in self.header:
+                    header[index] = f"old_{header[index]}"
         rows = [(*row, *added) for row, *added in zip(self.rows, *columns.values(), strict=True)]
         return Results([*header, *columns], rows)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-_STOPPING = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]  # Windows has no SIGHUP
+# Looked up by name, since Windows has no SIGHUP.
+_STOPPING = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 _SHELL_OFFSET = 128  # a shell reports an end by a signal as this plus its number
 
 
@@ -17,7 +18,7 @@ def tidy_exit() -> Iterator[None]:
     A signal that is ignored, as under `nohup`, or that the caller handles, is left as it is.
     """
     on_main_thread = threading.current_thread() is threading.main_thread()  # no other may set a handler
-    taken = [one for one in _STOPPING if on_main_thread and signal.getsignal(one) == signal.SIG_DFL]
+    taken = [number for number in _STOPPING if on_main_thread and signal.getsignal(number) == signal.SIG_DFL]
     stopping = False
 
     def stop(number: int, frame: FrameType | None) -> None:
@@ -27,9 +28,9 @@ def tidy_exit() -> Iterator[None]:
             raise SystemExit(_SHELL_OFFSET + number)
 
     try:
-        for one in taken:
-            signal.signal(one, stop)
+        for number in taken:
+            signal.signal(number, stop)
         yield
     finally:
-        for one in taken:
-            signal.signal(one, signal.SIG_DFL)
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)

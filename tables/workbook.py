@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring, iterparse
 
@@ -14,7 +15,8 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.tables.files import FilePath, reading
-from wugsmith.tables.rows import Row, cell_text
+from wugsmith.tables.objects import cell_text
+from wugsmith.tables.rows import Row, cell_at, filled
 from wugsmith.tables.values import Formula
 
 LARGEST_WORKBOOK = 1_000_000_000  # bytes, unpacked
@@ -44,30 +46,31 @@ class _Reader(ExcelReader):  # type: ignore[misc]
 
 def sheets(path: FilePath) -> dict[str, Iterator[Row]]:
     """The visible sheets, with the values that their formulas last had. Each merged cell has its range's value."""
-
-    def damaged() -> WugsmithError:
-        return WugsmithError(f"{path} is not an xlsx workbook, or is damaged", hint="Save it again as .xlsx or as CSV.")
-
-    def rows(sheet: Any) -> Iterator[Row]:
-        try:
-            merges, formulas = _survey(sheet, _awaits_calculation(reader))
-            yield from _spread(_rows(sheet, formulas), merges)
-        except Exception:  # openpyxl lets the errors of its zip and XML readers through
-            raise damaged() from None
-
     with reading(path) as file:
         data = io.BytesIO(file.read())
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that it skips
-    try:
+    with _unless_damaged(path):
         reader = _Reader(data, read_only=True, data_only=True)
-        too_large = sum(part.file_size for part in reader.archive.infolist()) > LARGEST_WORKBOOK
-        if not too_large:
-            reader.read()
-    except Exception:
-        raise damaged() from None
-    if too_large:
+    if sum(part.file_size for part in reader.archive.infolist()) > LARGEST_WORKBOOK:
         raise WugsmithError(f"{path} unpacks to over {LARGEST_WORKBOOK:,} bytes", hint="Save its sheet as CSV.")
+    with _unless_damaged(path):
+        reader.read()
+
+    def rows(sheet: Any) -> Iterator[Row]:
+        with _unless_damaged(path):
+            merges, formulas = _survey(sheet, _awaits_calculation(reader))
+            yield from _spread(_rows(sheet, formulas), merges)
+
     return {sheet.title: rows(sheet) for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"}
+
+
+@contextmanager
+def _unless_damaged(path: FilePath) -> Iterator[None]:
+    try:
+        yield
+    except Exception:  # openpyxl lets the errors of its zip and XML readers through
+        hint = "Save it again as .xlsx or as CSV."
+        raise WugsmithError(f"{path} is not an xlsx workbook, or is damaged", hint=hint) from None
 
 
 def named_sheet(path: FilePath, name: str) -> Iterator[Row]:
@@ -138,9 +141,9 @@ def _spread(rows: Iterator[Row], merges: list[_Merge]) -> Iterator[Row]:
     for number, (line, cells) in enumerate(rows):
         values = {merge: value for merge, value in values.items() if merge.bottom >= line}
         for merge in starting.get(line, ()):
-            value = cells[merge.left - 1] if merge.left <= len(cells) else ""
-            alone = not values and sum(map(bool, cells)) == 1
-            if value and not (alone and (number == 0 or _reads_as_heading(value))):
+            value = cell_at(cells, merge.left - 1)
+            alone = not values and filled(cells) == 1
+            if value and not (alone and (number == 0 or _reads_as_heading(value))):  # a title stays in one cell
                 values[merge] = value
         for merge, value in values.items():
             cells += [""] * (merge.right - len(cells))

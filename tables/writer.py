@@ -12,10 +12,17 @@ from typing import BinaryIO, Literal, TypeAlias, cast
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.tables.files import BYTE_ORDER_MARK, FilePath
 from wugsmith.tables.results import Results, Value, shown
+from wugsmith.tables.rows import quoted_cell
 
 Format: TypeAlias = Literal["table", "tsv", "csv", "xlsx"]
 
-_SHEET_ROWS, _SHEET_COLUMNS, _SHEET_CELL, _SHEET_INTEGER = 1_048_576, 16_384, 32_767, 10**15  # Excel's limits
+# Excel's limits
+_SHEET_ROWS = 1_048_576
+_SHEET_COLUMNS = 16_384
+_SHEET_CELL = 32_767  # characters
+_SHEET_INTEGER = 10**15  # from here on it loses digits
+
+_FORMATS: dict[str, Format] = {".xlsx": "xlsx", ".csv": "csv"}
 _NEEDS_QUOTES = re.compile(r'[\t\n\r]|\A"')
 
 
@@ -23,7 +30,7 @@ def format_of(path: FilePath) -> Format:
     suffix = os.path.splitext(path)[1].lower()
     if suffix in (".xls", ".ods"):
         raise WugsmithError(f"can't write {path}: only xlsx workbooks are written", hint="End the name in .xlsx.")
-    return "xlsx" if suffix == ".xlsx" else "csv" if suffix == ".csv" else "tsv"
+    return _FORMATS.get(suffix, "tsv")
 
 
 def write_batches(file: BinaryIO, batches: Iterable[Results], format: Format) -> None:
@@ -39,21 +46,25 @@ def write_batches(file: BinaryIO, batches: Iterable[Results], format: Format) ->
 def table_text(batches: Iterable[Results], format: Format) -> Iterator[str]:
     """The text of each batch, the first with the header."""
     for number, batch in enumerate(batches):
+        with_header = number == 0
         if format == "table":
-            yield "".join(f"{line}\n" for line in batch.aligned()[bool(number) :])
-            continue
-        rows = batch.rows if number else [batch.header, *batch.rows]
-        if not set(map(type, chain.from_iterable(rows))) <= {str}:
-            rows = [list(map(shown, row)) for row in rows]
-        yield (_tsv if format == "tsv" else _csv)(cast(Sequence[Sequence[str]], rows))
+            lines = batch.aligned() if with_header else batch.aligned()[1:]
+            yield "".join(f"{line}\n" for line in lines)
+        else:
+            rows = _as_text([batch.header, *batch.rows] if with_header else batch.rows)
+            yield _tsv(rows) if format == "tsv" else _csv(rows)
+
+
+def _as_text(rows: Sequence[Sequence[Value]]) -> Sequence[Sequence[str]]:
+    if set(map(type, chain.from_iterable(rows))) <= {str}:  # the usual case, and far quicker
+        return cast(Sequence[Sequence[str]], rows)
+    return [list(map(shown, row)) for row in rows]
 
 
 def _tsv(rows: Sequence[Sequence[str]]) -> str:
-    def quoted(cell: str) -> str:
-        return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
-
-    if any(map("".join(chain.from_iterable(rows)).__contains__, '\t\n\r"')):
-        rows = [list(map(quoted, row)) for row in rows]
+    everything = "".join(chain.from_iterable(rows))
+    if any(mark in everything for mark in '\t\n\r"'):
+        rows = [[quoted_cell(cell) if _NEEDS_QUOTES.search(cell) else cell for cell in row] for row in rows]
     return "\n".join([*map("\t".join, rows), ""])
 
 
