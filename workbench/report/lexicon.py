@@ -4,16 +4,16 @@ Thousands of derivations have the same few lines, but for their forms. So the pa
 a blank for the form. A derivation is a layout, which is a list of those lines, and the forms that fill its blanks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wugsmith.dsl.export.derivations import BLANK, MOST_RULES, Line, derivation_lines, marks_text, rule_label
+from wugsmith.dsl.export.derivations import BLANK, Line, derivation_lines, marks_text, rule_label
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.trace import Derivation, Status
+from wugsmith.engine.trace import Derivation
 from wugsmith.engine.wording import VARIANT
-from wugsmith.workbench.report.survey import UNDERGONE, Course, Row, Survey
+from wugsmith.workbench.report.survey import Row, Survey
 
 _EXAMPLES = 6  # words beside a rule
 
@@ -48,12 +48,12 @@ class Lexicon:
 
 
 def packed_lexicon(grammar: Grammar, survey: Survey) -> Lexicon:
-    layouts = _Layouts(grammar)
+    printer = Printer(grammar)
+    layouts = _Layouts({position: rule_label(printer, rule) for position, (_, rule, _) in enumerate(grammar.schedule)})
     rows = [_packed(row, layouts) for row in survey.rows]
     examples = {
         position: Examples(_first_words(survey.rows, numbers), len(numbers), layouts.line_of_change(position))
-        for position, numbers in enumerate(survey.changed)
-        if numbers
+        for position, numbers in survey.changed.items()
     }
     has_cells = any(row.cell for row in rows)
     return Lexicon(rows, layouts.layouts, list(layouts.lines), examples, survey.complete, has_cells)
@@ -62,28 +62,23 @@ def packed_lexicon(grammar: Grammar, survey: Survey) -> Lexicon:
 class _Layouts:
     """Numbers the distinct lines and layouts as it meets them."""
 
-    def __init__(self, grammar: Grammar) -> None:
-        printer = Printer(grammar)
-        self._labels = [rule_label(printer, placed.rule) for placed in grammar.schedule]
+    def __init__(self, labels: Mapping[int, str]) -> None:
+        self.labels = labels
         self.lines: dict[Line, int] = {}
         self.layouts: list[list[int]] = []
-        self._numbers: dict[tuple[bool, bool, Course], int] = {}
+        self._numbers: dict[Hashable, int] = {}
 
-    def number(self, row: Row) -> int:
-        key = bool(row.derivation.marks), row.derivation.listed, row.course
+    def number(self, derivation: Derivation) -> int:
+        outcomes = [(step.position, step.status) for step in derivation.steps]
+        key = bool(derivation.marks), derivation.listed, *outcomes  # all that a layout depends on
         if key not in self._numbers:
             self._numbers[key] = len(self.layouts)
-            lines = derivation_lines([row.derivation], self._shown(row.course))
-            self.layouts.append([self.lines.setdefault(_blanked(line), len(self.lines)) for line in lines])
+            lines = map(_blanked, derivation_lines([derivation], self.labels))
+            self.layouts.append([self.lines.setdefault(line, len(self.lines)) for line in lines])
         return self._numbers[key]
 
     def line_of_change(self, position: int) -> int:
-        return self.lines[Line(self._labels[position], (BLANK,), position)]
-
-    def _shown(self, course: Course) -> dict[int, str]:
-        """The labels of the rules to show. In a long grammar, hundreds of rules may match a word and skip it."""
-        is_short = len(self._labels) <= MOST_RULES
-        return {position: self._labels[position] for position, status in course if is_short or status in UNDERGONE}
+        return self.lines[Line(self.labels[position], (BLANK,), position)]
 
 
 def _blanked(line: Line) -> Line:
@@ -91,11 +86,11 @@ def _blanked(line: Line) -> Line:
 
 
 def _packed(row: Row, layouts: _Layouts) -> PackedRow:
-    derivation = row.derivation
-    changes = {position: "" for position, status in row.course if status is Status.APPLIED}  # other steps have no form
+    word, derivation = row
+    changes = {step.position: layouts.labels[step.position] for step in derivation.steps if step.changed}
     forms = [cell.text for line in derivation_lines([derivation], changes) for cell in line.cells]
-    cell = derivation.cell or ""
-    return PackedRow(row.word, marks_text(derivation), cell, _form(derivation), layouts.number(row), forms)
+    layout = layouts.number(derivation)
+    return PackedRow(word, marks_text(derivation), derivation.cell or "", _form(derivation), layout, forms)
 
 
 def _form(derivation: Derivation) -> str:

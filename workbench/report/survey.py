@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from wugsmith.dsl.export.boxes import FEW_RULES
 from wugsmith.dsl.export.derivations import MOST_RULES
@@ -14,9 +14,7 @@ from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.trace import Derivation, Status
 
 MOST_ROWS = 20_000  # unless it takes more for every word to have one
-UNDERGONE = (Status.APPLIED, Status.VACUOUS)
-# A derivation's steps without their forms: each rule's position and status. Thousands of words take the same course.
-Course: TypeAlias = tuple[tuple[int, Status], ...]
+_UNDERGONE = (Status.APPLIED, Status.VACUOUS)
 
 
 class Row(NamedTuple):
@@ -24,7 +22,6 @@ class Row(NamedTuple):
 
     word: str
     derivation: Derivation
-    course: Course
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,7 @@ class Survey:
 
     rows: list[Row]
     complete: bool  # every word is there in every cell
-    changed: list[list[int]]  # the rows that each rule changes
+    changed: dict[int, list[int]]  # the rows that each rule changes
     hits: Counter[int]  # how many rows undergo each rule, if only vacuously ...
     scopes: Counter[int]  # ... and how many meet its description
 
@@ -41,24 +38,31 @@ class Survey:
 def survey_words(grammar: Grammar, words: Sequence[Case], cell: str | None) -> Survey:
     cases, complete = _cases(grammar, words, cell)
     rows = [row for batch in batches(cases) for row in _rows(grammar, batch)]
-    changed: list[list[int]] = [[] for _ in grammar.schedule]
+    hits, scopes = _hits_and_scopes(rows)
+    if len(grammar.schedule) > MOST_RULES:  # then dozens may match a word and skip it
+        for _, derivation in rows:
+            derivation.steps = [step for step in derivation.steps if step.status in _UNDERGONE]
+    return Survey(rows, complete, _changed(rows), hits, scopes)
+
+
+def _hits_and_scopes(rows: Sequence[Row]) -> tuple[Counter[int], Counter[int]]:
+    outcomes = Counter((step.position, step.status) for row in rows for step in row.derivation.steps)
     hits, scopes = Counter[int](), Counter[int]()
-    for course, numbers in _by_course(rows).items():
-        for position, status in course:
-            if status is Status.APPLIED:
-                changed[position] += numbers
-            if status in UNDERGONE:
-                hits[position] += len(numbers)
-            if status is not Status.NO_MATCH:
-                scopes[position] += len(numbers)
-    return Survey(rows, complete, list(map(sorted, changed)), hits, scopes)
+    for (position, status), count in outcomes.items():
+        if status in _UNDERGONE:
+            hits[position] += count
+        if status is not Status.NO_MATCH:
+            scopes[position] += count
+    return hits, scopes
 
 
-def _by_course(rows: Sequence[Row]) -> dict[Course, list[int]]:
-    numbers: dict[Course, list[int]] = {}
+def _changed(rows: Sequence[Row]) -> dict[int, list[int]]:
+    changed: dict[int, list[int]] = {}
     for number, row in enumerate(rows):
-        numbers.setdefault(row.course, []).append(number)
-    return numbers
+        for step in row.derivation.steps:
+            if step.changed:
+                changed.setdefault(step.position, []).append(number)
+    return changed
 
 
 def _cases(grammar: Grammar, words: Sequence[Case], cell: str | None) -> tuple[list[Case], bool]:
@@ -90,7 +94,7 @@ def _rows(grammar: Grammar, cases: Sequence[Case]) -> list[Row]:
     for derivation in record.derivations(unmatched=len(grammar.schedule) <= FEW_RULES):
         case = cases[derivation.word]
         word = derivation.entry.lemma if derivation.entry else case.lemma or case.stem
-        rows.append(Row(word, derivation, tuple([(step.position, step.status) for step in derivation.steps])))
+        rows.append(Row(word, derivation))
     return rows
 
 
