@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 import wugsmith
-from wugsmith.checks import DEFAULT_BOUND
 from wugsmith.cli.flags import (
     AllOption,
     ColumnsOption,
@@ -17,6 +16,7 @@ from wugsmith.cli.flags import (
 )
 from wugsmith.cli.output import emit, say
 from wugsmith.dsl.sources import source_files
+from wugsmith.stems import DEFAULT_BOUND
 from wugsmith.tables.reader import read_table
 
 

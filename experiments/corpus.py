@@ -9,8 +9,9 @@ from typing import Any
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
+from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration, Statement
-from wugsmith.engine.sounds.symbols import INVISIBLE, named
+from wugsmith.engine.sounds.symbols import INVISIBLE, UnknownSymbol, named
 from wugsmith.engine.tags import tags
 from wugsmith.experiments.notes import Tell, to_stderr
 from wugsmith.learner.common.corpus import EDGE, Corpus, Pair, Word
@@ -28,6 +29,8 @@ _PLAIN = re.compile("[a-zæøœðθ+.:]*")  # might be either
 _PHONETIC_ONE_IN = 20  # a table counts as transcribed if one word in so many has a phonetic symbol
 _SPACED_TOKENS = 1.5  # to a word: with more, and
 _SPACED_SHORT_SHARE = 1 / 4  # more than this share of them one letter long, spaces divide segments
+_REPLACEMENT = "\ufffd"
+_REPLACEMENT_AS_MAC_ROMAN = _REPLACEMENT.encode().decode("mac-roman")
 _UNWRITABLE = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029\ud800-\udfff]")
 
 
@@ -154,20 +157,27 @@ def _sequences(engine: Engine, table: Table) -> list[Word]:
 def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
     """The segments of each word in a column. The first bad word is an error at its cell."""
     texts = table.words(name)
-    try:
-        return engine.split(texts)
-    except WugsmithError as error:
-        faults = engine.read(texts).faults()
-        row = error.place.line - 1 if error.place else min(faults)
-        hint = error.hint.partition("Declare it")[0]  # there is no grammar to declare it in
-        if "U+FFFD" in error.cause or "ÔøΩ" in texts[row]:  # the same character, read as Mac Roman
-            hint = "An editor has put a replacement character for symbols that it couldn't read. Find an older copy."
-        elif hint != error.hint and engine.inventory.name == "custom":
-            hint += "Give it a row in the feature file."
-        elif hint != error.hint:
-            hint += "For spelling, give --inventory letters; for symbols of your own, --inventory FEATURES.tsv."
-        more = f"\nIn all, {len(faults):,} words of this column can't be read." if len(faults) > 1 else ""
-        raise table.locate(WugsmithError(error.cause, error.place, hint + more), row, name) from None
+    words = engine.read(texts)
+    faults = words.faults()
+    for row, fault in faults.items():
+        hint = _hint_for_a_table(fault, texts[row], engine.inventory.name)
+        if len(faults) > 1:
+            hint += f"\nIn all, {len(faults):,} words of this column can't be read."
+        fault = located(fault, texts[row], row)
+        raise table.locate(WugsmithError(fault.cause, fault.place, hint), row, name)
+    return engine.segments(words)
+
+
+def _hint_for_a_table(fault: WugsmithError, text: str, inventory: str) -> str:
+    """The engine's own hint may be to declare a symbol, but there is no grammar yet to declare it in."""
+    unknown = fault if isinstance(fault, UnknownSymbol) else None
+    if (unknown and _REPLACEMENT in unknown.symbol) or _REPLACEMENT_AS_MAC_ROMAN in text:
+        return "An editor has put a replacement character for symbols that it couldn't read. Find an older copy."
+    if not (unknown and unknown.declarable):
+        return fault.hint
+    if inventory == "custom":
+        return f"{unknown.advice}Give it a row in the feature file."
+    return f"{unknown.advice}For spelling, give --inventory letters; for symbols of your own, --inventory FEATURES.tsv."
 
 
 def _filled(pairs: Table, name: str, noun: str = "") -> list[str]:

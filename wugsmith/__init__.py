@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from wugsmith.checks import diff as diff
     from wugsmith.checks import features as features
     from wugsmith.checks import orderings as orderings
-    from wugsmith.checks import parse as parse
     from wugsmith.checks import run_tests as run_tests
     from wugsmith.engine.errors import WugsmithError as WugsmithError
     from wugsmith.engine.grammar import Grammar as Grammar
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from wugsmith.exports import latex as latex
     from wugsmith.files import bundled as bundled
     from wugsmith.files import copy_bundled as copy_bundled
+    from wugsmith.files import fmt as fmt
     from wugsmith.files import load as load
     from wugsmith.files import read as read
     from wugsmith.files import write as write
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from wugsmith.forms import trace as trace
     from wugsmith.learners import islands as islands
     from wugsmith.learners import learn as learn
+    from wugsmith.stems import parse as parse
     from wugsmith.studies import evaluate as evaluate
     from wugsmith.studies import free_rider as free_rider
     from wugsmith.studies import replicate as replicate
@@ -39,9 +40,10 @@ if TYPE_CHECKING:
     from wugsmith.wugs import wug as wug
 
 _NAMES_BY_MODULE = {
-    "files": ["load", "read", "write", "bundled", "copy_bundled"],
+    "files": ["load", "read", "write", "fmt", "bundled", "copy_bundled"],
     "forms": ["apply", "stream", "trace", "paradigms"],
-    "checks": ["run_tests", "check", "orderings", "diff", "parse", "features"],
+    "checks": ["run_tests", "check", "orderings", "diff", "features"],
+    "stems": ["parse"],
     "learners": ["learn", "islands"],
     "wugs": ["wug", "design", "sum_file"],
     "studies": ["evaluate", "simulate", "free_rider", "replicate"],

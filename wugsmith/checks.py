@@ -1,4 +1,4 @@
-"""What a grammar does: its tests, its lint, its orderings, its differences from another, its parses and its classes.
+"""What a grammar does: its tests, its lint, its orderings, its differences from another, and its classes.
 
 Each function imports its own analysis, so that a command pays for no other.
 """
@@ -7,8 +7,6 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from wugsmith.engine.analysis.parsing.parser import Bound
-from wugsmith.engine.cells import check_cell
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.files import GrammarLike, load
@@ -17,12 +15,9 @@ from wugsmith.tables.requests import listed
 if TYPE_CHECKING:
     from wugsmith.dsl.testing.verdicts import Verdict
     from wugsmith.engine.analysis.lint.findings import Finding
-    from wugsmith.experiments.analyses.answers import Answers
     from wugsmith.experiments.analyses.differences import Diff
     from wugsmith.experiments.analyses.orderings import Orderings
     from wugsmith.experiments.analyses.segments import Description
-
-DEFAULT_BOUND = Bound()  # on the search for stems
 
 
 def check(grammar: GrammarLike, words: Any = (), *, exhaustive: bool = False) -> list["Finding"]:
@@ -48,32 +43,6 @@ def orderings(grammar: GrammarLike, words: Any = (), *, exhaustive: bool = False
 
     grammar = load(grammar)
     return order_cases(grammar, read_cases([grammar], words), exhaustive)
-
-
-def parse(
-    grammar: GrammarLike,
-    forms: Any,
-    *,
-    cell: str | None = None,
-    guess: bool | None = None,
-    top: int | None = 10,
-    marks: int = DEFAULT_BOUND.marks,
-    beam: int = DEFAULT_BOUND.beam,
-    exhaustive: bool = False,
-) -> "Answers":
-    """The entries and cells behind a form, a list of forms or a table's `form` column.
-
-    A form that no entry gives has its `top` possible stems instead, with no lemma and at most `marks` marks; `guess`
-    asks for those always or never. Every answer has been derived forward. A form with none has a row with no stem.
-    """
-    from wugsmith.experiments.analyses.parses import parse_forms
-
-    grammar = load(grammar)
-    if cell:
-        check_cell(grammar, cell)
-    if marks < 0 or beam < 1 or (top is not None and top < 1):
-        raise WugsmithError("marks can't be negative, and beam and top must be at least 1")
-    return parse_forms(grammar, forms, cell, guess, top, Bound(marks, beam=beam), exhaustive)
 
 
 def run_tests(grammar: GrammarLike, *, update: bool = False, words: Sequence[str] = ()) -> "Verdict":

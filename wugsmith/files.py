@@ -1,10 +1,12 @@
 """Grammars from files and text, and back; and the bundled ones."""
 
+import os
 from typing import TYPE_CHECKING, TypeAlias
 
 from wugsmith.dsl.file_kinds import Kind
 from wugsmith.dsl.saving import check_output, write_whole
 from wugsmith.engine.grammar import Grammar
+from wugsmith.experiments.notes import Tell, to_stderr
 from wugsmith.tables.files import FilePath
 
 if TYPE_CHECKING:
@@ -38,6 +40,16 @@ def write(grammar: Grammar, path: FilePath | None = None, *, force: bool = False
         check_output(path, kind=Kind.GRAMMAR, force=force)
         write_whole(path, text)
     return text
+
+
+def fmt(path: FilePath, *, check: bool = False, encoding: str | None = None, tell: Tell = to_stderr) -> str:
+    """Put a grammar's file in the canonical layout, keeping its comments and encoding, and give its text.
+
+    With `check` nothing is written, and a file that would change is an error.
+    """
+    from wugsmith.dsl.reformatting import reformat
+
+    return reformat(os.fspath(path), check, encoding, tell)
 
 
 def bundled() -> "Results":

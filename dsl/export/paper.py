@@ -1,7 +1,6 @@
 """A grammar's rules, derivations and paradigms for a paper."""
 
 import os
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,8 +13,9 @@ from wugsmith.engine.cells import check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.trace import Status, Step
 from wugsmith.tables.outputs import paradigm_table
-from wugsmith.tables.requests import word_request
+from wugsmith.tables.requests import raise_first, word_request
 from wugsmith.tables.results import Results
 
 PARTS = ("rules", "derivations", "paradigms")
@@ -113,10 +113,23 @@ def _derivations(grammar: Grammar, cases: list[Case]) -> str:
         return ""
     stems, lemmas, cells, _ = zip(*cases, strict=True)
     derivations, printer = Engine.of(grammar).trace(stems, lemmas, cells), Printer(grammar)
-    for fault in filter(None, (one.fault for one in derivations)):
-        raise fault
+    raise_first(derivation.fault for derivation in derivations if derivation.fault)
     table = derivation_table(grammar, derivations)
-    rows = [[re.sub(r"^— \((?!marked).*", "—", str(text)) for text in row] for row in table.rows]  # exceptions stay
-    unnamed = {printer.rule(rule): rule for rule in grammar.rules if not rule.name}
-    labels = {row[0]: tex.rule_latex(printer, unnamed[row[0]]) for row in rows if row[0] in unnamed}
+    steps = [{step.position: step for step in derivation.steps} for derivation in derivations]
+    rows, labels = [], {}
+    for line in table.lines:
+        if line.position is None:
+            rows.append([line.label, *(cell.text for cell in line.cells)])
+            continue
+        rows.append([line.label, *(_in_print(by_position.get(line.position)) for by_position in steps)])
+        rule = grammar.schedule[line.position].rule
+        if not rule.name:
+            labels[line.label] = tex.rule_latex(printer, rule)
     return tex.table_latex(Results(table.header, rows), labels, derivation=True)
+
+
+def _in_print(step: Step | None) -> str:
+    """A paper doesn't say why a rule did nothing, unless the word is an exception to it."""
+    if step is None:
+        return ""
+    return step.result if step.status in (Status.APPLIED, Status.EXCEPTION) else "—"

@@ -53,7 +53,7 @@ def _resamples(stem_of_item: list[int], seed: int) -> Iterator[Floats]:
     """Batches of resamples. Each row has the number of times that each item was drawn."""
     stems = max(stem_of_item) + 1
     draw = partial(np.random.default_rng(seed).multinomial, stems, np.full(stems, 1 / stems), RESAMPLES_AT_ONCE)
-    draw()  # a seed's intervals have always been those of the batches after the first
+    draw()  # the first batch goes unused: a seed's intervals depend on that
     for _ in range(RESAMPLES // RESAMPLES_AT_ONCE):
         yield draw()[:, stem_of_item].astype(float)
 
@@ -72,14 +72,15 @@ def _weighted(first: Floats, second: Floats, counts: Floats) -> Floats:
 
 
 def _ranks(values: Floats, counts: Floats) -> Floats:
-    """Each item's mid-rank in each resample. An item that wasn't drawn has 0, and no weight."""
+    """Mid-ranks, when each value occurs as often as a row of counts says."""
     from scipy.stats import rankdata
 
-    rounded = values.round(TIE_DECIMALS)
-    ranks = np.zeros(counts.shape)
-    for row, times in zip(ranks, counts.astype(int), strict=True):
-        drawn = np.arange(len(values)).repeat(times)
-        row[drawn] = rankdata(rounded[drawn])
+    tie = (
+        rankdata(values.round(TIE_DECIMALS), "dense").astype(int) - 1
+    )  # each item's group of equal values, from the lowest
+    order = tie.argsort()
+    sizes = np.add.reduceat(counts[:, order], np.searchsorted(tie[order], np.unique(tie)), axis=1)
+    ranks: Floats = (sizes.cumsum(axis=1) - sizes / 2)[:, tie]
     return ranks
 
 
