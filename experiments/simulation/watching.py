@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.simulation.responses import Response, classify, guess_weak, pattern
 from wugsmith.learner.common.corpus import Corpus, Pair, Word
-from wugsmith.learner.dunbar.given import Prediction
 from wugsmith.learner.dunbar.learner import Learner, Row
+from wugsmith.learner.dunbar.phonology import Prediction
 
 FIRST_CHECKPOINT = 10  # trials
 CHECKPOINT_LIMITS = 100, 10_000  # the limit on checkpoints stays within these, however many words there are
