@@ -10,8 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import SHIFT, Alphabet
+from wugsmith.engine.batch.alphabet import Alphabet
 from wugsmith.engine.batch.arrays import Ints, Mask
+from wugsmith.engine.batch.codes import SHIFT
 from wugsmith.engine.batch.reading import Reader, one_a_line
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, assert_never
 
 PLUS, MINUS = 1, 0
 
@@ -131,10 +131,14 @@ def walk(pattern: Pattern) -> Iterator[Element]:
                 yield from walk(inner)
             case Capture(inner):
                 yield from walk((inner,))
-            case Copy(_, Matrix() as change):
-                yield from walk((change,))
+            case Copy(_, change):
+                yield from walk((change,) if change else ())
             case Matrix(terms):
                 yield from walk(tuple(term.of for term in terms if isinstance(term, Member)))
+            case Segment() | Class() | Boundary() | Null():
+                pass
+            case _:
+                assert_never(element)
 
 
 def head(element: Element) -> Element:

@@ -1,3 +1,4 @@
+import os
 from typing import NamedTuple
 
 import pytest
@@ -28,3 +29,13 @@ def cli(capsys, tmp_path, monkeypatch):
         return Run(int(end.value.code or 0), *capsys.readouterr())
 
     return call
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """CI installs every program and library that a test needs, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("WUGSMITH_NO_SKIPS") and not item.get_closest_marker("may_skip"):
+        report.outcome = "failed"
+        report.longrepr = f"skipped, though WUGSMITH_NO_SKIPS is set: {report.longrepr[-1]}"
+    return report

@@ -8,8 +8,8 @@ from zlib import crc32
 import numpy as np
 
 from wugsmith.engine.analysis.cases import Case
-from wugsmith.engine.batch.alphabet import FLAGS, SYLLABLE
 from wugsmith.engine.batch.arrays import Ints, firsts, mixed, where
+from wugsmith.engine.batch.codes import FLAGS, SYLLABLE
 from wugsmith.engine.batch.styles import DOTTED, SHOWS_SYLLABLES, SPACED
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import BATCH, Engine

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from wugsmith.engine.batch.alphabet import SHIFT
+from wugsmith.engine.batch.codes import SHIFT
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Phonemes

@@ -1,7 +1,4 @@
-"""The numbers that stand for segments in a batch, and tables indexed by them.
-
-A code is a symbol's number, shifted left to make room for flags about the gap before it.
-"""
+"""The numbers that stand for segments in a batch, and tables indexed by them."""
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache
@@ -10,18 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from wugsmith.engine.batch.arrays import Ints, marked, tabulate, where
+from wugsmith.engine.batch.arrays import Ints, tabulate
+from wugsmith.engine.batch.codes import NARROW_SYMBOLS, SHIFT, positions
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.patterns import Element, Segment
 from wugsmith.engine.sounds.inventory import Inventory
-
-SHIFT = 4
-MORPHEME, SYLLABLE = 1, 2
-FIXED = 4  # a template leaves the gap as it is, whether a syllable edge or not
-TONE_HERE = 8  # where the tone letters of the syllable before were typed
-EDGE_FLAGS = SYLLABLE | FIXED | TONE_HERE
-FLAGS = (1 << SHIFT) - 1
-NOTHING, EDGE = 0, 1 << SHIFT  # a hole that hands its flags on to the next symbol; the edge between two words
 
 
 class Table:
@@ -35,14 +25,17 @@ class Table:
         dtype: Any = bool,
         keys: list[str] | None = None,
     ) -> None:
-        """With `keys`, only the spellings of those segments can have the property."""
+        """`other` is the value for a symbol that is no segment.
+
+        With `keys`, only the spellings of those segments can have the property.
+        """
         self.alphabet, self.of, self.other, self.dtype, self.keys = alphabet, of, other, dtype, keys
         self.array = np.zeros(0, dtype)
         self.holders: list[int] = []  # the symbols that have the property
 
     def __call__(self, codes: Ints) -> Ints:
         self._catch_up()
-        return self.array.take(codes)
+        return self.array.take(codes >> SHIFT)
 
     def positions(self, codes: Ints) -> Ints:
         """Where the property holds."""
@@ -55,7 +48,7 @@ class Table:
         return bool(self.holders)
 
     def _catch_up(self) -> None:
-        segments, known = self.alphabet.segments, len(self.array) >> SHIFT
+        segments, known = self.alphabet.segments, len(self.array)
         if known == len(segments):
             return
         new: Iterable[int] = range(known, len(segments))
@@ -66,7 +59,7 @@ class Table:
             if (segment := segments[symbol]) is not None:
                 values[symbol - known] = self.of(segment)
         self.holders += (values.nonzero()[0] + known).tolist()
-        self.array = np.concatenate([self.array, values.repeat(1 << SHIFT)])
+        self.array = np.concatenate([self.array, values])
 
 
 class Alphabet:
@@ -78,7 +71,7 @@ class Alphabet:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
         self.segments: list[str | None] = [None, None]
-        self.texts = ["", "\n"]
+        self.texts = ["", "\n"]  # a hole, and the edge of a row
         self.faults: dict[int, WugsmithError] = {}
         self.spellings: dict[str, list[int]] = {}  # the symbols of each segment, by its key
         self._codes: dict[Hashable, int] = {}
@@ -92,15 +85,13 @@ class Alphabet:
         self.pitches = Table(self, lambda segment: inventory.phone(segment).pitch, 0, np.int64)
         self.sign = Table(self, inventory.is_sign)
         self.hashes = Table(self, lambda segment: _hash(inventory.identity(segment)), 1, np.uint64)
-        self.unstressed_hashes = Table(
-            self, lambda s: _hash((inventory.identity(s)[0], "", inventory.identity(s)[2])), 1, np.uint64
-        )
+        self.unstressed_hashes = Table(self, self._unstressed_hash, 1, np.uint64)
         self.base_hashes = Table(self, lambda segment: _hash(inventory.identity(segment)[0]), 1, np.uint64)
 
     @property
     def dtype(self) -> type[np.signedinteger[Any]]:
         """The narrowest integers that hold every code so far."""
-        return np.int16 if len(self.segments) < 1 << 15 - SHIFT else np.int32
+        return np.int16 if len(self.segments) < NARROW_SYMBOLS else np.int32
 
     def code(self, segment: str) -> int:
         if segment not in self._codes:
@@ -125,14 +116,18 @@ class Alphabet:
         """Lift a function of a segment, and of any small numbers, to arrays of codes and numbers."""
 
         @cache
-        def one(symbol: int, *numbers: int) -> int:
+        def image(symbol: int, *numbers: int) -> int:
             segment = self.segments[symbol]
             try:
                 return symbol << SHIFT if segment is None else self.code(function(segment, *numbers))
             except WugsmithError as error:
                 return self.fault(error)
 
-        return lambda codes, *numbers: tabulate(one, codes >> SHIFT, *numbers)
+        return lambda codes, *numbers: tabulate(image, codes >> SHIFT, *numbers)
+
+    def _unstressed_hash(self, segment: str) -> int:
+        key, _, tone = self.inventory.identity(segment)
+        return _hash((key, "", tone))
 
     def _retoned(self, vowel: str, donor: int) -> str:
         phone, tone = self.inventory.phone(vowel), self.inventory.phone(self.segments[donor] or "").tone
@@ -154,22 +149,6 @@ class Alphabet:
             self.segments.append(segment)
             self.texts.append(text)
         return self._codes[key]
-
-
-def positions(codes: Ints, symbols: list[int], count: int) -> Ints:
-    """Where any of these symbols is. Comparing a batch with a few of them is several times quicker than look-up."""
-    if not 0 < len(symbols) <= 8:
-        return where(marked(count, np.array(symbols, np.intp)).repeat(1 << SHIFT).take(codes))
-    flagged = codes | FLAGS
-    found = flagged == symbols[0] << SHIFT | FLAGS
-    for symbol in symbols[1:]:
-        found |= flagged == symbol << SHIFT | FLAGS
-    return where(found)
-
-
-def is_edge(codes: Ints) -> Ints:
-    edges: Ints = codes | FLAGS == EDGE | FLAGS
-    return edges
 
 
 def _hash(identity: object) -> int:

@@ -9,12 +9,17 @@ from numpy.typing import NDArray
 Ints: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[np.bool_]
 
+_LONG_MASK = 10_000
+_SPARSE = 10  # NumPy searches a mask that is at most one part in so many true in another way ...
+_VERY_SPARSE = 40  # ... which is the quicker only below this
+
 
 def where(mask: Mask) -> Ints:
-    """The true positions. Up to a tenth full, NumPy searches in a way that is slow for all but the sparsest masks,
-    so a long mask near that is padded to over a tenth."""
-    if len(mask) > 10_000 and len(mask) // 40 < (count := np.count_nonzero(mask)) <= len(mask) // 10:
-        return np.append(mask, np.ones(len(mask) // 9 - count + 2, bool)).nonzero()[0][:count]
+    """The true positions. A long, fairly sparse mask is padded until NumPy takes it for a dense one."""
+    size = len(mask)
+    if size > _LONG_MASK and size // _VERY_SPARSE < (count := np.count_nonzero(mask)) <= size // _SPARSE:
+        padding = np.ones(size // (_SPARSE - 1) - count + 2, bool)
+        return np.append(mask, padding).nonzero()[0][:count]
     return mask.nonzero()[0]
 
 
@@ -24,6 +29,11 @@ def offsets(lengths: Ints) -> Ints:
     return starts
 
 
+def counts_before(mask: Mask) -> Ints:
+    """How many are true before each position, and before the end."""
+    return np.append(0, mask.cumsum())
+
+
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Every index of every run."""
     if lengths.max(initial=0) <= 1:
@@ -31,6 +41,16 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     firsts = (starts - offsets(lengths)).repeat(lengths)
     indexes: Ints = firsts + np.arange(len(firsts))
     return indexes
+
+
+def owners(lengths: Ints) -> Ints:
+    """For each item of runs of these lengths, its run."""
+    return np.arange(len(lengths)).repeat(lengths)
+
+
+def ranks(lengths: Ints) -> Ints:
+    """For each item of runs of these lengths, its place in its run."""
+    return ranges(np.zeros_like(lengths), lengths)
 
 
 def firsts(keys: Ints) -> Mask:
@@ -72,7 +92,8 @@ def mixed(hashes: Ints) -> Ints:
 def tabulate(function: Callable[..., int], *columns: Ints) -> Ints:
     """Map a function over columns of small natural numbers, calling it once for each distinct row."""
     rows: list[tuple[int, ...]] = [()]
-    keys, present, size = columns[0].astype(np.intp, copy=False), np.zeros(1, np.intp), 1
+    keys = columns[0].astype(np.intp, copy=False)  # each row's number so far, below `size`
+    present, size = np.zeros(1, np.intp), 1  # the numbers that occur, one for each of `rows`
     for index, column in enumerate(columns):
         width = int(column.max(initial=0)) + 1
         if index:
@@ -93,6 +114,7 @@ def leftmost_longest(starts: Ints, ends: Ints) -> Ints:
     """Which spans to keep so that none overlap. They come sorted by start, and longest first."""
     first = where(firsts(starts))
     starts, ends = starts.take(first), ends.take(first)
+    # A span that no earlier one reaches is kept. From each that precedes an overlap, hop to the next that is clear.
     kept = np.ones(len(first) + 1, bool)
     kept[1:-1] = starts[1:] >= np.maximum.accumulate(ends)[:-1]
     latest = where(kept[:-1] & ~kept[1:])

@@ -1,5 +1,7 @@
 """Text to a batch of words."""
 
+import re
+import sys
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -8,17 +10,12 @@ import numpy as np
 
 from wugsmith.engine import limits
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import (
-    EDGE,
-    MORPHEME,
-    NOTHING,
-    SYLLABLE,
-    Alphabet,
-)
+from wugsmith.engine.batch.alphabet import Alphabet
 from wugsmith.engine.batch.arrays import Ints, Mask, leftmost_longest, marked, ranges, tabulate, where
+from wugsmith.engine.batch.codes import MORPHEME, NOTHING, ROW_EDGE, SYLLABLE, closed
 from wugsmith.engine.batch.docking import Docker
 from wugsmith.engine.batch.spacing import Respacer
-from wugsmith.engine.batch.words import Words, closed
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Pattern, segments, walk
@@ -29,8 +26,18 @@ from wugsmith.engine.sounds.suprasegmentals import SANDHI, SIGNS, STRESSES, TONE
 from wugsmith.engine.sounds.symbols import GLYPH_CHOICES, INVISIBLE, READ_AS, SPACES, UnknownSymbol, named, unknown
 
 # What a character does to its neighbours.
-_TRAILS, _LEADS, _APART, _TONE_LETTER, _TONE_MARK = 1, 2, 4, 8, 16
-_MAY_LEAD, _VOWEL = 32, 64  # a raised letter trails or leads, as the letters around it decide
+_TRAILS = 1  # joins the one before
+_LEADS = 2  # joins the one after
+_APART = 4  # joins neither
+_MAY_LEAD = 8  # a raised letter trails or leads, as the letters around it decide
+_TONE_LETTER, _TONE_MARK, _VOWEL = 16, 32, 64
+
+_CODE_POINTS = sys.maxunicode + 1
+_DROPPED = "\u200b"  # what every invisible character is read as
+_OVERLONG = "\x00"  # stands for a run that is too long to be a segment
+_JOINER = "\u200d"
+# Not combining marks, though each belongs to the letter before: the non-joiner, Thai and Lao am, jamo, skin tones.
+_DEPENDENT = re.compile("[\u200c\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff]")
 _LONGEST_SEGMENT = 32  # characters
 TOO_LONG = WugsmithError(f"the word has over {limits.WORD_LENGTH:,} segments", hint="Give one word a line.")
 
@@ -57,7 +64,7 @@ class Reader:
         self.respelt = dict.fromkeys(SPACES, " ") | dict.fromkeys(self.invisible, "")
         if self.inventory.phonetic:
             self.respelt |= {typed: meant for typed, meant in READ_AS.items() if typed not in "".join(declared)}
-        self._node_of = np.zeros(0x110000, np.intp)  # by code point; 0 is a character not met yet
+        self._node_of = np.zeros(_CODE_POINTS, np.intp)  # by code point; 0 is a character not met yet
         self._runs = [""]
         self._node = cache(self._new_node)
         self._kinds, self._codes = np.zeros(1, np.uint8), np.zeros(1, np.intp)
@@ -78,33 +85,42 @@ class Reader:
         style = np.zeros(len(lines) - 1, styles.STYLE)
         apart = kinds & _APART > 0
         joinable = ~(apart[1:] | apart[:-1])
-        joins = kinds & _TRAILS > 0
-        joins[1:] |= kinds[:-1] & _LEADS > 0
-        joins[1:] &= joinable
-        if self._has(text, TONE_LETTERS + HOLDER):
-            self._join_tones(nodes, kinds, joins)
-        leading, ends = self._leading(nodes, kinds) if self._has(text, "".join(PREFIXES)) else (lines[:0], lines[:0])
-        joins[leading] = False
-        self._join_multigraphs(nodes, kinds, joins)
-        free = ~joins.take(leading)  # of a declared segment before it
-        joins[ranges(leading[free] + 1, (ends - leading)[free])] = True
+        joins = self._joins(text, nodes, kinds, joinable)
         if self._has(text, " " + SPACES):
             spaced = self._spaced(nodes, lines)
             style[spaced] = styles.SPACED
             joins[1:] |= spaced.repeat(np.diff(lines)) & joinable
             tones = where((kinds[1:] & _TONE_LETTER > 0) & (nodes[:-1] == self._node(" ")))
             style[lines.searchsorted(tones) - 1] |= styles.SPACED_TONE
-        words = Words(self.alphabet, self._run_codes(nodes, joins), style)
-        if self._has(text, ".") and not self.spelling:
-            style[words.rows(where(words.codes == SYLLABLE))] |= styles.DOTTED | styles.ONSET_STRESS
-        if self._has(text, STRESSES + TONE_LETTERS):
-            words = self._dock(words)
-        elif words.codes.min() < EDGE:
-            words = words.with_codes(closed(words.codes))
+        words = self._with_marks_placed(text, Words(self.alphabet, self._run_codes(nodes, joins), style))
         if self._has(text, UNKNOWN_VOWEL) and self.inventory.name == "ipa" and UNKNOWN_VOWEL not in self.declared:
             capitalised = (nodes.take(lines[:-1] + 1) == self._node(UNKNOWN_VOWEL)) & (style & styles.SPACED == 0)
             words = words.failing(capitalised, unknown(UNKNOWN_VOWEL, self.inventory.name))
         return words.failing(words.sizes > limits.WORD_LENGTH + 1, TOO_LONG)
+
+    def _joins(self, text: str, nodes: Ints, kinds: Ints, joinable: Mask) -> Mask:
+        """The characters that go on with the segment before them, spaces aside."""
+        joins: Mask = kinds & _TRAILS > 0
+        joins[1:] |= kinds[:-1] & _LEADS > 0
+        joins[1:] &= joinable
+        if self._has(text, TONE_LETTERS + HOLDER):
+            self._join_tones(nodes, kinds, joins)
+        leading = ends = np.zeros(0, np.intp)
+        if self._has(text, "".join(PREFIXES)):
+            leading, ends = self._leading(nodes, kinds)
+        joins[leading] = False
+        self._join_multigraphs(nodes, kinds, joins)
+        free = ~joins.take(leading)  # of a declared segment before it
+        joins[ranges(leading[free] + 1, (ends - leading)[free])] = True
+        return joins
+
+    def _with_marks_placed(self, text: str, words: Words) -> Words:
+        """With boundaries as flags, and with stress and tone on their vowels."""
+        if self._has(text, ".") and not self.spelling:
+            words.style[words.rows(where(words.codes == SYLLABLE))] |= styles.DOTTED | styles.ONSET_STRESS
+        if self._has(text, STRESSES + TONE_LETTERS):
+            return self._dock(words)
+        return words.with_codes(closed(words.codes)) if words.codes.min() < ROW_EDGE else words
 
     def _join_tones(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
         """Tone letters are one run with any diacritics among them, as in ˧ˀ˥. So is ◌ with its own."""
@@ -129,10 +145,10 @@ class Reader:
         nodes = self._node_of.take(points)
         if not nodes.all():
             for point in where(np.bincount(points[nodes == 0]) > 0).tolist():
-                self._node_of[point] = self._node(self.respelt.get(chr(point), chr(point)) or "\u200b")
+                self._node_of[point] = self._node(self.respelt.get(chr(point), chr(point)) or _DROPPED)
             self._catch_up()
             nodes = self._node_of.take(points)
-        return nodes[nodes != self._node("\u200b")] if self._has(text, self.invisible) else nodes
+        return nodes[nodes != self._node(_DROPPED)] if self._has(text, self.invisible) else nodes
 
     def _has(self, text: str, letters: str) -> bool:
         """A letter that has never been met needs no search."""
@@ -153,15 +169,10 @@ class Reader:
             return self._vocalic(letter)
         if letter in "\n+":
             return _APART
-        if self.spelling and letter == "\u200d":
+        if self.spelling and letter == _JOINER:
             return _TRAILS | _LEADS
         if self.spelling:
-            joiner = (
-                letter in "\u200c\u0e33\u0eb3"
-                or "\u1160" <= letter <= "\u11ff"
-                or "\U0001f3fb" <= letter <= "\U0001f3ff"
-            )
-            return _TRAILS if joiner or unicodedata.category(letter)[0] == "M" else 0
+            return _TRAILS if _DEPENDENT.match(letter) or unicodedata.category(letter)[0] == "M" else 0
         if letter in " ." + STRESSES + TONE_LETTERS + SIGNS:
             return _APART | (_TONE_LETTER if letter in TONE_LETTERS else 0)
         if letter in TIES:
@@ -177,7 +188,7 @@ class Reader:
 
     def _code(self, run: str) -> int:
         if self._kind(run[0]) & _APART and run[0] not in SIGNS and run not in self.multigraphs:
-            signs = {"\n": EDGE, "+": MORPHEME, ".": SYLLABLE, " ": NOTHING}
+            signs = {"\n": ROW_EDGE, "+": MORPHEME, ".": SYLLABLE, " ": NOTHING}
             return signs[run] if run in signs else self.alphabet.mark(run)
         segment = unicodedata.normalize("NFC", run)
         doubt = self._doubt(segment) if len(segment) > 1 and self.inventory.phonetic and not self.multigraphs else None
@@ -185,10 +196,12 @@ class Reader:
 
     def _doubt(self, token: str) -> WugsmithError | None:
         """A spaced word's `tʃ` is one segment and a rule's is two, so the rule would pass it by in silence."""
-        letters = tuple(unicodedata.normalize("NFC", one) for one in chart.parts(self.inventory.phone(token).base))
+        letters = tuple(unicodedata.normalize("NFC", part) for part in chart.parts(self.inventory.phone(token).base))
+        if len(letters) < 2:
+            return None
         typed, sequence = "".join(letters), segments(*letters)
-        for rule in self.rules if len(letters) > 1 else ():
-            if rule.place and typed in rule.place.text and any(_holds(one, sequence) for one in rule.patterns()):
+        for rule in self.rules:
+            if rule.place and typed in rule.place.text and any(_holds(side, sequence) for side in rule.patterns()):
                 cause = f"{named(typed)} is one segment here, but {len(letters)} in {rule.label}"
                 return UnknownSymbol(
                     cause, hint=f"Add the line `segment {typed}`, or put spaces in the rule's {typed}.", symbol=typed
@@ -197,11 +210,13 @@ class Reader:
 
     def _spaced(self, nodes: Ints, lines: Ints) -> Mask:
         """The words with a space between two segments."""
+        if self.spelling:
+            return np.zeros(len(lines) - 1, bool)
         space = nodes == self._node(" ")
         resumes = where(space[:-1] & ~space[1:]) + 1
         pauses = where(~space[:-1] & space[1:])
         inner = (nodes.take(pauses) != nodes[0]) & (nodes.take(resumes) != nodes[0])
-        return marked(len(lines) - 1, lines.searchsorted(pauses[inner & (not self.spelling)]) - 1)
+        return marked(len(lines) - 1, lines.searchsorted(pauses[inner]) - 1)
 
     def _join_multigraphs(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
         """Join the letters of each declared segment: the leftmost first, and then the longest."""
@@ -223,6 +238,7 @@ class Reader:
             joins[ranges(start + 1, end - start - 1)] = True
 
     def _run_codes(self, nodes: Ints, joins: Mask) -> Ints:
+        """A code for each run. Every round takes each unfinished run one character down the trie."""
         later = where(joins)
         if len(later):
             heads = where(~joins.take(later - 1))
@@ -235,7 +251,7 @@ class Reader:
                 run, at = run[more], at[more] + 1
                 if not len(at):
                     break
-            runs[run] = self._node("\x00")
+            runs[run] = self._node(_OVERLONG)
             nodes = runs
         self._catch_up()
         return self._codes.astype(self.alphabet.dtype).take(nodes)

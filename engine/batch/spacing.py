@@ -40,13 +40,14 @@ class Respacer:
 
     def __call__(self, text: str) -> str:
         if "/" in text:
-            lines = text.split("\n")
-            text = "\n".join(
-                self.reading.sub("", one) if " " in one or self.lone.fullmatch(one) else one for one in lines
-            )
+            text = "\n".join(map(self._as_read, text.split("\n")))
         for pattern, mended in self.mends:
             text = pattern.sub(mended, text)
         return text
+
+    def _as_read(self, line: str) -> str:
+        is_tokens = " " in line or self.lone.fullmatch(line)
+        return self.reading.sub("", line) if is_tokens else line
 
     def _passed(self, found: re.Match[str]) -> str:
         """A raised letter that follows no consonant is the next one's."""

@@ -11,6 +11,7 @@ SYLLABLE_TONE = 16  # pan⁵¹
 VOWEL_TONE = 32  # pa⁵¹n
 SPACED_TONE = 64  # p a n ⁵¹
 DIGITS, BARS = 128, 256  # its tones are all like ⁵¹, or all like ˥˩
+PHRASE = 512  # the row may have several words
 
 SHOWS_SYLLABLES = DOTTED | ONSET_STRESS | SYLLABLE_TONE
 DOT_STYLES = DOTTED | UNDOTTED_STRESS

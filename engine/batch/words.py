@@ -1,42 +1,31 @@
-"""A batch of words: one flat array of codes, with an edge before the first word and after each."""
+"""A batch of words: one flat array of codes, with an edge before the first row and after each."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.batch.alphabet import EDGE, FLAGS, MORPHEME, NOTHING, SHIFT, SYLLABLE, Alphabet, is_edge, positions
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, mixed, offsets, ranges, where
-from wugsmith.engine.batch.styles import STYLE
+from wugsmith.engine.batch.alphabet import Alphabet
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, mixed, offsets, owners, ranges, where
+from wugsmith.engine.batch.codes import (
+    FLAGS,
+    MORPHEME,
+    NOTHING,
+    ROW_EDGE,
+    SHIFT,
+    SYLLABLE,
+    WORD,
+    closed,
+    has,
+    is_row_edge,
+    positions,
+)
+from wugsmith.engine.batch.edits import Edits
+from wugsmith.engine.batch.styles import PHRASE, STYLE
 from wugsmith.engine.errors import WugsmithError
 
-BEFORE, WITHIN, AFTER = 1, 2, 4  # where an edit erases boundaries
-# What else an edit does to syllable edges: erases them for good; writes a new one; inserts after one, or before.
-JOINS, DIVIDES, OPENS, CLOSES = 8, 16, 32, 64
-
-
-class Edits(NamedTuple):
-    """Spans of a batch, in order and apart, and what to write over each."""
-
-    start: Ints
-    end: Ints
-    lengths: Ints
-    codes: Ints  # all that is written, end to end
-    erase: Ints  # morpheme boundaries
-    orphan: Ints  # a stressed symbol whose stress has no vowel to go to in what is written, or 0
-    dots: Ints  # the syllable edges that it erases, and its other effects on them
-
-    def take(self, chosen: Ints) -> "Edits":
-        lengths = self.lengths.take(chosen)
-        codes = self.codes.take(ranges(offsets(self.lengths).take(chosen), lengths))
-        start, end, erase, orphan, dots = (one.take(chosen) for one in (self.start, self.end, *self[4:]))
-        return Edits(start, end, lengths, codes, erase, orphan, dots)
-
-    def gaps(self, where: Ints) -> Ints:
-        """The gaps before, within or after each span, as `where` says for each."""
-        inner = ranges(self.start + 1, np.maximum(self.end - self.start - 1, 0) * (where & WITHIN > 0))
-        return np.concatenate([self.start[where & BEFORE > 0], inner, self.end[where & AFTER > 0]])
+_FEW_GAPS = 16  # for fewer than one gap in so many codes, a search is quicker than a table of them all
+_HASH_BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse
 
 
 class Words:
@@ -45,10 +34,10 @@ class Words:
 
     @staticmethod
     def of_segments(alphabet: Alphabet, words: Sequence[Sequence[str]]) -> "Words":
-        codes = [EDGE]
+        codes = [ROW_EDGE]
         for word in words:
             codes += map(alphabet.code, word)
-            codes.append(EDGE)
+            codes.append(ROW_EDGE)
         return Words(alphabet, np.array(codes, alphabet.dtype), np.zeros(len(words), STYLE))
 
     def __len__(self) -> int:
@@ -62,7 +51,7 @@ class Words:
 
     @cached_property
     def edges(self) -> Ints:
-        return where(is_edge(self.codes))
+        return where(is_row_edge(self.codes))
 
     @property
     def sizes(self) -> Ints:
@@ -71,13 +60,13 @@ class Words:
 
     def rows(self, gaps: Ints) -> Ints:
         """The word that each gap is in. Gap n is the one before code n."""
-        if 16 * len(gaps) < len(self.codes):
+        if _FEW_GAPS * len(gaps) < len(self.codes):
             return self.edges.searchsorted(gaps) - 1
         return self._row_after.take(gaps - 1)
 
     @cached_property
     def _row_after(self) -> Ints:
-        return np.arange(len(self)).repeat(self.sizes)
+        return owners(self.sizes)
 
     def styled(self, style: int) -> bool:
         """Whether any word was typed in one of these ways."""
@@ -104,6 +93,14 @@ class Words:
         codes = np.concatenate([batches[0].codes[:1], *(batch.codes[1:] for batch in batches)])
         return Words(batches[0].alphabet, codes, np.concatenate([batch.style for batch in batches]))
 
+    def joined(self, phrases: Ints) -> "Words":
+        """A row for each run of words that have one number in `phrases`. No word may be empty."""
+        first = firsts(phrases)
+        codes = self.codes.copy()
+        codes[self.edges[:-1][~first]] = NOTHING | WORD
+        style = np.bitwise_or.reduceat(self.style, where(first)) | PHRASE
+        return Words(self.alphabet, closed(codes), style)
+
     def fingerprints(self, boundaries: bool = True, stress: bool = True, dots: bool = False) -> Ints:
         """A 64-bit hash of each word, the same for every spelling of it."""
         if not len(self):
@@ -112,7 +109,7 @@ class Words:
             return self.fingerprints(boundaries, stress) + self.flag_prints(SYLLABLE)
         hashes = (self.alphabet.hashes if stress else self.alphabet.unstressed_hashes)(self.codes)
         if boundaries:
-            hashes += (self.codes & MORPHEME).astype(np.uint64)
+            hashes += (self.codes & (MORPHEME | WORD)).astype(np.uint64)
         powers, inverses = _powers(1 << len(hashes).bit_length())
         starts = self.edges[:-1] + 1
         return np.multiply(np.add.reduceat(hashes * powers[: len(hashes)], starts), inverses.take(starts))
@@ -120,7 +117,7 @@ class Words:
     def flag_prints(self, flag: int) -> Ints:
         """A hash of the gaps inside each word that have the flag."""
         hashes = np.zeros(len(self), np.uint64)
-        gaps = where((self.codes & flag > 0) & ~is_edge(self.codes))
+        gaps = where(has(self.codes, flag) & ~is_row_edge(self.codes))
         rows = self.rows(gaps)
         segments_before = gaps - self.edges.take(rows) - 1
         np.add.at(hashes, rows, mixed(mixed(segments_before.astype(np.uint64))))
@@ -133,9 +130,8 @@ class Words:
             return {}
         at = positions(self.codes, list(faults), len(self.alphabet.texts))
         at = at[firsts(self.rows(at))]
-        return dict(
-            zip(self.rows(at).tolist(), map(faults.__getitem__, (self.codes[at] >> SHIFT).tolist()), strict=True)
-        )
+        rows, symbols = self.rows(at).tolist(), (self.codes[at] >> SHIFT).tolist()
+        return {row: faults[symbol] for row, symbol in zip(rows, symbols, strict=True)}
 
     def failing(self, rows: Mask, error: WugsmithError) -> "Words":
         """With these words replaced by a fault."""
@@ -160,20 +156,19 @@ class Words:
         if grows:
             room = np.maximum(growth, 0)
             before = offsets(room)
-            start, old = start + before, ~marked(len(codes) + room.sum(), ranges(end + before, room))
-            codes, narrow = np.zeros(len(old), codes.dtype), codes
-            codes[old] = narrow
+            start, codes = start + before, _with_holes(codes, ranges(end + before, room))
         at = ranges(start, lengths)
         codes[at] = codes.take(at) & FLAGS | written
         if shrinks:
             codes[ranges(start + lengths, np.maximum(-growth, 0))] &= FLAGS
-        words = self.with_codes(closed(codes) if shrinks or written.min(initial=EDGE) < EDGE else codes)
+        has_holes = shrinks or written.min(initial=ROW_EDGE) < ROW_EDGE
+        words = self.with_codes(closed(codes) if has_holes else codes)
         return words if grows or len(words.codes) < len(codes) else self.in_place(words.codes)
 
     def _adopt(self, codes: Ints, edits: Edits) -> Ints:
         """Give each orphaned stress to an untouched vowel just after its edit, or else just before it."""
         alphabet, orphan, codes = self.alphabet, edits.orphan, codes.astype(np.int32)
-        touched = marked(len(codes), ranges(edits.start, edits.end - edits.start))
+        touched = marked(len(codes), edits.replaced)
         for at in (edits.end, edits.start - 1):
             adopts = (orphan > 0) & ~touched[at] & alphabet.vowel(codes[at]) & ~alphabet.stressed(codes[at])
             heirs = at[adopts]
@@ -188,20 +183,15 @@ class Words:
         return words
 
 
-def closed(codes: Ints) -> Ints:
-    """Without its holes."""
-    solid = codes >= EDGE
-    holes = where(~solid)
-    flags = codes.take(holes)
-    codes = codes[solid]
-    if flags.max(initial=NOTHING):
-        heirs = holes - np.arange(len(holes))
-        for bit in range(SHIFT):
-            codes[heirs[flags & 1 << bit > 0]] |= 1 << bit
-    return codes
+def _with_holes(codes: Ints, holes: Ints) -> Ints:
+    is_old = ~marked(len(codes) + len(holes), holes)
+    wider = np.zeros(len(is_old), codes.dtype)
+    wider[is_old] = codes
+    return wider
 
 
 @lru_cache(4)
 def _powers(count: int) -> tuple[Ints, Ints]:
-    base = 0x9E3779B97F4A7C15
-    return np.full(count, base, np.uint64).cumprod(), np.full(count, pow(base, -1, 1 << 64), np.uint64).cumprod()
+    """Of the hash's base, and of its inverse, which takes a word's place in the batch out of its hash."""
+    inverse = pow(_HASH_BASE, -1, 1 << 64)
+    return np.full(count, _HASH_BASE, np.uint64).cumprod(), np.full(count, inverse, np.uint64).cumprod()

@@ -1,13 +1,27 @@
 """A batch of words to text, in the style in which each word was typed."""
 
+from typing import Literal
+
 import numpy as np
 
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import FLAGS, MORPHEME, SHIFT, SYLLABLE, TONE_HERE, Alphabet, is_edge
+from wugsmith.engine.batch.alphabet import Alphabet
 from wugsmith.engine.batch.arrays import Ints, Mask, following, preceding, tabulate, where
+from wugsmith.engine.batch.codes import (
+    FIXED,
+    FLAGS,
+    MORPHEME,
+    SHIFT,
+    SYLLABLE,
+    TONE_HERE,
+    WORD,
+    any_has,
+    is_row_edge,
+)
 from wugsmith.engine.batch.words import Words
 
-_SPACE = 4  # once the marks have been moved, this flag says that a space goes before
+_SPACE = FIXED  # once the marks have been moved, that flag is spent, and says that a space goes before
+_SIGNS = {SYLLABLE: ".", MORPHEME: "+"}
 
 
 class Writer:
@@ -17,38 +31,43 @@ class Writer:
 
     def write(self, words: Words, boundaries: bool = False) -> str:
         """A word a line. Morpheme boundaries are left out unless asked for."""
-        codes = words.codes
-        if words.style.any() or np.bitwise_or.reduce(codes) & FLAGS or self.alphabet.lettered.ever():
-            codes = self._laid_out(words, boundaries)
-        # Each code's text is padded to one width, so that a single look-up writes the batch.
-        variants = 1 << SHIFT if codes is not words.codes else 1
-        symbols = len(self.alphabet.texts)
-        if (symbols, variants) not in self._tables:
-            texts = [self._text(code) if code & FLAGS < variants else "" for code in range(symbols << SHIFT)]
-            self._tables = {(symbols, variants): np.array(texts)}
-        table = self._tables[symbols, variants]
-        points = table.take(codes[1:]).view(np.uint32)
-        points = points if table.itemsize == 4 else points.take(where(points != 0))
+        if words.style.any() or any_has(words.codes, FLAGS) or self.alphabet.lettered.ever():
+            codes = self._laid_out(words, boundaries)[1:]
+            flag_bits = int(np.bitwise_or.reduce(codes) & FLAGS).bit_length()
+            keys = codes >> SHIFT << flag_bits | codes & FLAGS
+        else:
+            flag_bits, keys = 0, words.codes[1:] >> SHIFT
+        table = self._table(flag_bits)
+        points = table.take(keys).view(np.uint32)
+        if table.itemsize > points.itemsize:
+            points = points.take(where(points != 0))
         return str(points.view(f"U{len(points)}").item()) if len(points) else ""
 
     def lines(self, words: Words, boundaries: bool = False) -> list[str]:
         return self.write(words, boundaries).split("\n")[:-1]
 
-    def _text(self, code: int) -> str:
-        signs = "." * bool(code & SYLLABLE) + "+" * bool(code & MORPHEME)
-        text = self.alphabet.texts[code >> SHIFT]
-        return " ".join(["", *signs, text]) if code & _SPACE else signs + text
+    def _table(self, flag_bits: int) -> Ints:
+        """Each symbol's text with each choice of flags, padded to one width, so that one look-up writes a batch."""
+        key = len(self.alphabet.texts), flag_bits
+        if key not in self._tables:
+            texts = [_with_signs(text, flags) for text in self.alphabet.texts for flags in range(1 << flag_bits)]
+            self._tables = {key: np.array(texts)}
+        return self._tables[key]
 
     def _laid_out(self, words: Words, boundaries: bool) -> Ints:
         """The codes, with only the flags that are to be written, and with marks where the word's style has them."""
-        shown: Ints = np.where(words.style & styles.DOTTED, SYLLABLE, 0)
-        shown |= np.where(words.style & styles.SPACED, _SPACE, 0)
-        shown = np.append(0, (shown | boundaries * MORPHEME).repeat(words.sizes))
+        by_row: Ints = np.where(words.style & styles.DOTTED, SYLLABLE, 0)
+        by_row |= np.where(words.style & styles.SPACED, _SPACE, 0)
+        by_row |= WORD | (MORPHEME if boundaries else 0)
+        shown = np.append(0, by_row.repeat(words.sizes))
         shown[words.edges[:-1] + 1] &= MORPHEME
         shown[words.edges] &= MORPHEME
         codes: Ints = words.codes & ~FLAGS | (words.codes | _SPACE) & shown
-        moved = [self._tones(words, codes)] if self.alphabet.lettered.ever() else []
-        moved += [self._stress(words, codes)] if words.styled(styles.ONSET_STRESS) else []
+        moved = []
+        if self.alphabet.lettered.ever():
+            moved.append(self._tones(words, codes))
+        if words.styled(styles.ONSET_STRESS):
+            moved.append(self._stress(words, codes))
         if not moved:
             return codes
         at, marks = map(np.concatenate, zip(*moved, strict=True))
@@ -60,7 +79,7 @@ class Writer:
         host = where(self.alphabet.stressed(typed) & words.in_style(styles.ONSET_STRESS))
         starts = typed & SYLLABLE > 0
         starts[words.edges[:-1] + 1] = True
-        at, behind = preceding(starts, host + 1), preceding(self.alphabet.vowel(typed) | is_edge(typed), host)
+        at, behind = preceding(starts, host + 1), preceding(self.alphabet.vowel(typed) | is_row_edge(typed), host)
         at = np.where((at <= behind) & (behind == host - 2), host - 1, at)  # a lone consonant is an onset
         moves = at > behind
         at, host = at[moves], host[moves]
@@ -74,17 +93,17 @@ class Writer:
         typed = words.codes
         host = self.alphabet.lettered.positions(typed)
         style = words.style.take(words.rows(host))
-        ahead = following(self.alphabet.vowel(typed) | self.alphabet.toned(typed) | is_edge(typed), host)
+        ahead = following(self.alphabet.vowel(typed) | self.alphabet.toned(typed) | is_row_edge(typed), host)
         by_syllable = style & styles.VOWEL_TONE == 0
 
         def first(flag: int) -> tuple[Mask, Ints]:
-            gap = following((typed & flag > 0) | is_edge(typed), host)
+            gap = following((typed & flag > 0) | is_row_edge(typed), host)
             return (gap <= ahead) & (typed.take(gap) & flag > 0), gap
 
         choices = [
             first(TONE_HERE),
             (~by_syllable, host + 1),
-            (is_edge(typed.take(ahead)), ahead),
+            (is_row_edge(typed.take(ahead)), ahead),
             first(SYLLABLE),
             first(MORPHEME),
             (style & styles.SYLLABLE_TONE > 0, np.maximum(ahead - 1, host + 1)),  # one consonant is the next onset
@@ -92,7 +111,7 @@ class Writer:
         at = np.select([holds for holds, _ in choices], [gap for _, gap in choices], host + 1)
         return at, self._taken_off(codes, host, "tone") | np.where(style & styles.SPACED_TONE, _SPACE, 0)
 
-    def _taken_off(self, codes: Ints, host: Ints, part: str) -> Ints:
+    def _taken_off(self, codes: Ints, host: Ints, part: Literal["stress", "tone"]) -> Ints:
         """Strip these segments of their stress or their tone letters, and give those as marks."""
         alphabet = self.alphabet
 
@@ -106,3 +125,11 @@ class Writer:
         symbols = codes.take(host) >> SHIFT
         codes[host] = codes.take(host) & FLAGS | tabulate(lambda symbol: split(symbol)[1], symbols)
         return tabulate(lambda symbol: split(symbol)[0], symbols)
+
+
+def _with_signs(text: str, flags: int) -> str:
+    """A symbol, after whatever is written in the gap before it. In spaced text, `#` divides words."""
+    if flags & WORD:
+        return f" # {text}" if flags & _SPACE else f" {text}"
+    signs = [sign for flag, sign in _SIGNS.items() if flags & flag]
+    return " ".join(["", *signs, text]) if flags & _SPACE else "".join([*signs, text])

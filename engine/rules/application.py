@@ -3,13 +3,26 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
 from wugsmith.engine import limits
-from wugsmith.engine.batch.alphabet import SHIFT
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, leftmost_longest, marked, offsets, ranges, where
-from wugsmith.engine.batch.words import AFTER, BEFORE, CLOSES, OPENS, WITHIN, Edits, Words
+from wugsmith.engine.batch.arrays import (
+    Ints,
+    Mask,
+    firsts,
+    leftmost_longest,
+    marked,
+    offsets,
+    owners,
+    ranges,
+    ranks,
+    where,
+)
+from wugsmith.engine.batch.codes import SHIFT
+from wugsmith.engine.batch.edits import ANYWHERE, CLOSES, OPENS, Edits
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Pattern
@@ -20,7 +33,8 @@ from wugsmith.engine.rules.sites import Finder
 from wugsmith.engine.rules.threads import Threads, TooManyThreads
 from wugsmith.engine.rules.views import View, Viewer
 
-PLUS, EDGE = (Boundary.MORPHEME,), (Boundary.WORD,)
+_PLUS, _HASH = (Boundary.MORPHEME,), (Boundary.WORD,)
+_MOST_SITES = 30  # keeps a count of variants from overflowing; so many sites are far past the limit on those
 
 
 class Crowded(WugsmithError):
@@ -38,12 +52,23 @@ class Outcome:
         """The rows that the rule applied to, vacuously or not."""
         return self._applied()
 
+    def through(self, column: Ints) -> Ints:
+        """A value for each row before the rule, as one for each row after it."""
+        return column if self.source is None else column.take(self.source)
+
+
+class Branch(NamedTuple):
+    """One plain rewrite of a rule."""
+
+    finder: Finder
+    rewriter: Rewriter
+
 
 class Application:
     def __init__(self, matcher: Matcher, rule: Rule, syllabify: Callable[[Words], Words] | None) -> None:
         self.rule, self.alphabet = rule, matcher.alphabet
         self.branches = [
-            (Finder(matcher, rule, target, environments), Rewriter(matcher, rule, target, change, environments))
+            Branch(Finder(matcher, rule, target, environments), Rewriter(matcher, rule, target, change, environments))
             for whole, written, environments in rewrites(rule)
             for target, change in branches(matcher.inventory, whole, written)
         ]
@@ -80,7 +105,7 @@ class Application:
         view = self._view(words)
         matches = self._matches(view.seen, None)
         if self.rule.sites in ("leftmost", "rightmost"):
-            matches = matches.take(self._nearest(view.seen.rows(matches["start"]), matches["start"], matches["end"]))
+            matches = self._first_in_each(view.seen, matches)
         edits = self._edits(view.seen, matches)
         source = view.seen.rows(edits.start)
         return self._copies(view, source, edits, np.arange(len(source))), source
@@ -101,7 +126,10 @@ class Application:
         order = (-end).argsort(kind="stable")
         return matches.take(order.take(leftmost_longest(-end.take(order), -start.take(order)))[::-1])
 
-    def _nearest(self, rows: Ints, start: Ints, end: Ints) -> Ints:
+    def _first_in_each(self, words: Words, matches: Threads) -> Threads:
+        return matches.take(self._nearest(words.rows(matches["start"]), matches["end"]))
+
+    def _nearest(self, rows: Ints, end: Ints) -> Ints:
         """The first site of each word, in the rule's direction."""
         if not self.backwards:
             return where(firsts(rows))
@@ -110,7 +138,7 @@ class Application:
 
     def _edits(self, words: Words, matches: Threads) -> Edits:
         if len(self.branches) == 1:
-            return self.branches[0][1].edits(words.codes, matches)
+            return self.branches[0].rewriter.edits(words.codes, matches)
         chosen = [where(matches["branch"] == index) for index in range(len(self.branches))]
         parts = [
             writer.edits(words.codes, matches.take(at)) for (_, writer), at in zip(self.branches, chosen, strict=True)
@@ -125,7 +153,7 @@ class Application:
         if not len(matches):
             return Outcome(words, None, lambda: np.zeros(len(words), bool))
         if once or self.rule.sites != "all":
-            matches = matches.take(self._nearest(view.seen.rows(matches["start"]), matches["start"], matches["end"]))
+            matches = self._first_in_each(view.seen, matches)
         edits = self._edits(view.seen, self._apart(matches))
         if self.rule.optional and not once:
             return self._optionally(view, edits.take(where(_effective(view.seen, edits))), families)
@@ -134,11 +162,10 @@ class Application:
     def _optionally(self, view: View, edits: Edits, families: Ints | None) -> Outcome:
         """A variant for each subset of a word's sites: the bits of the variant's number say which."""
         sites = np.bincount(view.seen.rows(edits.start), minlength=len(view.seen))
-        too_many = _too_many(view.whole, 1 << np.minimum(sites, 30), families)
-        variants = 1 << sites * ~too_many
-        source = np.arange(len(sites)).repeat(variants)
-        number, counts = ranges(variants * 0, variants), (sites * ~too_many).take(source)
-        row, site = np.arange(len(source)).repeat(counts), ranges(counts * 0, counts)
+        too_many = _too_many(view.whole, 1 << np.minimum(sites, _MOST_SITES), families)
+        choices = np.where(too_many, 0, sites)
+        source, number = owners(1 << choices), ranks(1 << choices)
+        row, site = owners(choices.take(source)), ranks(choices.take(source))
         chosen = number.take(row) >> site & 1 > 0
         row, site = row[chosen], site[chosen]
         words = self._copies(view, source, edits.take(offsets(sites).take(source.take(row)) + site), row)
@@ -168,7 +195,7 @@ class Application:
             row = view.seen.rows(edits.start)
             applied[row] |= not self.rule.optional
             due = where(_effective(view.seen, edits))
-            due = due.take(self._nearest(row.take(due), edits.start.take(due), edits.end.take(due)))
+            due = due.take(self._nearest(row.take(due), edits.end.take(due)))
             edits, row = edits.take(due), row.take(due)
             distance = self._distance(view.seen, row, edits.start if self.backwards else edits.end)
             ahead[row] = 2 * distance + (edits.end > edits.start)
@@ -176,7 +203,7 @@ class Application:
             if self.rule.optional:  # a word forks: its first copy passes the site by
                 too_many = _too_many(words, 1 + rows, source if families is None else families.take(source))
                 edits, rows = edits.take(where(~too_many.take(row))), rows & ~too_many
-                fork = np.arange(len(words)).repeat(1 + rows)
+                fork = owners(1 + rows)
                 row = where(~firsts(fork))
                 words = self._too_varied(self._copies(view, fork, edits, row), too_many.take(fork))
                 source, ahead, rows, applied = source[fork], ahead[fork], rows[fork], applied[fork]
@@ -194,8 +221,8 @@ class Application:
         for passes in count(1):
             rows = outcome.applied.copy()
             alike = where(rows & (words.sizes == outcome.words.sizes))
-            before, after = (one.take(alike).fingerprints(dots=self._moves_dots) for one in (words, outcome.words))
-            rows[alike] = before != after
+            before, after = words.take(alike), outcome.words.take(alike)
+            rows[alike] = before.fingerprints(dots=self._moves_dots) != after.fingerprints(dots=self._moves_dots)
             hopeless = rows & ((outcome.words.sizes > limits.WORD_LENGTH + 1) | (passes > allowed))
             hint = "It feeds itself: narrow it, or use @ltr or @rtl."
             words, rows = self._failing(outcome.words, hopeless, "never settles", hint), rows & ~hopeless
@@ -212,7 +239,7 @@ class Application:
             return Outcome(failed, None, lambda: np.ones(1, bool))
         halves = np.array_split(np.arange(len(words)), 2)
         done = [self.apply(words.take(half), _part(rows, half), once, _part(families, half)) for half in halves]
-        source = np.concatenate([h if o.source is None else h[o.source] for h, o in zip(halves, done, strict=True)])
+        source = np.concatenate([outcome.through(half) for half, outcome in zip(halves, done, strict=True)])
         words = Words.concatenate([outcome.words for outcome in done])
         return Outcome(words, source, lambda: np.concatenate([outcome.applied for outcome in done]))
 
@@ -226,14 +253,15 @@ def rewrites(rule: Rule) -> Iterator[tuple[Pattern, Pattern, tuple[Environment, 
     if rule.affix:
         for left, right in environments:
             if rule.affix == "suffix":
-                yield (), PLUS + rule.change, (Environment(left, EDGE + right),)
+                yield (), _PLUS + rule.change, (Environment(left, _HASH + right),)
             else:
-                yield (), rule.change + PLUS, (Environment(left + EDGE, right),)
+                yield (), rule.change + _PLUS, (Environment(left + _HASH, right),)
     elif rule.target:
         yield rule.target, rule.change, rule.environments
     else:
-        for one in environments:
-            yield (), (PLUS if one.left[-1:] == PLUS else ()) + rule.change, (one,)
+        for environment in environments:
+            follows_plus = environment.left[-1:] == _PLUS
+            yield (), _PLUS + rule.change if follows_plus else rule.change, (environment,)
 
 
 def _part(array: Ints | None, rows: Ints) -> Ints | None:
@@ -253,7 +281,7 @@ def _effective(words: Words, edits: Edits) -> Mask:
     """The edits that change something."""
     same_length = edits.lengths == edits.end - edits.start
     old = words.codes.take(ranges(edits.start, edits.lengths), mode="clip")
-    differs = np.arange(len(same_length)).repeat(edits.lengths)[old >> SHIFT != edits.codes >> SHIFT]
-    erases = (edits.erase | edits.dots) & (BEFORE | WITHIN | AFTER) > 0
+    differs = edits.written_by[old >> SHIFT != edits.codes >> SHIFT]
+    erases = (edits.erase | edits.dots) & ANYWHERE > 0
     effective: Mask = ~same_length | erases | marked(len(same_length), differs)
     return effective

@@ -3,8 +3,9 @@
 import numpy as np
 
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import FIXED, SYLLABLE, Alphabet
+from wugsmith.engine.batch.alphabet import Alphabet
 from wugsmith.engine.batch.arrays import Ints, mixed
+from wugsmith.engine.batch.codes import FIXED, SYLLABLE
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Pattern

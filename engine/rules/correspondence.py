@@ -1,6 +1,7 @@
 """Which element of a rule's target each element of its change stands for."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple, assert_never
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.patterns import (
@@ -8,13 +9,17 @@ from wugsmith.engine.patterns import (
     Boundary,
     Capture,
     Class,
+    Copy,
     Element,
     Matrix,
     Member,
+    Null,
     Pattern,
+    Repeat,
     Segment,
     Set,
     Value,
+    Variable,
     head,
     with_head,
 )
@@ -41,47 +46,67 @@ def members(inventory: Inventory, element: Element) -> list[Pattern] | None:
 
 def sources(inventory: Inventory, target: Pattern, change: Pattern) -> dict[int, int]:
     """Positions in the change, mapped to positions in the target."""
-    old = {i: uncaptured(element) for i, element in enumerate(target) if not isinstance(element, Boundary)}
-    new = {j: element for j, element in enumerate(change) if not isinstance(element, Boundary)}
+    old = {slot: uncaptured(element) for slot, element in enumerate(target) if not isinstance(element, Boundary)}
+    new = {index: element for index, element in enumerate(change) if not isinstance(element, Boundary)}
     facing = dict(zip(new, old, strict=False))
-    single = [i for i, element in old.items() if inventory.is_single(element)]
-    listed = [i for i, element in old.items() if members(inventory, element)]
     found = _unchanged_ends(old, new)
-    literals = [j for j, element in new.items() if isinstance(head(element), Segment)]
-    for j in sorted(new.keys() - found.keys(), key=lambda j: (j in literals, j)):
-        element, named = new[j], head(new[j])
-        opposite = [facing[j]] if j in facing and len(old) == len(new) else []
-        kin = [i for i in old if head(old[i]) == named and not isinstance(named, Matrix)]
-        same, marked = [i for i in kin if old[i] == named], [i for i in kin if old[i] != named]
-        if isinstance(named, Segment) and inventory.is_vowel(named.text):
-            vowels = [i for i in single if not consonant(inventory, old[i])]
-            free = [i for i in vowels if i not in found.values()]
-            choices = [i for i in opposite if i in free] + free + (same if len(vowels) == 1 else [])
-        elif same or (marked and not isinstance(named, Segment)):
-            facing_it = [i for i in opposite if i in same or (i in marked and (not same or is_marked(old[i])))]
-            choices = facing_it + [i for i in same + marked if i not in found.values()] + same + marked
-        elif isinstance(named, Segment):
-            choices = [i for i in opposite if i in single]
-        elif isinstance(element, Set | Class) or isinstance(named, Set):
-            choices = [i for i in opposite + [i for i in listed if i not in found.values()] + listed if i in listed]
-            _check_sizes(inventory, old[choices[0]] if choices else None, element)
-        elif isinstance(element, Matrix):
-            choices = [i for i in [facing.get(j), *single[::-1]] if i in single]
-        else:
-            choices = []
-        if choices:
-            found[j] = choices[0]
+    literals_last = sorted(new.keys() - found.keys(), key=lambda index: (isinstance(head(new[index]), Segment), index))
+    for index in literals_last:
+        slots = _Slots(old, set(found.values()), facing.get(index), is_aligned=len(old) == len(new))
+        if choices := _choices(inventory, new[index], slots):
+            found[index] = choices[0]
     return found
+
+
+class _Slots(NamedTuple):
+    """The target, as one element of the change finds it."""
+
+    elements: Mapping[int, Element]
+    taken: set[int]  # by other elements of the change
+    facing: int | None  # as far along the target as the element is along the change
+    is_aligned: bool  # the two are of one length
+
+    def opposite(self, among: list[int]) -> list[int]:
+        return [slot for slot in among if self.is_aligned and slot == self.facing]
+
+    def free(self, among: list[int]) -> list[int]:
+        return [slot for slot in among if slot not in self.taken]
+
+
+def _choices(inventory: Inventory, element: Element, slots: _Slots) -> list[int]:
+    """The slots that an element of the change could stand for, the best first."""
+    old, named = slots.elements, head(element)
+    single = [slot for slot in old if inventory.is_single(old[slot])]
+    kin = [slot for slot in old if head(old[slot]) == named and not isinstance(named, Matrix)]
+    same, marked = [slot for slot in kin if old[slot] == named], [slot for slot in kin if old[slot] != named]
+    if isinstance(named, Segment) and inventory.is_vowel(named.text):
+        vowels = [slot for slot in single if not consonant(inventory, old[slot])]
+        free = slots.free(vowels)
+        return slots.opposite(free) + free + (same if len(vowels) == 1 else [])
+    if same or (marked and not isinstance(named, Segment)):
+        alike = same + [slot for slot in marked if not same or is_marked(old[slot])]
+        return slots.opposite(alike) + slots.free(same + marked) + same + marked
+    if isinstance(named, Segment):
+        return slots.opposite(single)
+    if isinstance(element, Set | Class) or isinstance(named, Set):
+        listed = [slot for slot in old if members(inventory, old[slot])]
+        choices = slots.opposite(listed) + slots.free(listed) + listed
+        _check_sizes(inventory, old[choices[0]] if choices else None, element)
+        return choices
+    if isinstance(element, Matrix):
+        return [slot for slot in single if slot == slots.facing] + single[::-1]
+    return []
 
 
 def _unchanged_ends(old: Mapping[int, Element], new: Mapping[int, Element]) -> dict[int, int]:
     """The literals that the change repeats at its start or its end. One that recurs elsewhere is another sound."""
     found: dict[int, int] = {}
     for olds, news in ((list(old), list(new)), (list(old)[::-1], list(new)[::-1])):
-        for i, j in zip(olds, news, strict=False):
-            if j in found or i in found.values() or not isinstance(new[j], Segment) or old[i] != new[j]:
+        for slot, index in zip(olds, news, strict=False):
+            is_taken = index in found or slot in found.values()
+            if is_taken or not isinstance(new[index], Segment) or old[slot] != new[index]:
                 break
-            found[j] = i
+            found[index] = slot
     return found
 
 
@@ -100,20 +125,19 @@ def is_mark(term: Value) -> bool:
 def branches(inventory: Inventory, target: Pattern, change: Pattern) -> Iterator[tuple[Pattern, Pattern]]:
     """Split `{a i, o} -> {e, ∅}` into a rewrite for each member. Sets of single segments map without that."""
     found = sources(inventory, target, change)
-    for j, i in found.items():
-        old, new = uncaptured(target[i]), change[j]
-        if isinstance(new, Set | Class) and not (inventory.is_single(old) and inventory.is_single(new)):
-            for k, member in enumerate(members(inventory, old) or ()):
-                held = target[i]
-                narrowed = (Capture(Set((member,)), held.number),) if isinstance(held, Capture) else member
-                written = [
-                    (inventory.listed(element) or [])[k]
-                    if found.get(n) == i and isinstance(element, Set | Class)
-                    else (element,)
-                    for n, element in enumerate(change)
-                ]
-                yield from branches(inventory, target[:i] + narrowed + target[i + 1 :], sum(written, ()))
-            return
+    for index, slot in found.items():
+        held, new = target[slot], change[index]
+        old = uncaptured(held)
+        if not isinstance(new, Set | Class) or (inventory.is_single(old) and inventory.is_single(new)):
+            continue
+        images = {at for at in found if found[at] == slot and isinstance(change[at], Set | Class)}
+        for number, member in enumerate(members(inventory, old) or ()):
+            narrowed = (Capture(Set((member,)), held.number),) if isinstance(held, Capture) else member
+            written: Pattern = ()
+            for at, element in enumerate(change):
+                written += (inventory.listed(element) or [])[number] if at in images else (element,)
+            yield from branches(inventory, target[:slot] + narrowed + target[slot + 1 :], written)
+        return
     yield target, change
 
 
@@ -135,12 +159,16 @@ def consonant(inventory: Inventory, element: Element) -> bool:
         case Class(name):
             return name == "C" or consonant(inventory, inventory.classes[name])
         case Set():
-            return all(consonant(inventory, one) for member in element.members for one in member)
+            return all(consonant(inventory, part) for member in element.members for part in member)
         case Matrix(terms):
-            return _SYLLABIC not in terms and any(
-                (long_name(term.feature), term.high) in _CONSONANTAL
-                if isinstance(term, Value)
-                else isinstance(term, Member) and not term.negated and consonant(inventory, term.of)
-                for term in terms
-            )
-    return False
+            return _SYLLABIC not in terms and any(_is_consonantal(inventory, term) for term in terms)
+        case Repeat() | Capture() | Copy() | Boundary() | Null():
+            return False
+        case _:
+            assert_never(element)
+
+
+def _is_consonantal(inventory: Inventory, term: Value | Variable | Member) -> bool:
+    if isinstance(term, Value):
+        return (long_name(term.feature), term.high) in _CONSONANTAL
+    return isinstance(term, Member) and not term.negated and consonant(inventory, term.of)

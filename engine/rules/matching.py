@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import zip_longest
-from typing import TypeAlias
+from typing import TypeAlias, assert_never
 
 import numpy as np
 
 from wugsmith.engine import limits
-from wugsmith.engine.batch.alphabet import MORPHEME, SYLLABLE, Alphabet, Table, is_edge
-from wugsmith.engine.batch.arrays import Ints, marked, ranges
+from wugsmith.engine.batch.alphabet import Alphabet, Table
+from wugsmith.engine.batch.arrays import Ints, marked, owners, ranges
+from wugsmith.engine.batch.codes import MORPHEME, SYLLABLE, WORD, has, is_row_edge
 from wugsmith.engine.patterns import (
     Boundary,
     Capture,
@@ -20,6 +21,7 @@ from wugsmith.engine.patterns import (
     Null,
     Pattern,
     Repeat,
+    Segment,
     Set,
     Variable,
     walk,
@@ -45,11 +47,9 @@ class Matcher:
     def __init__(self, alphabet: Alphabet) -> None:
         self.alphabet, self.inventory = alphabet, alphabet.inventory
         self.settings: list[Setting] = []
-        self._setting, self._segment, self.width = (
-            cache(self._setting_table),
-            cache(self._segment_steps),
-            cache(self._width),
-        )
+        self._setting = cache(self._setting_table)
+        self._segment = cache(self._segment_steps)
+        self.width = cache(self._width)
 
     def steps(self, pattern: Pattern, forward: bool, captured: dict[int, Element], greedy: bool = False) -> list[Step]:
         """`captured` has the rule's numbered elements. Stars try the shortest stretch first, unless `greedy`."""
@@ -68,7 +68,8 @@ class Matcher:
                     steps.append(self._copy(number, self._capture(number, unseen, forward), forward))
                 case Repeat(inner, least, most):
                     body = self.steps(inner, forward, captured, greedy)
-                    varies = None in map(self.width, inner) or not any(map(self.width, inner))
+                    widths = [self.width(part) for part in inner]
+                    varies = None in widths or not any(widths)
                     then = self._segment(following, forward)[:1] if following and self._is_plain(following) else []
                     more = None if most is None else most - least
                     steps += [*body * least, _repeat(body, more, varies, greedy, then)]
@@ -76,30 +77,33 @@ class Matcher:
                     steps += self.steps((self.inventory.classes[name],), forward, captured, greedy)
                 case Set(members) if not self._is_plain(element):
                     steps.append(_either([self.steps(member, forward, captured, greedy) for member in members]))
-                case _:
+                case Segment() | Matrix() | Class() | Set():
                     steps += self._segment(element, forward)
+                case _:
+                    assert_never(element)
         return steps
 
     def _width(self, element: Element) -> int | None:
         """How many segments the element matches; None if that varies, or if it can match in several ways."""
         if isinstance(element, Capture):
             return self.width(element.element)
-        return 0 if isinstance(element, Boundary | Null) else 1 if self._is_plain(element) else None
+        if isinstance(element, Boundary | Null):
+            return 0
+        return 1 if self._is_plain(element) else None
 
     def _is_plain(self, element: Element) -> bool:
         """Whether one look-up settles the element."""
         if isinstance(element, Matrix):
             return True
-        variables = (t for e in walk((element,)) if isinstance(e, Matrix) for t in e.terms if isinstance(t, Variable))
-        return self.inventory.is_single(element) and not any(variables)
+        return self.inventory.is_single(element) and not variables_in(element)
 
     def _segment_steps(self, element: Element, forward: bool) -> list[Step]:
         table = self.alphabet.members(element)
+        ahead, stride = (0, 1) if forward else (-1, -1)
 
         def segment(codes: Ints, threads: Threads) -> Threads:
-            return threads.keep(table(codes.take(threads.plus("at", 0 if forward else -1)))).copy(
-                "at", "at", 1 if forward else -1
-            )
+            matching = threads.keep(table(codes.take(threads.plus("at", ahead))))
+            return matching.copy("at", "at", stride)
 
         terms = element.terms if isinstance(element, Matrix) else ()
         return [segment, *(self._variable(term, forward) for term in terms if isinstance(term, Variable))]
@@ -133,7 +137,8 @@ class Matcher:
         def capture(codes: Ints, threads: Threads) -> Threads:
             threads = run(body, codes, threads.copy((number, "open"), "at"))
             if (number, "copied") in threads and len(threads):
-                start, end = (threads[key] for key in ((number, "open"), "at")[:: 1 if forward else -1])
+                opened, at = threads[number, "open"], threads["at"]
+                start, end = (opened, at) if forward else (at, opened)
                 threads = self._same(codes, threads, number, start, end)
             return threads.copy(near, (number, "open")).copy(far, "at").drop((number, "open"))
 
@@ -155,8 +160,14 @@ class Matcher:
         length = (end - start) * fits
         check_copied(length, codes)
         hashes = self.alphabet.base_hashes
-        one, other = (hashes(codes.take(ranges(at, length), mode="clip")) for at in (start, threads[number, "start"]))
-        return threads.keep(fits & ~marked(len(fits), np.arange(len(fits)).repeat(length)[one != other]))
+        here = hashes(codes.take(ranges(start, length), mode="clip"))
+        captured = hashes(codes.take(ranges(threads[number, "start"], length), mode="clip"))
+        return threads.keep(fits & ~marked(len(fits), owners(length)[here != captured]))
+
+
+def variables_in(element: Element) -> list[Variable]:
+    matrices = (part for part in walk((element,)) if isinstance(part, Matrix))
+    return [term for matrix in matrices for term in matrix.terms if isinstance(term, Variable)]
 
 
 def opposed(setting: Setting) -> Setting:
@@ -164,15 +175,27 @@ def opposed(setting: Setting) -> Setting:
 
 
 def _boundary(boundary: Boundary, forward: bool) -> Step:
-    def step(codes: Ints, threads: Threads) -> Threads:
-        if boundary is Boundary.WORD:
-            return threads.keep(is_edge(codes.take(threads.plus("at", 0 if forward else -1))))
+    def word(codes: Ints, threads: Threads) -> Threads:
         after = codes.take(threads["at"])
-        if boundary is Boundary.MORPHEME:
-            return threads.keep(after & MORPHEME > 0)
-        return threads.keep((after & SYLLABLE > 0) | is_edge(after) | is_edge(codes.take(threads.plus("at", -1))))
+        ahead = after if forward else codes.take(threads.plus("at", -1))
+        return threads.keep(is_row_edge(ahead) | has(after, WORD))
 
-    return step
+    def morpheme(codes: Ints, threads: Threads) -> Threads:
+        return threads.keep(has(codes.take(threads["at"]), MORPHEME))
+
+    def syllable(codes: Ints, threads: Threads) -> Threads:
+        before, after = codes.take(threads.plus("at", -1)), codes.take(threads["at"])
+        return threads.keep(has(after, SYLLABLE | WORD) | is_row_edge(before) | is_row_edge(after))
+
+    match boundary:
+        case Boundary.WORD:
+            return word
+        case Boundary.MORPHEME:
+            return morpheme
+        case Boundary.SYLLABLE:
+            return syllable
+        case _:
+            assert_never(boundary)
 
 
 def _check_count(threads: int, codes: Ints) -> None:
@@ -188,6 +211,11 @@ def check_copied(lengths: Ints, codes: Ints) -> None:
 def _thinned(threads: Threads, codes: Ints) -> Threads:
     """Repeated threads do no harm until they are many."""
     return threads.distinct() if len(threads) > len(codes) else threads
+
+
+def _looking_at(steps: list[Step], codes: Ints, threads: Threads) -> Threads:
+    """The threads that would pass these steps, still where they are."""
+    return run(steps, codes, threads.copy(_STOP, "at")).copy("at", _STOP).drop(_STOP)
 
 
 def _either(members: list[list[Step]]) -> Step:
@@ -213,7 +241,7 @@ def _repeat(body: list[Step], most: int | None, varies: bool, greedy: bool, then
             rounds.append(further)
             count += len(further)
             _check_count(count, codes)
-        rounds = [run(then, codes, one.copy(_STOP, "at")).copy("at", _STOP).drop(_STOP) for one in rounds]
+        rounds = [_looking_at(then, codes, stopped) for stopped in rounds]
         joined = Threads.join(rounds[::-1] if greedy else rounds)
         return _thinned(joined, codes) if threads.forked and not varies else joined
 

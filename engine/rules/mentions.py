@@ -13,17 +13,19 @@ Suprasegmental: TypeAlias = Literal["stress", "tone"]
 
 def writes(inventory: Inventory, target: Pattern, change: Pattern, what: Suprasegmental) -> bool:
     """Whether a rewrite spells this out, on a literal segment or in the change's features, and so doesn't keep it."""
-    literals = tuple(one for one in walk(target) if isinstance(one, Segment))
-    return any(_mentioned(inventory, one, what) for one in (*literals, *walk(change)))
+    literals = tuple(element for element in walk(target) if isinstance(element, Segment))
+    return any(_mentioned(inventory, element, what) for element in (*literals, *walk(change)))
 
 
 def speaks_of(inventory: Inventory, pattern: Pattern, what: Suprasegmental) -> bool:
-    return any(_mentioned(inventory, one, what) for one in inventory.expanded(pattern))
+    return any(_mentioned(inventory, element, what) for element in inventory.expanded(pattern))
 
 
 def suprasegmental_of(inventory: Inventory, term: Value | Variable) -> Suprasegmental | None:
     names = set(_features(inventory, term))
-    return "tone" if "tone" in names else "stress" if names & {"stress", "primary"} else None
+    if "tone" in names:
+        return "tone"
+    return "stress" if names & {"stress", "primary"} else None
 
 
 def names_vowel_quality(inventory: Inventory, pattern: Pattern) -> bool:
@@ -33,8 +35,8 @@ def names_vowel_quality(inventory: Inventory, pattern: Pattern) -> bool:
         if isinstance(element, Segment) and inventory.is_vowel(element.text):
             return True
         if isinstance(element, Matrix):
-            terms = (one for one in element.terms if isinstance(one, Value) and not suprasegmental_of(inventory, one))
-            quality = Matrix(tuple(terms))
+            values = (term for term in element.terms if isinstance(term, Value))
+            quality = Matrix(tuple(value for value in values if not suprasegmental_of(inventory, value)))
             if len({inventory.matches(quality, vowel) for vowel in vowels}) > 1:
                 return True
     return False

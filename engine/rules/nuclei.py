@@ -3,9 +3,11 @@
 import numpy as np
 
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import FLAGS, MORPHEME, SHIFT, SYLLABLE, TONE_HERE, Alphabet
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, ranges, where
-from wugsmith.engine.batch.words import Edits, Words
+from wugsmith.engine.batch.alphabet import Alphabet
+from wugsmith.engine.batch.arrays import Ints, Mask, lasts, marked, where
+from wugsmith.engine.batch.codes import FLAGS, MORPHEME, SHIFT, SYLLABLE, TONE_HERE
+from wugsmith.engine.batch.edits import Edits
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.sounds.suprasegmentals import TONE_BARS, TONE_DIGITS
 
 
@@ -20,7 +22,7 @@ class Nuclei:
         goes_on[self._after_other_tones(words, vowel, goes_on)] = False
         self.at = where(goes_on | np.roll(goes_on, -1))
         self.run = np.cumsum(~goes_on.take(self.at)) - 1
-        self.is_last = firsts(self.run[::-1])[::-1]
+        self.is_last = lasts(self.run)
         self.donor = np.zeros(len(self.at), np.intp)  # for each run, the symbol of its last vowel with a tone, or 0
         toned = self.alphabet.lettered(codes.take(self.at))
         self.donor[self.run[toned]] = codes.take(self.at[toned]) >> SHIFT
@@ -45,7 +47,7 @@ class Nuclei:
 
     def yielding(self, edits: Edits) -> Words:
         """Without the tone on the other vowels of a syllable, where an edit gives one of them its tone."""
-        touched = marked(len(self.words.codes), ranges(edits.start, edits.end - edits.start)).take(self.at)
+        touched = marked(len(self.words.codes), edits.replaced).take(self.at)
         return self._retoned(self.donor.take(self.run) * ~marked(len(self.at), self.run[touched]).take(self.run))
 
     def _retoned(self, donors: Ints) -> Words:

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from wugsmith.engine.batch.alphabet import FLAGS, is_edge
-from wugsmith.engine.batch.arrays import Mask, firsts, ranges, where
-from wugsmith.engine.batch.words import Edits, Words, closed
+from wugsmith.engine.batch.arrays import Mask, firsts, lasts, owners, ranges, where
+from wugsmith.engine.batch.codes import FLAGS, closed, is_row_edge
+from wugsmith.engine.batch.edits import Edits
+from wugsmith.engine.batch.words import Words
 
 
 class Projection:
     def __init__(self, words: Words, hidden: Mask) -> None:
-        seen = ~hidden | is_edge(words.codes)
+        seen = ~hidden | is_row_edge(words.codes)
         self.positions = where(seen)
         self.words = words.with_codes(closed(np.where(seen, words.codes, words.codes & FLAGS)))
 
@@ -17,15 +18,16 @@ class Projection:
         """The edits in the whole words, each cut into pieces where hidden segments stand, so that those stay."""
         sizes = edits.end - edits.start
         counts = np.maximum(sizes, 1)
-        at, edit = ranges(edits.start, counts), np.arange(len(counts)).repeat(counts)
-        opens = firsts(edit) | firsts(self.positions.take(at) - at)
-        at, edit = at[opens], edit[opens]
-        first, last = firsts(edit), firsts(edit[::-1])[::-1]
+        at, edit = ranges(edits.start, counts), owners(counts)
+        hidden_before = self.positions.take(at) - at
+        opens_piece = firsts(edit) | firsts(hidden_before)
+        at, edit = at[opens_piece], edit[opens_piece]
+        # Each piece's span within its edit. It writes as much as it replaces, and the last piece writes the rest.
         begin = at - edits.start.take(edit)
-        finish = np.where(last, sizes.take(edit), np.roll(begin, -1))
-        whole = edits.lengths.take(edit)
-        lengths = np.where(last, whole, np.minimum(finish, whole)) - np.minimum(begin, whole)
+        finish = np.where(lasts(edit), sizes.take(edit), np.roll(begin, -1))
+        written = edits.lengths.take(edit)
+        lengths = np.where(lasts(edit), written, np.minimum(finish, written)) - np.minimum(begin, written)
         inserts = sizes.take(edit) == 0
         start = np.where(inserts & beside_left, self.positions.take(at - 1) + 1, self.positions.take(at))
-        erase, orphan, dots = edits.erase.take(edit), edits.orphan.take(edit) * first, edits.dots.take(edit)
+        erase, orphan, dots = edits.erase.take(edit), edits.orphan.take(edit) * firsts(edit), edits.dots.take(edit)
         return Edits(start, start + finish - begin, lengths, edits.codes, erase, orphan, dots)

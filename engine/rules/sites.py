@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.batch.alphabet import MORPHEME
 from wugsmith.engine.batch.arrays import Ints, Mask, marked, where
+from wugsmith.engine.batch.codes import MORPHEME, has
+from wugsmith.engine.batch.styles import PHRASE
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Capture, Element, Matrix, Null, Pattern, Segment, walk
@@ -14,11 +15,14 @@ from wugsmith.engine.rules.correspondence import uncaptured
 from wugsmith.engine.rules.matching import Matcher, Step, run
 from wugsmith.engine.rules.threads import Threads
 
+# Guesses at how many kinds of segment an element is as common as.
+_LITERAL, _MORPHEME_EDGE, _WORD_EDGE, _CLASS, _ANY_SEGMENT = 1, 3, 4, 15, 99
+
 
 class Anchor(NamedTuple):
     """An element at a fixed distance from the start of the target. The rarest is looked for first."""
 
-    rarity: int
+    commonness: int
     offset: int
     element: Element
 
@@ -27,15 +31,16 @@ class Finder:
     def __init__(self, matcher: Matcher, rule: Rule, target: Pattern, environments: tuple[Environment, ...]) -> None:
         self.matcher = matcher
         elements = [element for pattern in rule.patterns() for element in walk(pattern)]
-        self.captured = {one.number: one.element for one in elements if isinstance(one, Capture)}
+        self.captured = {element.number: element.element for element in elements if isinstance(element, Capture)}
         anchors = self._anchors(target, environments[0] if len(environments) == 1 else Environment())
-        self.anchor = min(anchors, key=lambda anchor: anchor.rarity, default=None)
-        self.greedy = [one.number for one in walk(target) if isinstance(one, Capture)][::-1]
+        self.anchor = min(anchors, key=lambda anchor: anchor.commonness, default=None)
+        self.greedy = [element.number for element in walk(target) if isinstance(element, Capture)][::-1]
         self.target: list[Step] = []
         for slot, element in enumerate(target):
-            steps = matcher.steps((element,), bool(slot) or element is not Boundary.WORD, self.captured, greedy=True)
-            if not slot and self.anchor and self.anchor[1:] == (0, element) and matcher.width(element):
-                steps[0] = _noting("at", "at", 1)  # finding the anchor has settled this
+            looks_back = slot == 0 and element is Boundary.WORD
+            steps = matcher.steps((element,), not looks_back, self.captured, greedy=True)
+            if slot == 0 and self._is_anchor(element):  # finding it has settled this
+                steps[0] = _noting("at", "at", 1)
             self.target += [_noting(("slot", slot), "at"), *steps]
         self.target.append(_noting("end", "at"))
         self.environments = [self._context(environment) for environment in environments]
@@ -54,6 +59,11 @@ class Finder:
             matches = matches.keep(~marked(len(matches), excepted["match"]))
         return matches
 
+    def _is_anchor(self, first: Element) -> bool:
+        """Whether the anchor is this segment, at the start of the target."""
+        anchor = self.anchor
+        return anchor is not None and anchor.offset == 0 and anchor.element == first and bool(self.matcher.width(first))
+
     def _context(self, environment: Environment) -> list[Step]:
         left = self.matcher.steps(environment.left, False, self.captured)
         right = self.matcher.steps(environment.right, True, self.captured)
@@ -67,39 +77,42 @@ class Finder:
                 if width is None:
                     break
                 if element is Boundary.WORD:
-                    yield Anchor(4, -1 if forward and target and not index else offset, element)
+                    opens_target = forward and target and index == 0
+                    yield Anchor(_WORD_EDGE, -1 if opens_target else offset, element)
                 elif element is Boundary.MORPHEME:
-                    yield Anchor(3, offset + (not forward), element)
+                    yield Anchor(_MORPHEME_EDGE, offset if forward else offset + 1, element)
                 elif width:
-                    yield Anchor(self._rarity(uncaptured(element)), offset, uncaptured(element))
+                    yield Anchor(self._commonness(uncaptured(element)), offset, uncaptured(element))
                 offset += width if forward else -width
 
-    def _rarity(self, element: Element) -> int:
-        """A guess at how many kinds of segment the element matches."""
+    def _commonness(self, element: Element) -> int:
         if isinstance(element, Segment | Null):
-            return 1
+            return _LITERAL
         if isinstance(element, Matrix):
-            return 99 if not element.terms else 14 - len(element.terms)
-        return len(self.matcher.inventory.listed(element) or range(15))
+            return _CLASS - 1 - len(element.terms) if element.terms else _ANY_SEGMENT
+        listed = self.matcher.inventory.listed(element)
+        return len(listed) if listed else _CLASS
 
     def _starts(self, words: Words, rows: Mask | None) -> tuple[Ints, int]:
-        """The gaps at which a match could start."""
-        codes, anchor = words.codes, self.anchor
-        if anchor and anchor.element is Boundary.WORD:
-            edges = words.edges[:-1] if anchor.offset < 0 else words.edges[1:]
-            found = edges if rows is None else edges[rows]
-        elif not anchor:
-            return np.arange(1, len(codes)) if rows is None else words.gaps(where(rows)), 0
-        else:
-            gaps = None if rows is None else words.gaps(where(rows))
-            among = codes if gaps is None else codes.take(gaps)
-            if anchor.element is Boundary.MORPHEME:
-                found = where(among & MORPHEME > 0)
-            else:
-                found = self.matcher.alphabet.members(anchor.element).positions(among)
-            found = found if gaps is None else gaps.take(found)
-        first, last = found.searchsorted((anchor.offset + 1, anchor.offset + len(codes)))
+        """The gaps at which a match could start, as a column of threads: an array, and a constant to add."""
+        anchor = self.anchor
+        if not anchor or (anchor.element is Boundary.WORD and words.styled(PHRASE)):
+            return np.arange(1, len(words.codes)) if rows is None else words.gaps(where(rows)), 0
+        found = self._positions(anchor, words, rows)
+        first, last = found.searchsorted((anchor.offset + 1, anchor.offset + len(words.codes)))
         return found[first:last], -anchor.offset
+
+    def _positions(self, anchor: Anchor, words: Words, rows: Mask | None) -> Ints:
+        if anchor.element is Boundary.WORD:
+            edges = words.edges[:-1] if anchor.offset < 0 else words.edges[1:]
+            return edges if rows is None else edges[rows]
+        gaps = None if rows is None else words.gaps(where(rows))
+        among = words.codes if gaps is None else words.codes.take(gaps)
+        if anchor.element is Boundary.MORPHEME:
+            found = where(has(among, MORPHEME))
+        else:
+            found = self.matcher.alphabet.members(anchor.element).positions(among)
+        return found if gaps is None else gaps.take(found)
 
 
 def _noting(key: object, source: str, more: int = 0) -> Step:

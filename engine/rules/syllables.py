@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from wugsmith.engine.batch.alphabet import FIXED, SYLLABLE
 from wugsmith.engine.batch.arrays import Ints, leftmost_longest, where
+from wugsmith.engine.batch.codes import FIXED, SYLLABLE, any_has
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
@@ -45,7 +45,7 @@ class Syllabifier:
             edges = self._edges(words)
         codes = words.codes & ~SYLLABLE
         codes[edges] |= SYLLABLE
-        if np.bitwise_or.reduce(codes) & FIXED:
+        if any_has(codes, FIXED):
             codes = np.where(codes & FIXED, words.codes, codes)
         return words.in_place(codes)
 

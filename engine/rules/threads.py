@@ -7,10 +7,11 @@ import numpy as np
 from wugsmith.engine.batch.arrays import Ints, Mask, firsts, where
 
 UNBOUND = -1
+_LENGTH_BITS = 32
 
 
 class TooManyThreads(Exception):
-    pass
+    """The batch is too much to match at once."""
 
 
 class Threads:
@@ -69,8 +70,8 @@ class Threads:
         """One row for each span: leftmost first, and then longest."""
         if not self.forked:
             return self
-        start = self["start"]
-        keys = (start << 32) - (self["end"] - start)
+        start, length = self["start"], self["end"] - self["start"]
+        keys = (start << _LENGTH_BITS) - length
         order = keys.argsort(kind="stable")
         return Threads(self.take(order[firsts(keys.take(order))]).columns)
 

@@ -4,9 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from wugsmith.engine.batch import styles
 from wugsmith.engine.batch.alphabet import Alphabet, Table
-from wugsmith.engine.batch.words import Edits, Words
+from wugsmith.engine.batch.arrays import Mask
+from wugsmith.engine.batch.edits import Edits
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Boundary, Copy, Segment, walk
 from wugsmith.engine.rules.edges import edited
@@ -29,22 +33,24 @@ class Viewer:
 
     def __init__(self, alphabet: Alphabet, rule: Rule, syllabify: Callable[[Words], Words] | None) -> None:
         self.alphabet, self.inventory, self.rule, self.syllabify = alphabet, alphabet.inventory, rule, syllabify
-        self.sees_edges = any(Boundary.SYLLABLE in walk(pattern) for pattern in rule.patterns())
+        self.sees_edges = Boundary.SYLLABLE in self.inventory.expanded(sum(rule.patterns(), ()))
 
     def __call__(self, words: Words) -> View:
         by_syllable = words.styled(styles.SYLLABLE_TONE)
         if self.syllabify and (self.sees_edges or by_syllable):
             words = self.syllabify(words)
-        hidden = None if self.rule.tier is None else ~self.alphabet.members(self.rule.tier)(words.codes)
+        hidden: list[Mask] = []
+        if self.rule.tier is not None:
+            hidden.append(~self.alphabet.members(self.rule.tier)(words.codes))
         if self.alphabet.sign.ever():
-            hidden = self._unnamed_signs(words.codes) | (False if hidden is None else hidden)
+            hidden.append(self._unnamed_signs(words.codes))
         if by_syllable and self._sees_one_vowel:
-            hidden = Nuclei(words).satellites() | (False if hidden is None else hidden)
+            hidden.append(Nuclei(words).satellites())
         elif by_syllable:
             words = Nuclei(words).spread()
-        if hidden is None:
+        if not hidden:
             return View(words, words, lambda edits: self._edited(words, edits))
-        projection = Projection(words, hidden)
+        projection = Projection(words, np.logical_or.reduce(hidden))
         return View(
             words, projection.words, lambda edits: self._edited(words, projection.restore(edits, self._inserts_left))
         )
@@ -59,7 +65,7 @@ class Viewer:
     @cached_property
     def _unnamed_signs(self) -> Table:
         elements = self.inventory.expanded(sum(self.rule.patterns(), ()))
-        named = {one.text for one in elements if isinstance(one, Segment)}
+        named = {element.text for element in elements if isinstance(element, Segment)}
         return Table(self.alphabet, lambda segment: self.inventory.is_sign(segment) and segment not in named)
 
     @cached_property

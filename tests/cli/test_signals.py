@@ -61,6 +61,7 @@ wugsmith.write(wugsmith.read("a -> i"), "g.rules", force=True)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"g.rules": "a -> e\n"}
 
 
+@pytest.mark.may_skip
 @pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="one core has no workers")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 def test_no_worker_outlives_a_simulation(tmp_path, name):

@@ -9,8 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from wugsmith.dsl.export.foma.patterns import FEWER_SEGMENTS, Patterns, Witness, names
 from wugsmith.dsl.export.foma.regex import Unexportable, sequence, union
-from wugsmith.engine.batch.alphabet import MORPHEME, SHIFT
-from wugsmith.engine.batch.words import AFTER, BEFORE, WITHIN
+from wugsmith.engine.batch.codes import MORPHEME, SHIFT
+from wugsmith.engine.batch.edits import AFTER, BEFORE, WITHIN
 from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import Boundary, Capture, Copy, Element, Null, Pattern, Repeat, walk
 from wugsmith.engine.rules.rewriting import Rewriter

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from wugsmith.dsl.export.foma.regex import sequence, symbol, union
 from wugsmith.dsl.export.foma.symbols import Symbols
-from wugsmith.engine.batch.alphabet import MORPHEME
+from wugsmith.engine.batch.codes import MORPHEME
 from wugsmith.engine.grammar import Block, Grammar, Mark, Rule
 from wugsmith.engine.lexicon import Marking, listed_forms, marking
 from wugsmith.engine.tags import serves

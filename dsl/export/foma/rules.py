@@ -7,7 +7,7 @@ from wugsmith.dsl.export.foma.changes import Change, Star
 from wugsmith.dsl.export.foma.patterns import Binding, Name, Patterns, binds, names
 from wugsmith.dsl.export.foma.regex import NOTHING, Unexportable, union
 from wugsmith.dsl.export.foma.symbols import Symbols
-from wugsmith.engine.batch.words import DIVIDES, JOINS
+from wugsmith.engine.batch.edits import DIVIDES, JOINS
 from wugsmith.engine.grammar import Block, Environment, Rule
 from wugsmith.engine.patterns import Boundary, Pattern, walk
 from wugsmith.engine.rules.application import rewrites
