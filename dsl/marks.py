@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from wugsmith.dsl.mistakes import mistake
+from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.patterns import (
     MINUS,
     PLUS,
@@ -157,8 +159,9 @@ def unshed(inventory: Inventory, target: Pattern, change: Pattern) -> Pattern | 
     if with_marks(map(uncaptured, target)):
         candidates.insert(0, tuple(map(_without_minuses, change)))
     for typed in candidates:
-        if shedding(inventory, target, typed, with_marks(typed)) == change:
-            return typed
+        with suppress(WugsmithError):  # `Cʲ -> V` would be refused, so it is no way to type `Cʲ -> [V, -nasal]`
+            if shedding(inventory, target, typed, with_marks(typed)) == change:
+                return typed
     return None
 
 

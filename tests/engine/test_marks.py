@@ -84,6 +84,13 @@ def test_marks_are_written_back_as_typed(rule):
     assert wugsmith.write(wugsmith.read(rule)).strip() == rule
 
 
+@pytest.mark.parametrize("target", ["Cʲ", "ⁿC", "ˈVː", "{p, t}ʰ"])
+@pytest.mark.parametrize("change", ["[V, -nasal]", "[C, -nasal]", "[V, -nasal] a"])
+def test_a_matrix_is_written_back_though_its_bare_class_would_be_refused(target, change):
+    grammar = wugsmith.read(f"{target} -> {change}")
+    assert wugsmith.write(grammar).strip() == f"{target} -> {change}"
+
+
 @pytest.mark.parametrize(
     ("name", "letter", "marks"),
     [
