@@ -34,6 +34,7 @@ from wugsmith.engine.patterns import (
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.features import BUNDLES, LONG_NAMES, TONES, long_name
 from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.joiner import Joiner
 from wugsmith.engine.sounds.suprasegmentals import WORD_ACCENTS
 from wugsmith.engine.wording import sign
 
@@ -45,6 +46,7 @@ _LIKE_A_VARIABLE = re.compile("[α-ν].")
 class PatternPrinter:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
+        self.joiner = Joiner(inventory)
         self.classes = class_finder(inventory.classes)
         self.pattern, self.element = cache(self._pattern), cache(self._element)
 
@@ -65,10 +67,10 @@ class PatternPrinter:
         """Segments run together, with a break wherever two would be read as one."""
         runs = [segments[:1]]
         for previous, segment in pairwise(segments):
-            if self.inventory.fuses(previous, segment):
+            if self.joiner.fuses(previous, segment):
                 runs.append([])
             runs[-1].append(segment)
-        return [self._literal(self.inventory.joined(run)) for run in runs]
+        return [self._literal(self.joiner.joined(run)) for run in runs]
 
     def _literal(self, text: str) -> str:
         if _SYNTAX.search(text) or self._looks_named(text) or self._looks_stray(text):

@@ -32,6 +32,7 @@ class Printer:
     def __init__(self, grammar: Grammar) -> None:
         self.inventory = Inventory(grammar)
         self._patterns = PatternPrinter(self.inventory)
+        self.joiner = self._patterns.joiner
         self.pattern, self.element = self._patterns.pattern, self._patterns.element
 
     def lines(self, statements: tuple[Statement, ...]) -> Iterator[str]:

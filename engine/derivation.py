@@ -31,6 +31,7 @@ from wugsmith.engine.rules.application import Crowded
 from wugsmith.engine.rules.compiler import Compiler
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.joiner import Joiner
 from wugsmith.engine.trace import Derivation
 from wugsmith.engine.typed import typed_lines
 
@@ -53,6 +54,7 @@ class Engine:
     ) -> None:
         self.grammar, self.licence, self.checked = grammar, licence, checked
         self.inventory = Inventory(grammar)
+        self.joiner = Joiner(self.inventory)
         self.alphabet = Alphabet(self.inventory)
         self.reader, self.writer = Reader(self.alphabet, grammar.rules), Writer(self.alphabet)
         templates = grammar.every(Syllables)
@@ -214,8 +216,8 @@ class Engine:
 
     def join(self, word: Word) -> str:
         """Text that splits back into these segments: unspaced, unless that would run two of them together."""
-        fuses = self.inventory.name != "letters" and any(map(self.inventory.fuses, word, word[1:]))
-        return " ".join(word) if fuses else self.inventory.joined(word)
+        fuses = self.inventory.name != "letters" and any(map(self.joiner.fuses, word, word[1:]))
+        return " ".join(word) if fuses else self.joiner.joined(word)
 
     def members(self, element: Element, segments: Iterable[str]) -> list[str]:
         return [segment for segment in segments if self.inventory.matches(element, segment)]

@@ -103,7 +103,7 @@ class Layout:
         for literal, elements in groupby(pattern, lambda element: isinstance(element, Segment)):
             if literal:
                 texts = [element.text for element in elements if isinstance(element, Segment)]
-                apart = any(map(self.printer.inventory.fuses, texts, texts[1:]))
+                apart = any(map(self.printer.joiner.fuses, texts, texts[1:]))
                 yield Text("segments", (" " if apart else "").join(map(_visible, texts)))
             else:
                 yield from map(self.element, elements)

@@ -84,7 +84,7 @@ class Alphabet:
         self.lettered = Table(self, lambda segment: bool(inventory.phone(segment).tone_letters))
         self.pitches = Table(self, lambda segment: inventory.phone(segment).pitch, 0, np.int64)
         self.sign = Table(self, inventory.is_sign)
-        self.hashes = Table(self, lambda segment: _hash(inventory.identity(segment)), 1, np.uint64)
+        self.hashes = Table(self, lambda segment: _hash(tuple(inventory.identity(segment))), 1, np.uint64)
         self.unstressed_hashes = Table(self, self._unstressed_hash, 1, np.uint64)
         self.base_hashes = Table(self, lambda segment: _hash(inventory.identity(segment)[0]), 1, np.uint64)
 

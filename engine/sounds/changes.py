@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.patterns import ANY_TONE, Value, unspecified
+from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Value, unspecified
 from wugsmith.engine.sounds import chart
-from wugsmith.engine.sounds.closest import closest
+from wugsmith.engine.sounds.closest import closest, no_segment
 from wugsmith.engine.sounds.diacritics import LONG, MARKS, NASALS, VOICING, mark_of
-from wugsmith.engine.sounds.features import PLACES, Stated, long_name
+from wugsmith.engine.sounds.features import PLACES, Features, Stated, long_name
 from wugsmith.engine.sounds.inventory import Inventory
-from wugsmith.engine.sounds.letters import LIGATURES, TIE
+from wugsmith.engine.sounds.letters import LIGATURES, TIE, has_tie
 from wugsmith.engine.sounds.places import ARTICULATION, Articulation
-from wugsmith.engine.sounds.suprasegmentals import PRIMARY, SECONDARY, Phone
+from wugsmith.engine.sounds.suprasegmentals import PRIMARY, SECONDARY, TONE_BARS, TONELESS, Phone, pitch_of
 
 
 class Kept(NamedTuple):
@@ -29,12 +29,13 @@ def stated_values(inventory: Inventory, term: Value) -> Stated:
         return {name: None}
     if term == ANY_TONE:
         return {name: term.low}
-    if term.low != term.high or (bundle and len(bundle) > 1 and not term.low):
+    negates_several = bundle is not None and len(bundle) > 1 and not term.low
+    if term.low != term.high or negates_several:
         raise WugsmithError(f"a change must say which value {name} takes", hint="Give features, each with one value.")
     if name == "tone" and term.low and not set(str(term.low)) <= set("123456789"):
         raise WugsmithError(f"there is no tone {term.low}", hint="Use H, M, L, HL, LH or Chao's digits, such as 35.")
     if letters := tone_letters(name):
-        return {"tone": Phone("", tone=letters).pitch * term.low, name: term.low}
+        return {"tone": pitch_of(letters) if term.low else TONELESS, name: term.low}
     if bundle is None:
         return {name: term.low}
     if name in PLACES and inventory.phonetic:
@@ -49,14 +50,15 @@ def tone_letters(name: str) -> str:
 
 
 def replaced(inventory: Inventory, old: str, new: str, kept: Kept) -> str:
+    """The segment `new`, with what it takes over from `old`. If that makes them the same, `old` as it was spelt."""
     source, phone = inventory.phone(old), inventory.phone(new)
-    vowel = inventory.is_vowel(new)
-    if kept.stress and vowel:
+    is_vowel = inventory.is_vowel(new)
+    if kept.stress and is_vowel:
         phone = phone._replace(stress=source.stress)
     if kept.tone and source.tone and _bears_tone(inventory, old, new):
         phone = phone._replace(tone=source.tone)
-    long = source.base.endswith(LONG) and LONG not in phone.base and inventory.name != "letters"
-    if kept.length and long and vowel == inventory.is_vowel(old):
+    loses_length = source.base.endswith(LONG) and LONG not in phone.base and inventory.name != "letters"
+    if kept.length and loses_length and is_vowel == inventory.is_vowel(old):
         phone = phone._replace(base=phone.base + LONG)
     return old if inventory.identity(str(phone)) == inventory.identity(old) else str(phone)
 
@@ -68,42 +70,100 @@ def _bears_tone(inventory: Inventory, old: str, new: str) -> bool:
     return bool(inventory.value(new, "sonorant") or inventory.phone(old).tone_letters)
 
 
+class _Change(NamedTuple):
+    """The stated values, sorted by how each is brought about."""
+
+    dropped: list[str]  # diacritics
+    features: Stated
+    added: list[str]  # diacritics
+    suprasegmentals: Stated
+
+    @classmethod
+    def of(cls, inventory: Inventory, stated: Stated) -> "_Change":
+        dropped, features, added, suprasegmentals = [], {}, [], {}
+        for name, value in stated.items():
+            mark = mark_of(name)
+            if name in inventory.suprasegmentals or tone_letters(name):
+                suprasegmentals[name] = value
+            elif not mark:
+                features[name] = value
+            elif value:
+                added.append(mark)
+            else:
+                dropped.append(mark)
+        return cls(dropped, features, added, suprasegmentals)
+
+
 def changed(inventory: Inventory, segment: str | None, stated: Stated) -> str:
     """The segment with the stated values; with no segment to start from, the only one that has them."""
-    old = inventory.phone(segment) if segment else Phone("")
-    riding = {name: v for name, v in stated.items() if name in inventory.suprasegmentals or tone_letters(name)}
-    marks = {mark: value for name, value in stated.items() if (mark := mark_of(name)) and mark in MARKS}
-    features = {name: value for name, value in stated.items() if name not in riding and not mark_of(name)}
-    key = start = inventory.key(old.base)
-    for mark in (mark for mark, value in marks.items() if not value):
-        key = _unmarked(inventory, key, mark)
-    if not segment or any(inventory.value(key, name) != value for name, value in features.items()):
-        key = closest(inventory, key, features)
-    for mark in (mark for mark, value in marks.items() if value):
-        key = _marked(inventory, key, mark)
-    phone = old
+    change = _Change.of(inventory, stated)
+    phone = old = inventory.phone(segment) if segment else Phone("")
+    start = inventory.key(old.base)
+    pair = inventory.tied_pair(start)
+    key = _changed_pair(inventory, pair, change) if pair else _changed_key(inventory, start, change)
     if key != start:
         base = inventory.normalized(_spelt_like(inventory, key, old.base))
-        keeps_tone = segment and _bears_tone(inventory, segment, base)
-        phone = Phone(base, old.stress if inventory.is_vowel(base) else "", old.tone if keeps_tone else "")
-    phone = _with_suprasegmentals(inventory, phone, riding)
+        stress = old.stress if inventory.is_vowel(base) else ""
+        tone = old.tone if segment and _bears_tone(inventory, segment, base) else ""
+        phone = Phone(base, stress, tone)
+    phone = _with_stress(inventory, phone, change.suprasegmentals)
+    phone = _with_tone(inventory, phone, change.suprasegmentals)
     return segment if segment and phone == old else str(phone)
 
 
-def _with_suprasegmentals(inventory: Inventory, phone: Phone, stated: Stated) -> Phone:
-    vowel = inventory.is_vowel(phone.base)
-    if stated.get("stress") == 0:
-        phone = phone._replace(stress="")
-    elif stated.keys() & {"stress", "primary"} and vowel:
-        marks = {None: phone.stress or PRIMARY, 0: SECONDARY, 1: PRIMARY}
-        phone = phone._replace(stress=marks.get(stated.get("primary"), PRIMARY))
-    if "tone" in stated and (phone.tone or vowel or inventory.value(phone.base, "sonorant")):
-        typed = [tone_letters(name) for name, value in stated.items() if value and tone_letters(name)]
-        if typed:
-            return phone._replace(tone=typed[0])
-        if stated["tone"] != phone.pitch or not stated["tone"]:
-            return phone.pitched(stated["tone"] or 0)
-    return phone
+def _changed_key(inventory: Inventory, key: str, change: _Change) -> str:
+    for mark in change.dropped:
+        key = _unmarked(inventory, key, mark)
+    if not key or any(inventory.value(key, name) != value for name, value in change.features.items()):
+        key = closest(inventory, key, change.features)
+    for mark in change.added:
+        key = _marked(inventory, key, mark)
+    return key
+
+
+def _changed_pair(inventory: Inventory, pair: chart.TiedPair, change: _Change) -> str:
+    """A pair such as ɐ͡r has the features of its head, so that is what changes. Made [-diphthong], it is the head."""
+    lacking = dict(change.features.items() - pair.features.items())
+    features = {name: value for name, value in change.features.items() if name != "diphthong"} if lacking else {}
+    added = [mark for mark in change.added if not inventory.anatomy.has(pair.key, mark)]
+    head = _changed_key(inventory, pair.head, change._replace(features=features, added=added))
+    if lacking.get("diphthong") == MINUS:
+        return head
+    after = pair.after
+    for mark in change.dropped:
+        after = inventory.anatomy.without(after, mark)
+    key = chart.TiedPair(pair.before, head, after).key
+    # The new head may not tie, as t͡s and m don't, or may make another kind of segment with its neighbour.
+    result = inventory.anatomy.features(key)
+    of_head = inventory.anatomy.features(head)
+    if not result or "diphthong" in lacking or any(result.get(name) != of_head.get(name) for name in features):
+        raise no_segment(inventory, pair.key, change.features, "Narrow the rule's target, or declare the segment.")
+    return key
+
+
+def _with_stress(inventory: Inventory, phone: Phone, stated: Stated) -> Phone:
+    if stated.get("stress") == MINUS:
+        return phone._replace(stress="")
+    if not stated.keys() & {"stress", "primary"} or not inventory.is_vowel(phone.base):
+        return phone
+    primary = stated.get("primary")
+    if primary is None:
+        return phone._replace(stress=phone.stress or PRIMARY)
+    return phone._replace(stress=PRIMARY if primary else SECONDARY)
+
+
+def _with_tone(inventory: Inventory, phone: Phone, stated: Stated) -> Phone:
+    if "tone" not in stated:
+        return phone
+    if not (phone.tone or inventory.is_vowel(phone.base) or inventory.value(phone.base, "sonorant")):
+        return phone
+    for name, value in stated.items():
+        if value and (letters := tone_letters(name)):
+            return phone._replace(tone=letters)
+    pitch = stated["tone"] or TONELESS
+    if pitch and pitch == phone.pitch:
+        return phone  # as it was spelt
+    return phone.pitched(pitch, like="" if inventory.takes_accent(inventory.key(phone.base)) else TONE_BARS)
 
 
 def _unmarked(inventory: Inventory, key: str, mark: str) -> str:
@@ -111,10 +171,11 @@ def _unmarked(inventory: Inventory, key: str, mark: str) -> str:
     bare = inventory.anatomy.without(key, mark)
     if bare != key and inventory.base_features(bare) is not None:
         return bare
-    if not inventory.anatomy.has(key, mark) or (bare == key and chart.composed(key)):
+    is_built_in = bare == key and chart.composed(key)  # as the voicelessness of t is
+    if is_built_in or not inventory.anatomy.has(key, mark):
         return key
-    adds = MARKS[mark].adds.items()
-    return closest(inventory, key, {name: 0 for name, value in adds if value and name in inventory.names})
+    lost = [name for name, value in MARKS[mark].adds.items() if value == PLUS and name in inventory.names]
+    return closest(inventory, key, dict.fromkeys(lost, MINUS))
 
 
 def _marked(inventory: Inventory, key: str, mark: str) -> str:
@@ -124,17 +185,20 @@ def _marked(inventory: Inventory, key: str, mark: str) -> str:
     adds = MARKS[mark].on(features)
     if anatomy.has(key, mark) or adds.items() <= features.items():
         return key
-    rivals = [own for own in spelling.marks if any(adds.get(name, v) != v for name, v in MARKS[own].adds.items())]
+    rivals = [written for written in spelling.marks if _contradict(adds, MARKS[written].adds)]
     marked = spelling.less(rivals).plus([mark]).key
     readable = inventory.base_features(marked) is not None
     if marked in inventory.table or (readable and mark not in VOICING):
         return marked
     stated = {name: value for name, value in adds.items() if name in inventory.names}
     if not stated or not (mark in VOICING or inventory.exactly({**features, **stated})):
-        raise WugsmithError(
-            f"the inventory has no {inventory.spelling(marked)}", hint="Give it a row or a `segment` line."
-        )
+        cause = f"the inventory has no {inventory.spelling(marked)}"
+        raise WugsmithError(cause, hint="Give it a row or a `segment` line.")
     return closest(inventory, key, stated)
+
+
+def _contradict(first: Features, second: Features) -> bool:
+    return any(first[name] != second[name] for name in first.keys() & second.keys())
 
 
 def _spelt_like(inventory: Inventory, key: str, model: str) -> str:
@@ -145,7 +209,7 @@ def _spelt_like(inventory: Inventory, key: str, model: str) -> str:
     if model[:1] in LIGATURES:
         for ligature, letters in LIGATURES.items():
             spelling = spelling.replace(TIE.join(letters), ligature)
-    elif len(chart.parts(model)) > 1 and TIE not in model and inventory.key(model) not in inventory.spellings:
+    elif len(chart.parts(model)) > 1 and not has_tie(model) and inventory.key(model) not in inventory.spellings:
         spelling = spelling.replace(TIE, "")
     return spelling
 

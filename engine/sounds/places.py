@@ -26,15 +26,16 @@ class Articulation(IntFlag):
 
     @property
     def label(self) -> str:
-        return "-".join(str(one.name).lower() for one in self)
+        return "-".join(str(place.name).lower() for place in self)
 
     def features(self) -> dict[str, int | None]:
         """The place features of a plain consonant made here."""
         found: dict[str, int | None] = {}
         for place in self:
+            model = letters()[_MODELS[place]]
             for name in GROUPS["place"]:
-                if not found.get(name):
-                    found[name] = letters()[_MODELS[place]].get(name, found.get(name))
+                if not found.get(name):  # of two places, either's plus stands
+                    found[name] = model.get(name, found.get(name))
         return found
 
     def superscript(self) -> str:
@@ -42,7 +43,7 @@ class Articulation(IntFlag):
         return next((nasal for place, nasal in _NASALS.items() if place & self), "ⁿ")
 
 
-_MODELS = dict(zip(Articulation, "pfθtʃʈckqħh", strict=True))
+_MODELS = dict(zip(Articulation, "pfθtʃʈckqħh", strict=True))  # a plain consonant for each place
 _NASALS = {
     Articulation.VELAR: "ᵑ",
     Articulation.BILABIAL: "ᵐ",

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 PRIMARY, SECONDARY = "ˈ", "ˌ"
 STRESSES = PRIMARY + SECONDARY
+TONELESS = 0  # as a pitch
 TONE_MARKS = {"\u030b": 5, "\u0301": 4, "\u0304": 3, "\u0300": 2, "\u030f": 1, "\u0302": 42, "\u030c": 24}
 TONE_MARKS |= {"\u1dc4": 34, "\u1dc5": 23, "\u1dc6": 32, "\u1dc7": 43, "\u1dc8": 242, "\u1dc9": 424}
 TONE_BARS, TONE_DIGITS = "˩˨˧˦˥", "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LEVELS = {letter: level for scale in (TONE_BARS, "꜖꜕꜔꜓꜒") for level, letter in enumerate(scale, 1)}
 _LEVELS |= {digit: level for level, digit in enumerate(TONE_DIGITS)}
 TONE_LETTERS = "".join(_LEVELS)
+_LEVELS_OF_BARS = range(1, len(TONE_BARS) + 1)
 _LONGEST_CONTOUR = 9  # levels
 
 SANDHI = "⁻"  # in ²¹⁴⁻³⁵ the tone is the first, and the second is what sandhi makes of it
@@ -21,10 +23,18 @@ SANDHI = "⁻"  # in ²¹⁴⁻³⁵ the tone is the first, and the second is wh
 SIGNS = "ꜜꜛ↓↑‿↗↘◌*"
 WORD_ACCENTS = ("¹", "²")  # signs too, in a word that starts with one
 
-_LETTERS = re.compile(f"[{TONE_LETTERS}].*")  # with any phonation among them, as in ˧ˀ˥
-_MARKS = re.compile(f"[{''.join(TONE_MARKS)}]")
-_FIRST_LETTER = re.compile("[\u02b0-\u02ff\u1d2c-\u1d6a\u1d9b-\u1dbfⁿ]*.[\u0300-\u035b]*")
+_TONE_LETTERS = re.compile(f"[{TONE_LETTERS}].*")  # with any phonation among them, as in ˧ˀ˥
+_TONE_MARK = re.compile(f"[{''.join(TONE_MARKS)}]")
+_FIRST_LETTER = re.compile("[\u02b0-\u02ff\u1d2c-\u1d6a\u1d9b-\u1dbfⁿ]*.[\u0300-\u035b]*")  # after any raised ones
 _MARK_OF = {pitch: mark for mark, pitch in TONE_MARKS.items()}
+
+
+def pitch_of(tone: str) -> int:
+    """Accents or tone letters in Chao's numbers, such as 51 for a high fall."""
+    before_sandhi, _, _ = tone.partition(SANDHI)
+    levels = [_LEVELS[letter] for letter in before_sandhi if letter in _LEVELS]
+    digits = "".join(map(str, levels or [TONE_MARKS[mark] for mark in tone]))
+    return int(digits[:_LONGEST_CONTOUR]) if digits else TONELESS
 
 
 class Phone(NamedTuple):
@@ -38,10 +48,13 @@ class Phone(NamedTuple):
     def of(cls, text: str) -> "Phone":
         text = unicodedata.normalize("NFD", text)
         stress = text[0] if len(text) > 1 and text[0] in STRESSES else ""
-        found = _LETTERS.search(text, len(stress) + 1)
+        text = text.removeprefix(stress)
+        first, rest = text[:1], text[1:]  # the first character is never a tone
+        found = _TONE_LETTERS.search(rest)
         letters = found[0] if found else ""
-        first, rest = text[len(stress) : len(stress) + 1], text[len(stress) + 1 : len(text) - len(letters)]
-        return cls(first + _MARKS.sub("", rest), stress, "".join(_MARKS.findall(rest)) + letters)
+        rest = rest.removesuffix(letters)
+        accents = "".join(_TONE_MARK.findall(rest))
+        return cls(first + _TONE_MARK.sub("", rest), stress, accents + letters)
 
     @property
     def tone_letters(self) -> str:
@@ -50,10 +63,7 @@ class Phone(NamedTuple):
 
     @property
     def pitch(self) -> int:
-        """The tone in Chao's numbers, such as 51 for a high fall; 0 for none."""
-        levels = [_LEVELS[letter] for letter in self.tone.partition(SANDHI)[0] if letter in _LEVELS]
-        levels = levels or [TONE_MARKS[mark] for mark in self.tone]
-        return int("".join(map(str, levels))[:_LONGEST_CONTOUR] or 0)
+        return pitch_of(self.tone)
 
     def pitched(self, pitch: int, like: str = "") -> "Phone":
         """With another tone, written the way that its own is, or else the way that the tone `like` is."""
@@ -61,7 +71,7 @@ class Phone(NamedTuple):
         if not pitch or (pitch in _MARK_OF and not model):
             return self._replace(tone=_MARK_OF.get(pitch, ""))
         levels = [int(digit) for digit in str(pitch)]
-        if (model and model[0] in TONE_DIGITS) or not set(levels) <= {1, 2, 3, 4, 5}:
+        if (model and model[0] in TONE_DIGITS) or not all(level in _LEVELS_OF_BARS for level in levels):
             return self._replace(tone="".join(TONE_DIGITS[level] for level in levels))
         return self._replace(tone="".join(TONE_BARS[level - 1] for level in levels))
 

@@ -6,20 +6,21 @@ from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.sounds.diacritics import DIACRITICS, TWINS
 
 # In a transcription, these can mean only one thing.
-READ_AS = {":": "ː", "꞉": "ː", "ε": "ɛ", "ǝ": "ə", "ә": "ə", "γ": "ɣ", "φ": "ɸ", "α": "ɑ", "ɩ": "ɪ", "ι": "ɪ", "ɷ": "ʊ"}
-READ_AS |= {"ᴜ": "ʊ"}
+READ_AS = {":": "ː", "꞉": "ː", "ε": "ɛ", "ǝ": "ə", "ә": "ə", "γ": "ɣ", "φ": "ɸ", "α": "ɑ", "ɩ": "ɪ", "ι": "ɪ"}
+READ_AS |= {"ɷ": "ʊ", "ᴜ": "ʊ"}
 READ_AS |= dict(zip("аеорсух", "aeopcyx", strict=True)) | {"ο": "o"}  # Cyrillic and Greek twins of Latin letters
 SPACES = "\t\u00a0\u2002\u2003\u2007\u2009\u200a\u202f"
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 GLYPH_CHOICES = "\u200c\u200d\ufe00\ufe0e\ufe0f"  # invisible too, but in spelling they matter
 
+# What was probably meant by a symbol that the IPA lacks.
 _PROBABLY = {
     **dict.fromkeys("'’‘`´′", "ˈ (stress) or ʼ (ejective)"),
     **{",": "ˌ (secondary stress)", "?": "ʔ", "!": "ǃ (a click)", "|": "ǀ (a click)", "∫": "ʃ"},
     **{"-": "+ (a morpheme boundary)", "=": "+ (a morpheme boundary)", "·": ". (a syllable edge) or ˑ (half long)"},
     **{"ł": "ɫ or ɬ", "ß": "β", "δ": "ð", "η": "ŋ", "λ": "ʎ", "ı": "ɪ or ɯ"},
     **{"Λ": "ʌ", "^": "ʌ", "@": "ə", "Ø": "ø", "∅": "ø", "υ": "ʊ or ʋ", "∂": "ð", "þ": "θ", "~": "a tilde, as in ã"},
-    **dict(zip("AEINOSTUZD", "ɑɛɪŋɔʃθʊʒð", strict=True)),
+    **dict(zip("AEINOSTUZD", "ɑɛɪŋɔʃθʊʒð", strict=True)),  # as in SAMPA
 }
 _MOST_POINTS = 8  # code points that a message lists
 _SYNTAX = ",=%@/[]'\"‘“"  # on a `segment` line
@@ -105,4 +106,7 @@ def _hint_without_declaring(symbol: str, inventory: str) -> str | None:
 
 
 def _quoted(symbol: str) -> str:
-    return '"' + symbol.replace('"', '""') + '"' if symbol[0] in _SYNTAX else symbol
+    if symbol[0] not in _SYNTAX:
+        return symbol
+    escaped = symbol.replace('"', '""')
+    return f'"{escaped}"'

@@ -1,8 +1,10 @@
+from itertools import product
+
 import pytest
 
 import wugsmith
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.sounds.letters import ENGLISH
+from wugsmith.engine.sounds.letters import ENGLISH, readable_letters
 
 IPA = "pbtdʈɖcɟkɡqɢʔmɱnɳɲŋɴʙrʀⱱɾɽɸβfvθðszʃʒʂʐçʝxɣχʁħʕhɦɬɮʋɹɻjɰlɭʎʟʘǀǃǂǁɓɗʄɠʛʍwɥʜʢʡɕʑɺɧiyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝɫ"
 
@@ -66,6 +68,24 @@ def test_the_chart_is_read_as_it_is_printed(table):
     for name, members in table.items():
         outputs = wugsmith.apply(wugsmith.read(f"[C, {name}] -> ∅\n[+consonantal, {name}] -> ∅"), segments)
         assert {one for one, output in zip(segments, outputs, strict=True) if not output} == set(members.split()), name
+
+
+@pytest.mark.parametrize(
+    ("tied", "like"), [("k͡ʡ", "k"), ("ʡ͡k", "k"), ("q͡ʡ", "ʡ"), ("c͡k", "k"), ("k͡c", "c"), ("c͡q", "c"), ("tʲ͡k", "k")]
+)
+def test_two_closures_have_one_tongue_body(tied, like):
+    inventory = Engine(wugsmith.read("")).inventory
+    for name in ("high", "low", "front", "back"):
+        assert inventory.value(tied, name) == inventory.value(like, name), name
+
+
+def test_no_tied_segment_is_high_and_low_or_front_and_back():
+    inventory = Engine(wugsmith.read("")).inventory
+    pieces = [letter for letter in readable_letters() if len(letter) == 1] + "tʲ tˠ tˤ kʲ qʲ nʲ ẗ".split()
+    for first, second in product(pieces, repeat=2):
+        features = inventory.features(f"{first}\u0361{second}")
+        assert not (features.get("high") and features.get("low")), first + second
+        assert not (features.get("front") and features.get("back")), first + second
 
 
 def test_a_vowel_has_no_place():

@@ -42,6 +42,18 @@ CASES = [
     ("V -> [-back]", "p au > p æu"),
     ("segment ṭ = ʈ\nt -> [retroflex]", "ta > ṭa"),
     ("segment S = s [-continuant]\ns -> [-continuant]", "sa > Sa"),
+    # Letters that only a tie makes one segment have the features of their head, and it is what changes.
+    ("V -> [-nasal]", "ɐ͡r > ɐ͡r, ɐ̃͡r > ɐ͡r, ˈpɐ̃́͡r > ˈpɐ́͡r"),
+    ("V -> [+nasal]", "ɐ͡r > ɐ̃͡r, r͡a > r͡ã"),
+    ("V -> [+high]", "e͡r > i͡r"),
+    ("V -> Vː", "ɐ͡r > ɐː͡r"),
+    ("V -> [-diphthong]", "ɐ͡r > ɐ"),
+    ("C -> [+voice]", "s͡ma > z͡ma, z͡ma > z͡ma"),
+    ("Cʰ -> C", "s͡mʰa > s͡ma, sʰ͡ma > s͡ma"),
+    ("[alveolar] -> t", "s͡ma > ta, f͡ma > f͡ma"),
+    (ASSIMILATION, "anf͡ma > aɱf͡ma"),
+    ("C -> [tone=H]", "at̄ > at˦, an̄ > ań"),
+    ("C -> [+voice]", "t͜sa > d͡za"),
 ]
 
 
@@ -60,6 +72,8 @@ def test_changes(derives, text, pairs):
         ("n -> [glottal]", "na"),
         ("p -> [-anterior]", "pa"),
         ("k -> [+tap]", "ka"),
+        ("C -> [-continuant, +delayed-release]", "s͡ma"),
+        ("phonemes t j a\nCʰ -> [-high, +sonorant]", "tʰa"),
     ],
 )
 def test_there_is_no_closest_segment_of_another_kind(text, word):
@@ -122,6 +136,15 @@ def test_every_change_of_every_segment_touches_only_what_it_mentions(feature):
                 assert inventory.value(new, name) == inventory.value(old, name), case
             for mark, names in SECONDARY.items():
                 assert feature in names or (mark in old) == (mark in new) or "ɫ" in old + new, case
+
+
+@pytest.mark.parametrize("minus", ["high", "low", "front", "tense", "delayed-release"])
+@pytest.mark.parametrize("other", ["+sonorant", "-consonantal", "+syllabic", "+continuant", "+approximant"])
+def test_a_stated_minus_never_comes_out_plus(minus, other):
+    engine = Engine(wugsmith.read(f"C -> [-{minus}, {other}]"))
+    segments = "p t tʰ ʈ s ʃ ʒ t͡ʃ m n l r ʔ h".split()
+    for old, forms in zip(segments, engine.apply(segments).forms, strict=True):
+        assert not any(engine.inventory.value(new, minus) for new in forms), f"{old} > {forms}"
 
 
 @pytest.mark.parametrize("seed", range(5))
