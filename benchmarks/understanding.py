@@ -11,7 +11,8 @@ from pathlib import Path
 from timing import WUGSMITH, header, measure, row
 
 import wugsmith
-from wugsmith.engine.analysis.parsing.parser import Bound, Parser
+from wugsmith.engine.analysis.parsing.parser import Parser
+from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.grammar import Grammar
 
 SAMPLE = 100  # forms of one grammar

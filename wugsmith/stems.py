@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wugsmith.engine.analysis.parsing.parser import Bound
+from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.cells import check_cell
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.analyses.answers import Answers

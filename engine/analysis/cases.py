@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from wugsmith.engine.grammar import Block, Cells, Entry, Grammar, Mark, Rule, Scope
+from wugsmith.engine.grammar import Cells, Entry, Grammar, Mark, Placed
 from wugsmith.engine.lexicon import marking
 from wugsmith.engine.tags import serves, split_tags, tags
 from wugsmith.engine.typed import typed_word
+from wugsmith.engine.wording import sign
 
 T = TypeVar("T")
+SignedName: TypeAlias = tuple[str, bool]  # a mark without its belief: its name, and whether it is plus
+
+_TURNS = 30_000  # thousands of times that a rule meets a word, in one analysis
+_FEWEST, _MOST = 5, 200  # thousands of derivations
 
 
 class Case(NamedTuple):
@@ -29,52 +34,54 @@ class Case(NamedTuple):
     @property
     def word(self) -> str:
         """The lemma, or else the stem as `apply` takes it."""
-        return self.lemma or self.stem + (written(self.marks) if self.marks else "")
+        if self.lemma:
+            return self.lemma
+        return self.stem + written(self.marks) if self.marks else self.stem
 
     def __str__(self) -> str:
         return f"{self.word} ({self.cell})" if self.cell else self.word
 
 
 def written(marks: Iterable[Mark]) -> str:
-    return f"[{', '.join('-+'[mark.plus] + mark.name for mark in marks)}]"
+    return f"[{', '.join(sign(mark.plus) + mark.name for mark in marks)}]"
 
 
 class Paradigm:
     """A grammar's cells. Without a `cells` line, they are the named ones and the least that each `@tags=` asks for."""
 
     def __init__(self, *grammars: Grammar) -> None:
-        names: list[str | None] = []
-        self.guessed = False
-        for grammar in grammars:
-            scoped: list[Block | Rule] = [] if grammar.every(Cells) else [*grammar.every(Block), *grammar.rules]
-            conditions = dict.fromkeys(condition for one in scoped for condition in one.scope.tags)
-            least = [";".join(tag for tag in split_tags(one) if not tag.startswith("!")) for one in conditions]
-            names += [*([] if conditions or grammar.every(Cells) else [None]), *grammar.cells, *least]
-            self.guessed |= bool(conditions)
-        self.cells = [name or None for name in {tags(name or ""): name for name in reversed(names)}.values()][::-1]
+        names = [name for grammar in grammars for name in _cells_of(grammar)]
+        first_spellings = {tags(name): name for name in reversed(names)}.values()
+        self.cells = [name or None for name in reversed(first_spellings)]
+        self.guessed = any(grammar.conditions and not grammar.every(Cells) for grammar in grammars)
         cut = any(grammar.has_cut_tags for grammar in grammars)
         self._served = cache(lambda scope: {cell for cell in self.cells if serves(scope, cell, cut)})
 
-    def served(self, block: Block, rule: Rule) -> list[str | None]:
-        both = self._served(block.scope) & self._served(rule.scope)
-        return [cell for cell in self.cells if cell in both]
+    def served(self, placed: Placed) -> list[str | None]:
+        by_both = self._served(placed.block.scope) & self._served(placed.rule.scope)
+        return [cell for cell in self.cells if cell in by_both]
 
 
-def implies(narrow: Scope, wide: Scope, cut: bool) -> bool:
-    """Whether `wide` serves every cell that `narrow` does. `cut` is their grammar's `has_cut_tags`."""
-    if narrow.cells:
-        return all(serves(wide, cell, cut) for cell in narrow.cells if serves(narrow, cell, cut))
-    asked = [set(split_tags(one)) for one in wide.tags]
-    within = (any(one <= set(split_tags(condition)) for one in asked) for condition in narrow.tags or ("",))
-    return not wide.cells and (not wide.tags or all(within))
+def _cells_of(grammar: Grammar) -> list[str]:
+    """The empty name is no cell."""
+    if grammar.every(Cells):
+        return grammar.cells
+    if not grammar.conditions:
+        return ["", *grammar.cells]
+    return [*grammar.cells, *map(_least_cell, grammar.conditions)]
 
 
-def carriers(grammar: Grammar) -> dict[tuple[str, bool], list[Entry]]:
+def _least_cell(condition: str) -> str:
+    return ";".join(tag for tag in split_tags(condition) if not tag.startswith("!"))
+
+
+def carriers(grammar: Grammar) -> dict[SignedName, list[Entry]]:
     """The entries that have each mark."""
-    found: dict[tuple[str, bool], list[Entry]] = {}
+    found: dict[SignedName, list[Entry]] = {}
     for entry in grammar.entries:
-        for mark in marking(entry.marks) if entry.marks else ():
-            found.setdefault(mark, []).append(entry)
+        if entry.marks:
+            for mark in marking(entry.marks):
+                found.setdefault(mark, []).append(entry)
     return found
 
 
@@ -99,18 +106,23 @@ def tested_cases(grammar: Grammar) -> list[Case]:
 
 def in_cells(words: Sequence[Case], cells: Sequence[str | None]) -> Iterator[Case]:
     """Each word that has no cell yet, in each cell. Every word comes once before any comes twice."""
-    for turn in range(len(cells)):
-        for index, (stem, lemma, cell, marks) in enumerate(words):
-            if not (cell and turn):
-                yield Case(stem, lemma, cell or cells[(index + turn) % len(cells)], marks)
+    for lap in range(len(cells)):
+        for index, word in enumerate(words):
+            if not word.cell:
+                yield Case(word.stem, word.lemma, cells[(index + lap) % len(cells)], word.marks)
+            elif lap == 0:
+                yield word
 
 
 def budget(grammar: Grammar) -> int:
     """How many derivations an analysis makes, unless the user asks for all: the more rules, the fewer."""
-    return min(max(30_000 // max(len(grammar.rules), 1), 5), 200) * 1000
+    thousands = _TURNS // max(len(grammar.rules), 1)
+    return 1000 * min(max(thousands, _FEWEST), _MOST)
 
 
 def at_most(items: Iterable[T], most: int | None) -> tuple[list[T], bool]:
     """The first items, and whether they are all."""
-    taken = list(islice(items, most and most + 1))
-    return taken[:most], most is None or len(taken) <= most
+    if most is None:
+        return list(items), True
+    taken = list(islice(items, most + 1))
+    return taken[:most], len(taken) <= most

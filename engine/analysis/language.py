@@ -1,21 +1,23 @@
 """The segments of a grammar's language, as material for made-up words and guessed stems."""
 
 import string
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from itertools import chain
 
 import numpy as np
 
+from wugsmith.engine.analysis.rule_parts import all_elements, feature_terms
 from wugsmith.engine.batch.codes import SHIFT
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Phonemes
-from wugsmith.engine.patterns import Class, Matrix, Pattern, Segment, Value, Variable, walk
+from wugsmith.engine.patterns import MINUS, PLUS, Element, Matrix, Segment, Value, Variable, walk
 from wugsmith.engine.sounds.diacritics import DIACRITICS
 from wugsmith.engine.sounds.features import TONES, long_name
 from wugsmith.engine.sounds.suprasegmentals import STRESSES
 
+LENGTH = "ː"
+NO_TONE = 0  # the pitch of a toneless segment
 # Stand-ins for the open alphabet of `letters`. The last three are a vowel, a consonant and a sign that no rule names.
 _LETTERS = string.ascii_lowercase + "ŋø -" + "ǭƕ§"
 
@@ -26,70 +28,72 @@ class Language:
         self.variants = cache(self._variants)
 
     @cached_property
-    def own(self) -> list[str]:
-        """The language's segments: those of its stems, the commonest first, and those that its rules name."""
+    def attested(self) -> list[str]:
+        """The segments of the stems, the commonest first, and then those that the rules and `phonemes` name."""
         counts = np.bincount(self.engine.lexicon.stems.codes >> SHIFT)
-        symbols = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist()
-        patterns = [*self.inventory.classes.values(), *(e for r in self.grammar.rules for p in r.patterns() for e in p)]
-        named = (one.text for one in walk(tuple(dict.fromkeys(patterns))) if isinstance(one, Segment))
-        listed = (symbol for line in self.grammar.every(Phonemes) for symbol in line.symbols)
-        return self.known(chain(filter(None, (self.engine.alphabet.segments[one] for one in symbols)), named, listed))
+        commonest = (-counts).argsort(kind="stable")[: np.count_nonzero(counts)].tolist()
+        in_stems = filter(None, (self.engine.alphabet.segments[symbol] for symbol in commonest))
+        elements = tuple(dict.fromkeys([*self.inventory.classes.values(), *self._elements_of_rules]))
+        named = (element.text for element in walk(elements) if isinstance(element, Segment))
+        phonemes = (symbol for line in self.grammar.every(Phonemes) for symbol in line.symbols)
+        return self.segments_among([*in_stems, *named, *phonemes])
 
     @cached_property
-    def plain(self) -> list[str]:
-        """The language's segments, and then the rest of the inventory."""
-        others = _LETTERS if self.inventory.name == "letters" else ""
-        return self.known([*self.own, *map(self.inventory.spelling, self.inventory.table), *others])
+    def available(self) -> list[str]:
+        """The attested segments, and then the rest of the inventory."""
+        letters = _LETTERS if self.inventory.name == "letters" else ""
+        return self.segments_among([*self.attested, *map(self.inventory.spelling, self.inventory.table), *letters])
 
-    def known(self, texts: Iterable[str]) -> list[str]:
+    def is_segment(self, text: str) -> bool:
+        try:
+            self.inventory.features(text)
+        except WugsmithError:
+            return False
+        return True
+
+    def segments_among(self, texts: Iterable[str]) -> list[str]:
         """Those texts that are segments, each once and in one spelling."""
-        found: dict[str, None] = {}
-        for text in dict.fromkeys(texts):
-            try:
-                self.inventory.features(text)
-                found[self.inventory.canonical(text)] = None
-            except WugsmithError:
-                continue
-        return list(found)
+        return list(dict.fromkeys(map(self.inventory.canonical, filter(self.is_segment, dict.fromkeys(texts)))))
 
     def _variants(self, segment: str) -> list[str]:
         """The segment, and what stress, tone, length and the grammar's feature changes could make of it."""
         if self.inventory.name == "letters":
             return [segment]
-        phone = self.inventory.phone(segment)
-        phones = [phone, *(phone._replace(base=phone.base + mark) for mark in self._written if mark not in phone.base)]
-        if self.inventory.features(segment).get("sonorant", 1):
-            phones += [one.pitched(pitch) for one in phones for pitch in self._tones]
+        bare = self.inventory.phone(segment)
+        phones = [bare, *(bare._replace(base=bare.base + mark) for mark in self._diacritics if mark not in bare.base)]
+        if self.inventory.features(segment).get("sonorant", PLUS):
+            phones += [phone.pitched(pitch) for phone in phones for pitch in self._pitches]
         if self.inventory.is_vowel(segment):
-            phones += [one._replace(stress=stress) for one in phones for stress in STRESSES]
-        return self.known([segment, *map(str, phones)])
+            phones += [phone._replace(stress=stress) for phone in phones for stress in STRESSES]
+        return self.segments_among([segment, *map(str, phones)])
 
     @cached_property
-    def _written(self) -> list[str]:
+    def _elements_of_rules(self) -> list[Element]:
+        return list(dict.fromkeys(element for rule in self.grammar.rules for element in all_elements(rule)))
+
+    @cached_property
+    def _diacritics(self) -> list[str]:
         """Length, and the diacritics that some rule may add."""
-        changes = tuple({element for rule in self.grammar.rules for element in rule.change})
-        stated = self._stated(changes)
+        stated = self._stated_values({element for rule in self.grammar.rules for element in rule.change})
         cued = (mark for mark in self.inventory.diacritics if (cue := DIACRITICS[mark].cue) and cue.items() <= stated)
-        return list(dict.fromkeys(["ː", *cued]))
+        return list(dict.fromkeys([LENGTH, *cued]))
 
     @cached_property
-    def _tones(self) -> list[int]:
-        elements = tuple({element for rule in self.grammar.rules for pattern in rule.patterns() for element in pattern})
-        pitches = {value for name, value in self._stated(elements) if name == "tone"}
-        pitches |= {self.inventory.phone(segment).pitch for segment in self.own}
-        return (
-            sorted({*TONES.values(), *pitches} - {0}) if any(pitches) or ("tone", 0) in self._stated(elements) else []
-        )
+    def _pitches(self) -> list[int]:
+        """The tones that a segment may bear: none, unless a rule speaks of tone or a segment has one."""
+        in_rules = {value for name, value in self._stated_values(self._elements_of_rules) if name == "tone"}
+        in_segments = {self.inventory.phone(segment).pitch for segment in self.attested} - {NO_TONE}
+        if not in_rules and not in_segments:
+            return []
+        return sorted({*TONES.values(), *in_rules, *in_segments} - {NO_TONE})
 
-    def _stated(self, pattern: Pattern) -> set[tuple[str, int]]:
-        """The feature values that a pattern speaks of."""
-        found: set[tuple[str, int]] = set()
-        for element in walk(pattern):
-            if isinstance(element, Class):
-                found |= self._stated((self.inventory.classes[element.name],))
-            for term in element.terms if isinstance(element, Matrix) else ():
-                if isinstance(term, Variable):
-                    found |= {(name, value) for name in self.inventory.group(term.feature) for value in (0, 1)}
-                elif isinstance(term, Value):
-                    found |= set((self.inventory.bundle(term.feature) or {long_name(term.feature): term.low}).items())
-        return found
+    def _stated_values(self, elements: Iterable[Element]) -> set[tuple[str, int]]:
+        """Each feature that the elements speak of, with its value."""
+        matrices = (element for element in self.inventory.expanded(tuple(elements)) if isinstance(element, Matrix))
+        return {value for matrix in matrices for term in feature_terms(matrix) for value in self._values_of(term)}
+
+    def _values_of(self, term: Value | Variable) -> Iterator[tuple[str, int]]:
+        if isinstance(term, Variable):
+            yield from ((name, value) for name in self.inventory.group(term.feature) for value in (MINUS, PLUS))
+        else:
+            yield from (self.inventory.bundle(term.feature) or {long_name(term.feature): term.low}).items()

@@ -3,7 +3,8 @@
 from typing import Any
 
 from wugsmith.engine.analysis.cases import budget, written
-from wugsmith.engine.analysis.parsing.parser import Bound, Parser
+from wugsmith.engine.analysis.parsing.parser import Parser
+from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar

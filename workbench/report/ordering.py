@@ -7,7 +7,8 @@ from typing import NamedTuple
 from wugsmith.dsl.export.derivations import rule_label
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.cases import Case
-from wugsmith.engine.analysis.ordering.crucial import Ordering, Relation
+from wugsmith.engine.analysis.ordering.crucial import Ordering
+from wugsmith.engine.analysis.ordering.interactions import Relation
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.analyses.orderings import Orderings, order_cases
 from wugsmith.workbench.report import colours

@@ -1,21 +1,21 @@
 """The lint that needs no derivation, and so is quick enough for an editor."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from wugsmith.engine.analysis.cases import Case, tested_cases
-from wugsmith.engine.analysis.language import Language
 from wugsmith.engine.analysis.lint.findings import Finding, idle_mark, in_order
-from wugsmith.engine.analysis.lint.shadowed_rules import Shadows, environments
+from wugsmith.engine.analysis.lint.impossible_rules import Impossibility
+from wugsmith.engine.analysis.lint.shadowed_rules import Shadows
+from wugsmith.engine.analysis.lint.subsumption import Subsumption
+from wugsmith.engine.analysis.lint.vacuous_rules import is_vacuous
 from wugsmith.engine.analysis.rule_effects import RuleEffects
-from wugsmith.engine.analysis.segment_search import SegmentSearch
+from wugsmith.engine.analysis.rule_parts import all_elements, round_of_each
 from wugsmith.engine.batch.styles import DOTTED, SYLLABLE_TONE
 from wugsmith.engine.cells import meant
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Grammar, Mark, Placed, Syllables
-from wugsmith.engine.patterns import Boundary, Class, Element, Matrix, Pattern, Repeat, Set, Variable, walk
-from wugsmith.engine.rules.correspondence import uncaptured
-from wugsmith.engine.tags import serves, tags
+from wugsmith.engine.grammar import Block, Cells, ClassDeclaration, Grammar, Mark, Syllables
+from wugsmith.engine.patterns import Boundary, Class, walk
+from wugsmith.engine.tags import tags
 
 
 def lint(grammar: Grammar, words: Sequence[Case] = ()) -> list[Finding]:
@@ -23,125 +23,80 @@ def lint(grammar: Grammar, words: Sequence[Case] = ()) -> list[Finding]:
 
     `words`, from outside the grammar, count for their marks, cells and dots.
     """
-    known = [*words, *tested_cases(grammar)]
+    cases = [*words, *tested_cases(grammar)]
     marks = {mark for entry in grammar.entries for mark in entry.marks}
-    marks.update(mark for case in known for mark in case.marks or ())
+    marks.update(mark for case in cases for mark in case.marks or ())
     findings = [
-        *_Rules(grammar, known, marks).findings(grammar.schedule),
-        *_dots(grammar, known),
-        *_marks(grammar, {mark.name for mark in marks if mark.plus}),
-        *_classes(grammar),
-        *_listed(grammar),
+        *_idle_rules(grammar, cases, marks),
+        *_dots_without_syllables(grammar, cases),
+        *_marks_that_no_stem_has(grammar, marks),
+        *_marks_that_no_rule_asks_for(grammar),
+        *_unused_classes(grammar),
+        *_misspelt_cells(grammar),
     ]
     return in_order(grammar, findings)
 
 
-class _Rules:
-    def __init__(self, grammar: Grammar, known: list[Case], marks: set[Mark]) -> None:
-        self.extensions = SegmentSearch(Language(Engine.of(grammar)))
-        self.effects, self.inventory = RuleEffects(self.extensions), self.extensions.inventory
-        self.shadows = Shadows(self.effects, {mark.name for mark in marks if not mark.plus})
-        self.cells = {*grammar.cells, *(case.cell for case in known)} if grammar.every(Cells) else set()
-        self.cut = grammar.has_cut_tags
-        self.possible = cache(self._possible)
-
-    def findings(self, rules: list[Placed]) -> Iterator[Finding]:
-        for number, placed in enumerate(rules):
-            rule = placed.rule
-            last = number + 1 == len(rules) or rules[number + 1].group != placed.group
-            if why := self._impossible(placed):
-                yield Finding(f"{rule.label} can never match: {why}", rule.place, "Mend it or remove it.", "impossible")
-            elif (not placed.disjunctive or (last and placed.block.mode != "best")) and self.effects.vacuous(rule):
-                hint = "Whatever it matches is already what it would write."
-                yield Finding(f"{rule.label} changes nothing", rule.place, hint, "vacuous")
-        for rule, earlier in self.shadows.find(rules):
-            cause = f"{rule.label} is shadowed: {earlier.label} takes every word that it could match"
-            yield Finding(cause, rule.place, "Put the narrower rule first, or remove it.", "shadowed")
-
-    def _impossible(self, placed: Placed) -> str:
-        block, rule, _ = placed
-        cells = self.cells or block.scope.cells or rule.scope.cells
-        if cells and not any(
-            serves(block.scope, cell, self.cut) and serves(rule.scope, cell, self.cut) for cell in cells
-        ):
-            return "no cell is served by both it and its block" if any(block.scope) else "it serves no cell"
-        if rule.exceptions and self.shadows.excludes(rule):
-            return "its exceptions cover all its environments"
-        reasons = []
-        for left, right in environments(rule):
-            whole = left + rule.target + right
-            if not self.possible(whole, None):
-                reasons.append("no segment fits one of its matrices")
-            elif rule.tier and not self.possible(whole, rule.tier):
-                reasons.append("it asks for a segment that its tier hides")
-            elif self._crosses_edge(whole):
-                reasons.append("it asks for segments on both sides of the word edge")
-            else:
-                return ""
-        return reasons[0]
-
-    def _possible(self, pattern: Pattern, tier: Element | None) -> bool:
-        for element in map(uncaptured, pattern):
-            if isinstance(element, Matrix) and _opposes_itself(element):
-                return False
-            if isinstance(element, Set):
-                fits = any(self.possible(member, tier) for member in element.members)
-            elif isinstance(element, Repeat):
-                fits = not element.least or self.possible(element.pattern, tier)
-            elif self.shadows.single(element):
-                fits = self.extensions.overlap(element, tier or element)
-            else:
-                fits = True
-            if not fits:
-                return False
-        return True
-
-    def _crosses_edge(self, pattern: Pattern) -> bool:
-        solid = [at for at, element in enumerate(pattern) if self.shadows.single(uncaptured(element))]
-        return bool(solid) and Boundary.WORD in pattern[solid[0] : solid[-1]]
+def _idle_rules(grammar: Grammar, cases: list[Case], marks: set[Mark]) -> Iterator[Finding]:
+    effects = RuleEffects(Engine.of(grammar))
+    subsumption = Subsumption(effects.search)
+    cells = {*grammar.cells, *(case.cell for case in cases)} if grammar.every(Cells) else set()
+    impossibility, rounds = Impossibility(subsumption, cells), round_of_each(grammar.schedule)
+    for position, placed in enumerate(grammar.schedule):
+        rule = placed.rule
+        # A rule that changes nothing still stops those after it in its block, and under @best it is a candidate.
+        competes = placed.block.mode == "best" or position != rounds[position][-1]
+        if reason := impossibility.reason(placed):
+            yield Finding(f"{rule.label} can never match: {reason}", rule.place, "Mend it or remove it.", "impossible")
+        elif not competes and is_vacuous(effects.search, rule):
+            hint = "Whatever it matches is already what it would write."
+            yield Finding(f"{rule.label} changes nothing", rule.place, hint, "vacuous")
+    excepted = {mark.name for mark in marks if not mark.plus}
+    for rule, earlier in Shadows(effects, subsumption, excepted).find():
+        cause = f"{rule.label} is shadowed: {earlier.label} takes every word that it could match"
+        yield Finding(cause, rule.place, "Put the narrower rule first, or remove it.", "shadowed")
 
 
-def _opposes_itself(matrix: Matrix) -> bool:
-    """As `[αback, -αback]` does."""
-    variables = [term for term in matrix.terms if isinstance(term, Variable)]
-    return any(term._replace(opposite=not term.opposite) in variables for term in variables)
-
-
-def _dots(grammar: Grammar, known: list[Case]) -> Iterator[Finding]:
+def _dots_without_syllables(grammar: Grammar, cases: list[Case]) -> Iterator[Finding]:
     """A `.` needs a template, words typed with dots or with tones after their syllables, or a rule that writes dots."""
     if grammar.every(Syllables):
         return
-    engine, seekers = Engine.of(grammar), []
+    engine, dotted_rules = Engine.of(grammar), []
     for _, rule, _ in grammar.schedule:
         if rule.change.count(Boundary.SYLLABLE) > rule.target.count(Boundary.SYLLABLE):
             break
-        if any(Boundary.SYLLABLE in engine.inventory.expanded(pattern) for pattern in rule.patterns()):
-            seekers.append(rule)
-    stems = [*(case.stem for case in known), *(entry.stem for entry in grammar.entries)]
-    if seekers and not engine.read(stems).styled(DOTTED | SYLLABLE_TONE):
-        for rule in seekers:
+        if Boundary.SYLLABLE in engine.inventory.expanded(all_elements(rule)):
+            dotted_rules.append(rule)
+    stems = [*(case.stem for case in cases), *(entry.stem for entry in grammar.entries)]
+    if dotted_rules and not engine.read(stems).styled(DOTTED | SYLLABLE_TONE):
+        for rule in dotted_rules:
             cause = f"the . in {rule.label} needs syllables, but there is no `syllables` line, and no word has dots"
             hint = "Add a line such as `syllables (C)V(C)`, or type the words with dots, as in pa.ta."
             yield Finding(cause, rule.place, hint, "no-syllables")
 
 
-def _marks(grammar: Grammar, carried: set[str]) -> Iterator[Finding]:
-    entries = [entry for entry in grammar.entries if entry.marks]
-    asked = {rule.mark for rule in grammar.rules}
-    names = {rule.name for rule in grammar.rules}
+def _marks_that_no_stem_has(grammar: Grammar, marks: set[Mark]) -> Iterator[Finding]:
+    carried = {mark.name for mark in marks if mark.plus}
     for _, rule, _ in grammar.schedule:
         if rule.mark and rule.mark not in carried and rule.morpholexical is None:
             cause = f"no stem is marked [+{rule.mark}], so {rule.label} never applies"
             yield Finding(cause, rule.place, "Mark a stem, or remove the rule or its @marked.", "unused-mark")
-    for entry in entries:
-        for mark in (mark for mark in entry.marks if mark.belief is None):
-            if mark.plus and mark.name not in asked:
+
+
+def _marks_that_no_rule_asks_for(grammar: Grammar) -> Iterator[Finding]:
+    asked_for = {rule.mark for rule in grammar.rules}
+    names = {rule.name for rule in grammar.rules}
+    for entry in grammar.entries:
+        for mark in entry.marks:
+            if mark.belief is not None:
+                continue
+            if mark.plus and mark.name not in asked_for:
                 yield idle_mark(entry, mark, "no rule is @marked for it")
             elif not mark.plus and mark.name not in names:
                 yield idle_mark(entry, mark, "only a rule's name can take a minus")
 
 
-def _classes(grammar: Grammar) -> Iterator[Finding]:
+def _unused_classes(grammar: Grammar) -> Iterator[Finding]:
     """An included file may offer more classes than this one needs."""
     declared = [line for line in grammar.statements if isinstance(line, ClassDeclaration)]
     if not declared:
@@ -149,18 +104,20 @@ def _classes(grammar: Grammar) -> Iterator[Finding]:
     patterns = {pattern for rule in grammar.rules for pattern in rule.patterns()}
     patterns |= {line.template for line in grammar.every(Syllables)}
     patterns |= {(line.element,) for line in grammar.every(ClassDeclaration)}
-    used = {"C", "V", *(one.name for pattern in patterns for one in walk(pattern) if isinstance(one, Class))}
+    named = {element.name for pattern in patterns for element in walk(pattern) if isinstance(element, Class)}
     for line in declared:
-        if line.name not in used:
+        if line.name not in named and line.name not in ("C", "V"):
             yield Finding(f"nothing uses the class {line.name}", line.place, "Use it or remove it.", "unused-class")
 
 
-def _listed(grammar: Grammar) -> Iterator[Finding]:
+def _misspelt_cells(grammar: Grammar) -> Iterator[Finding]:
     """A form listed under a slip for a cell leaves that cell to the rules."""
+    if grammar.every(Cells):
+        return
     served = Grammar((*grammar.every(Block), *grammar.rules)).cells
-    known = set(map(tags, served))
-    for entry in () if grammar.every(Cells) else grammar.entries:
-        for cell in (listed.cell for listed in entry.listed if listed.cell):
-            if tags(cell) not in known and cell.isalpha() and (near := meant(cell, served)):
+    served_tags = set(map(tags, served))
+    for entry in grammar.entries:
+        for _, cell in entry.listed:
+            if cell and tags(cell) not in served_tags and cell.isalpha() and (near := meant(cell, served)):
                 hint = f"Did you mean {near}? A `cells` line declares every cell."
                 yield Finding(f"no rule serves the cell {cell}", entry.place, hint, "unknown-cell")

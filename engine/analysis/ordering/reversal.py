@@ -5,96 +5,134 @@ gives each word the copies of its own trial in place of the originals.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.analysis.case_runs import Run, digests, read
-from wugsmith.engine.batch.arrays import Mask, firsts, marked, where
+from wugsmith.engine.analysis.case_runs import Run, batches, read
+from wugsmith.engine.analysis.rule_parts import round_of_each
+from wugsmith.engine.batch.arrays import Mask, marked
 from wugsmith.engine.cascade import Licence, Rows, run_blocks
-from wugsmith.engine.grammar import Block, Grammar, Placed, Rule, Statement
+from wugsmith.engine.grammar import Grammar, Placed, Rule, Statement
 from wugsmith.engine.lexicon import Readings
+from wugsmith.engine.record import Variants
 
-_BATCH = 2048  # each copy is a pass over the batch, so batches are small
+_BATCH = 2048  # trials; each copy is a pass over the batch, so batches are small
 
 
-class Move(NamedTuple):
-    rules: range  # the rules that move
-    to: int  # before this rule
+class Trial(NamedTuple):
+    """Two rules, by position, and a case of the run to derive with them reversed."""
+
+    earlier: int
+    later: int
+    case: int
+
+
+class _Move(NamedTuple):
+    rules: range  # the positions of the rules that move
+    to: int  # before this position
     off: range  # the rules that are left out of their own place
 
 
-def reversed_outputs(run: Run, trials: Sequence[tuple[int, int, int]]) -> list[str | None]:
-    """For each earlier rule, later rule and case: the output with the two reversed, or None if that can be the same.
+class _Slot(NamedTuple):
+    """A place in the schedule that holds both the rules and their copies."""
+
+    origin: int  # the rule's position in the real schedule
+    readings: Mask | None  # those that it may take here; None is all
+    is_copy: bool
+    opens_block: bool
+
+
+def reversed_outputs(run: Run, trials: Sequence[Trial]) -> list[str | None]:
+    """For each trial, the output with the two rules reversed, or None if that can be the same.
 
     Rules that aren't neighbours can be reversed by moving either, and it takes both ways to show a crucial ordering.
     """
-    rules = run.engine.grammar.schedule
-    spans: dict[int, range] = {}
-    for number, one in enumerate(rules):
-        spans[one.group] = range(spans.get(one.group, range(number, 0)).start, number + 1)
-    turns = [spans[one.group] if one.disjunctive else range(n, n + 1) for n, one in enumerate(rules)]
-    ways = {pair: _moves(turns, *pair) for pair in {trial[:2] for trial in trials}}
-    wanted = list(dict.fromkeys((move, case) for earlier, later, case in trials for move in ways[earlier, later]))
-    wanted.sort(key=lambda one: (one[0].to, one[0].rules.start))
-    outputs: dict[tuple[Move, int], str | None] = {}
-    for start in range(0, len(wanted), _BATCH):
-        batch = wanted[start : start + _BATCH]
-        outputs.update(zip(batch, _derived(run, rules, batch), strict=True))
-    results = ([outputs[move, case] for move in ways[earlier, later]] for earlier, later, case in trials)
-    return [None if None in forms else forms[0] for forms in results]
+    rounds = round_of_each(run.engine.grammar.schedule)
+    pairs = {(trial.earlier, trial.later) for trial in trials}
+    moves = {(earlier, later): _moves(rounds[earlier], rounds[later], later) for earlier, later in pairs}
+    wanted = dict.fromkeys((move, case) for earlier, later, case in trials for move in moves[earlier, later])
+    outputs: dict[tuple[_Move, int], str | None] = {}
+    for batch in batches(sorted(wanted, key=_destination), _BATCH):
+        outputs.update(zip(batch, _changed_outputs(run, batch), strict=True))
+    by_trial = ([outputs[move, case] for move in moves[earlier, later]] for earlier, later, case in trials)
+    return [None if None in forms else forms[0] for forms in by_trial]
 
 
-def _moves(turns: list[range], earlier: int, later: int) -> list[Move]:
-    """A disjunctive block moves whole, and only if a lone rule can't move past it instead."""
-    first, second = turns[earlier], turns[later]
-    if first == second:
-        return [Move(range(later, later + 1), first.start, first)]
-    moves = [Move(second, first.start, second), Move(first, second.stop, first)]
+def _destination(moved_case: tuple[_Move, int]) -> tuple[int, int]:
+    """Sorted by this, a batch needs few copies."""
+    move, _ = moved_case
+    return move.to, move.rules.start
+
+
+def _moves(first: range, second: range, later: int) -> list[_Move]:
+    """The ways to reverse two rounds. A disjunctive block moves whole, and only if no lone rule can move instead."""
+    if first == second:  # rivals in one block: the later one takes the word
+        return [_Move(range(later, later + 1), to=first.start, off=first)]
+    moves = [_Move(second, to=first.start, off=second), _Move(first, to=second.stop, off=first)]
     return [move for move in moves if len(move.rules) == 1] or moves
 
 
-def _derived(run: Run, rules: list[Placed], trials: list[tuple[Move, int]]) -> list[str | None]:
-    engine, numbers = run.engine, [case for _, case in trials]
+def _changed_outputs(run: Run, moved_cases: Sequence[tuple[_Move, int]]) -> list[str | None]:
+    """Each case's output after its move, or None if that is the output that it had."""
+    engine, numbers = run.engine, [case for _, case in moved_cases]
     cases = [run.cases[number] for number in numbers]
-    licence = _Moved(rules, read(engine, cases), [move for move, _ in trials])
-    words, reading = run_blocks(
-        licence, lambda rule: engine.compiled(licence.originals.get(id(rule), rule)), [case.cell for case in cases]
-    )
-    owner = licence.readings.word.take(reading)
-    differs = digests(engine, words, owner, len(cases)) != run.digests.take(numbers)
-    forms, faults, starts = engine.spell(words), set(owner.take(list(words.faults())).tolist()), where(firsts(owner))
-    spans = zip(starts.tolist(), [*starts[1:].tolist(), len(owner)], strict=True)
-    return [
-        None if not differs[trial] else "(no output)" if trial in faults else " ~ ".join(dict.fromkeys(forms[a:b]))
-        for trial, (a, b) in enumerate(spans)
-    ]
+    licence = _MovedRules(engine.grammar.schedule, read(engine, cases), [move for move, _ in moved_cases])
+    surface = run_blocks(licence, lambda rule: engine.compiled(licence.original(rule)), [case.cell for case in cases])
+    moved = Run(engine, cases, (licence.readings, Variants(*surface)))
+    outputs = ["(no output)" if row in moved.faults else forms for row, forms in enumerate(moved.forms)]
+    differs = (moved.digests != run.digests.take(numbers)).tolist()
+    return [output if is_new else None for output, is_new in zip(outputs, differs, strict=True)]
 
 
-class _Moved(Licence):
-    def __init__(self, rules: list[Placed], readings: Readings, moves: list[Move]) -> None:
-        trials: dict[Move, list[int]] = defaultdict(list)
-        for trial, move in enumerate(moves):
-            trials[move].append(trial)
-        self.originals: dict[int, Rule] = {}
-        self.open: dict[int, Mask] = {}  # by the id of a rule or a copy: the readings that it may take
-        arrivals: dict[int, list[Statement]] = defaultdict(list)
-        for move, own in trials.items():
-            rows = marked(len(moves), np.array(own)).take(readings.word)
-            copies = [replace(rules[number].rule) for number in move.rules]
-            arrivals[move.to] += [rules[move.rules.start].block, *copies]
-            for number, copy in zip(move.rules, copies, strict=True):
-                self.originals[id(copy)], self.open[id(copy)] = rules[number].rule, rows
-            for key in (id(rules[number].rule) for number in move.off):
-                self.open[key] = self.open.get(key, np.True_) & ~rows
-        statements: list[Statement] = [Block()]
-        for number, (block, rule, group) in enumerate(rules):
-            opens = number in arrivals or not number or rules[number - 1].group != group
-            statements += [*arrivals.get(number, ()), *([block] if opens else ()), rule]
-        super().__init__(Grammar((*statements, *arrivals[len(rules)])), readings)
+class _MovedRules(Licence):
+    def __init__(self, schedule: list[Placed], readings: Readings, moves: list[_Move]) -> None:
+        """`moves` has one for each word of the readings."""
+        self.originals = schedule
+        self.slots = list(_slots(schedule, _readings_by_move(readings, moves)))
+        statements: list[Statement] = []
+        for slot in self.slots:
+            block, rule, _ = schedule[slot.origin]
+            if slot.opens_block:
+                statements.append(block)
+            statements.append(replace(rule) if slot.is_copy else rule)
+        super().__init__(Grammar(tuple(statements)), readings)
+
+    def original(self, rule: Rule) -> Rule:
+        """The rule that this is a copy of, which is compiled already."""
+        return self.originals[self._slot(rule).origin].rule
 
     def allows(self, rule: Rule) -> Rows:
-        rows, own = super().allows(rule), self.open.get(id(rule))
-        return rows if own is None or rows is False else own if rows is None else rows & own
+        by_marks, by_trial = super().allows(rule), self._slot(rule).readings
+        if by_trial is None or by_marks is False:
+            return by_marks
+        return by_trial if by_marks is None else by_marks & by_trial
+
+    def _slot(self, rule: Rule) -> _Slot:
+        position = self.grammar.position(rule)
+        assert position is not None
+        return self.slots[position]
+
+
+def _readings_by_move(readings: Readings, moves: list[_Move]) -> dict[_Move, Mask]:
+    words: dict[_Move, list[int]] = defaultdict(list)
+    for word, move in enumerate(moves):
+        words[move].append(word)
+    return {move: marked(len(moves), np.array(moved)).take(readings.word) for move, moved in words.items()}
+
+
+def _slots(schedule: list[Placed], readings_by_move: dict[_Move, Mask]) -> Iterator[_Slot]:
+    arrivals: dict[int, list[_Slot]] = defaultdict(list)
+    staying: dict[int, Mask] = {}
+    for move, readings in readings_by_move.items():
+        for origin in move.rules:
+            arrivals[move.to].append(_Slot(origin, readings, is_copy=True, opens_block=origin == move.rules.start))
+        for position in move.off:
+            staying[position] = staying[position] & ~readings if position in staying else ~readings
+    for position, placed in enumerate(schedule):
+        yield from arrivals.get(position, ())
+        opens_block = position == 0 or position in arrivals or schedule[position - 1].group != placed.group
+        yield _Slot(position, staying.get(position), is_copy=False, opens_block=opens_block)
+    yield from arrivals.get(len(schedule), ())

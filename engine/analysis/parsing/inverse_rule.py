@@ -7,202 +7,153 @@ which a surface form doesn't show.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice, product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias, assert_never
 
-from wugsmith.engine.analysis.language import Language
-from wugsmith.engine.analysis.segment_search import SegmentSearch
+from wugsmith.engine.analysis.parsing.segment_sources import SegmentSources, concatenations
+from wugsmith.engine.analysis.rule_parts import all_elements, captures
 from wugsmith.engine.batch.arrays import where
 from wugsmith.engine.derivation import Word
-from wugsmith.engine.grammar import Environment, Phonemes, Rule
+from wugsmith.engine.grammar import Environment, Rule
 from wugsmith.engine.patterns import (
+    ANY,
     Boundary,
     Capture,
     Class,
     Copy,
     Element,
     Matrix,
-    Member,
     Null,
     Pattern,
     Repeat,
     Segment,
     Set,
-    walk,
 )
 from wugsmith.engine.rules.correspondence import branches, sources, uncaptured
-from wugsmith.engine.sounds import chart
-from wugsmith.engine.sounds.features import GROUPS, PLACES, long_name
-from wugsmith.engine.sounds.suprasegmentals import Phone
+from wugsmith.engine.sounds.inventory import Inventory
 
-STAR = 1  # segments restored for a starred element that was deleted
-_MOST = 2000  # guesses at one site
-_NEAR = 2  # features, besides those that a rule states, by which an unattested segment may differ from its output
 Spans: TypeAlias = tuple[Word, ...]  # what each element of a change wrote
 
 
-class Sources:
-    """What a segment could have been, or what could have stood where nothing does."""
+class _Surroundings(NamedTuple):
+    """What every site of a rule has beside it. It only spares guesses that the engine would refuse."""
 
-    def __init__(self, sounds: Language) -> None:
-        self.sounds, self.inventory, self.extensions = sounds, sounds.inventory, SegmentSearch(sounds)
-        known = len(sounds.grammar.entries) + len(sounds.grammar.every(Phonemes))
-        self.language = sounds.own if known else sounds.plain
-        self.behind, self.lost, self.writes = cache(self._behind), cache(self._lost), cache(self._writes)
-        self.core, self.fits = cache(self._core), cache(self.inventory.matches)
-
-    def _core(self, segment: str) -> str:
-        """A segment without stress, tone and length, which a rule may have carried over."""
-        return self.inventory.identity(segment)[0].removesuffix("ː")
-
-    def _writes(self, element: Element, segment: str) -> bool:
-        if isinstance(element, Segment):
-            return self.core(element.text) == self.core(segment)
-        if listed := self.inventory.listed(element):
-            return any(self.writes(member[0], segment) for member in listed)
-        terms = element.terms if isinstance(element, Matrix) else ()
-        return self.inventory.matches(Matrix(tuple(term for term in terms if not isinstance(term, Member))), segment)
-
-    def _behind(self, old: Element, new: Element, segment: str) -> list[Word]:
-        """The members of `old` that `new` could have made into the segment."""
-        inventory, phone = self.inventory, self.inventory.phone(segment)
-        if old == new:
-            return [(segment,)]
-        listed = [one for member in inventory.listed(old) or [(old,)] for one in walk(member)]
-        named = [one.text for one in listed if isinstance(one, Segment)]
-        if isinstance(new, Matrix):
-            stated = {name for t in new.terms if not isinstance(t, Member) for name in self._features(t.feature)}
-            have = inventory.features(segment).items()
-            pool = [*self.language, *named] + [
-                one
-                for one in self.sounds.plain
-                if len(
-                    {name for name, _ in have ^ inventory.features(one).items()}
-                    - stated
-                    - {"stress", "primary", "tone", "long"}
-                )
-                <= _NEAR
-            ]
-        else:
-            pool = named if len(named) == len(listed) else [*self.language, *named]
-        marks = "" if inventory.name == "letters" else chart.peel(inventory.key(phone.base))[1]
-        dressed = (
-            str(Phone(own.base + extra, stress, tone))
-            for own in map(inventory.phone, pool)
-            for extra in {"": 0, marks: 0}
-            for stress in {own.stress: 0, phone.stress: 0}
-            for tone in {own.tone: 0, phone.tone: 0}
-        )
-        bare = self.sounds.known([str(Phone(phone.base)), str(phone._replace(stress="")), str(phone._replace(tone=""))])
-        near = [one for plain in bare for one in self.sounds.variants(plain)] if isinstance(new, Matrix) else []
-        return [(one,) for one in self.sounds.known([*dressed, *near]) if inventory.matches(old, one)]
-
-    def _features(self, name: str) -> Sequence[str]:
-        name = long_name(name)
-        return (*GROUPS.get(name, ()), *(GROUPS["place"] if name in PLACES else ()), name)
-
-    def _lost(self, element: Element) -> list[Word]:
-        if self.inventory.is_single(element):
-            found = [one for one in self.language if self.inventory.matches(element, one)]
-            return [(one,) for one in found or islice(self.extensions.members((element,)), 1)]
-        match element:
-            case Class(name):
-                return self.lost(self.inventory.classes[name])
-            case Capture(inner):
-                return self.lost(inner)
-            case Set(members):
-                return [word for member in members for word in _joined([self.lost(one) for one in member])]
-            case Repeat(inner, least, most):
-                counts = range(least, min(most or least + STAR, least + STAR) + 1)
-                return [word for count in counts for word in _joined([self.lost(one) for one in inner * count])]
-        return [()]
+    initial: bool
+    final: bool
+    before: Element | None = None
+    after: Element | None = None
 
 
-class Inverse:
-    def __init__(self, sources_of: Sources, rule: Rule) -> None:
-        self.sources, self.engine, self.inventory = sources_of, sources_of.sounds.engine, sources_of.inventory
-        environments = tuple(Environment(_unbounded(left), _unbounded(right)) for left, right in rule.environments)
+class InverseRule:
+    def __init__(self, segment_sources: SegmentSources, rule: Rule) -> None:
+        self.sources, self.engine, self.inventory = segment_sources, segment_sources.engine, segment_sources.inventory
         self.rule = replace(
             rule,
             target=_unbounded(rule.target),
             change=_unbounded(rule.change),
-            environments=environments,
+            environments=tuple(Environment(_unbounded(left), _unbounded(right)) for left, right in rule.environments),
             exceptions=(),
             sites="all",
         )
         self.branches = list(branches(self.inventory, self.rule.target, self.rule.change))
-        edge = (Boundary.WORD,)
-        around, target = environments or (Environment(),), self.rule.target
-        self.initial = rule.affix == "prefix" or all(edge in (target[:1], one.left[-1:]) for one in around)
-        self.final = rule.affix == "suffix" or all(edge in (target[-1:], one.right[:1]) for one in around)
-        self.initial, self.final = (anchored and not rule.tier for anchored in (self.initial, self.final))
-        nearest = (around[0].left[-1:], around[0].right[:1]) if len(around) == 1 and not rule.tier else ((), ())
-        self.before, self.after = (one[0] if one and self.inventory.is_single(one[0]) else None for one in nearest)
-        self.captured = {one.number: one.element for one in walk(sum(rule.patterns(), ())) if isinstance(one, Capture)}
-        self.needs = {sources_of.core(one.text) for one in rule.change if isinstance(one, Segment)}
+        self.site = _surroundings(self.inventory, self.rule)
+        self.captured = captures(all_elements(rule))
+        self.always_written = {self.sources.core(new.text) for new in rule.change if isinstance(new, Segment)}
         self.inputs = cache(self._inputs)
 
     def undo(self, words: Sequence[Word]) -> list[tuple[int, Word]]:
-        """Each word that the rule, at one site, turns into one of these, with that one's position."""
-        guesses = [
-            (at, guess) for at, word in enumerate(words) for guess in dict.fromkeys(self._guesses(word)) if guess
-        ]
+        """Each word that the rule, at one site, turns into one of these, with that one's index."""
+        guesses: list[tuple[int, Word]] = []
+        for index, word in enumerate(words):
+            guesses += [(index, guess) for guess in dict.fromkeys(self._guesses(word)) if guess]
         if not guesses:
             return []
         outputs, source = self.engine.proposals(self.rule, self.engine.read([guess for _, guess in guesses]))
-        wanted = self.engine.read(words).fingerprints(boundaries=False).take([at for at, _ in guesses])
+        wanted = self.engine.read(words).fingerprints(boundaries=False).take([index for index, _ in guesses])
         right = source[where(outputs.fingerprints(boundaries=False) == wanted.take(source))]
         return [guesses[row] for row in dict.fromkeys(right.tolist())]
 
     def _guesses(self, word: Word) -> Iterator[Word]:
-        if not self.needs <= set(map(self.sources.core, word)):
+        if not self.always_written <= set(map(self.sources.core, word)):
             return
+        starts = self._starts(word)
         for branch, (_, change) in enumerate(self.branches):
-            for start in range(1 if self.initial else len(word) + 1):
-                if self.before and not (start and self.sources.fits(self.before, word[start - 1])):
-                    continue
+            for start in starts:
                 for spans in self._spans(change, word[start:]):
                     end = start + sum(map(len, spans))
-                    if (not self.after) if end == len(word) else self._may_follow(word[end]):
+                    if self._may_end(word, end):
                         yield from (word[:start] + middle + word[end:] for middle in self.inputs(branch, spans))
 
-    def _may_follow(self, segment: str) -> bool:
-        return not self.final and (not self.after or self.sources.fits(self.after, segment))
+    def _starts(self, word: Word) -> Sequence[int]:
+        starts = range(1) if self.site.initial else range(len(word) + 1)
+        if self.site.before is None:
+            return starts
+        return [start for start in starts[1:] if self.sources.matches(self.site.before, word[start - 1])]
+
+    def _may_end(self, word: Word, end: int) -> bool:
+        after = self.site.after
+        if end == len(word):
+            return after is None
+        return not self.site.final and (after is None or self.sources.matches(after, word[end]))
 
     def _spans(self, change: Pattern, rest: Word) -> Iterator[Spans]:
         """The ways in which the start of `rest` could be what the change wrote."""
         if not change:
             yield ()
             return
-        if isinstance(change[0], Copy):
-            single = self.inventory.is_single(self.captured[change[0].number])
-            sizes: Sequence[int] = range(1, min(len(rest), 1) + 1) if single else range(len(rest) + 1)
-        elif isinstance(change[0], Boundary | Null):
-            sizes = [0]
-        else:
-            sizes = [1] if rest and self.sources.writes(change[0], rest[0]) else []
-        for size in sizes:
+        for size in self._sizes(change[0], rest):
             yield from ((rest[:size], *more) for more in self._spans(change[1:], rest[size:]))
 
+    def _sizes(self, element: Element, rest: Word) -> Sequence[int]:
+        """How many segments at the start of `rest` the element could have written."""
+        match element:
+            case Segment() | Matrix() | Class() | Set() | Repeat() | Capture():
+                return [1] if rest and self.sources.writes(element, rest[0]) else []
+            case Copy(number) if self.inventory.is_single(self.captured[number]):
+                return [1] if rest else []
+            case Copy():
+                return range(len(rest) + 1)
+            case Boundary() | Null():
+                return [0]
+            case _:
+                assert_never(element)
+
     def _inputs(self, branch: int, spans: Spans) -> list[Word]:
+        """What the target could have matched, for the change to write these spans."""
         target, change = self.branches[branch]
-        choices = [self.sources.lost(self.captured[one.number] if isinstance(one, Copy) else one) for one in target]
+        choices = [self.sources.deleted(self.captured[old.number] if isinstance(old, Copy) else old) for old in target]
         for new, old in sources(self.inventory, target, change).items():
             choices[old] = self.sources.behind(uncaptured(target[old]), change[new], spans[new][0])
-        copies: dict[int, list[Word]] = {}
-        for element, span in zip(change, spans, strict=True):
-            if isinstance(element, Copy) and not element.change:
-                copies[element.number] = [span]
-            elif isinstance(element, Copy) and element.change and element.number not in copies:
-                copies[element.number] = _joined([self.sources.behind(Matrix(), element.change, one) for one in span])
-        for at, element in enumerate(target):
-            if isinstance(element, Capture | Copy):
-                choices[at] = copies.get(element.number, choices[at])
-        return _joined(choices)
+        copied = self._copied(change, spans)
+        for index, element in enumerate(target):
+            if isinstance(element, Capture | Copy) and element.number in copied:
+                choices[index] = copied[element.number]
+        return concatenations(choices)
+
+    def _copied(self, change: Pattern, spans: Spans) -> dict[int, list[Word]]:
+        """What each capture could have held, by its copies. An exact copy settles it."""
+        held: dict[int, list[Word]] = {}
+        for copy, span in zip(change, spans, strict=True):
+            if not isinstance(copy, Copy):
+                continue
+            if copy.change is None:
+                held[copy.number] = [span]
+            elif copy.number not in held:
+                held[copy.number] = concatenations([self.sources.behind(ANY, copy.change, segment) for segment in span])
+        return held
 
 
-def _joined(choices: list[list[Word]]) -> list[Word]:
-    return [sum(parts, ()) for parts in islice(product(*choices), _MOST)]
+def _surroundings(inventory: Inventory, rule: Rule) -> _Surroundings:
+    if rule.tier:  # then neighbours needn't be adjacent
+        return _Surroundings(initial=False, final=False)
+    edge, environments = (Boundary.WORD,), rule.environments or (Environment(),)
+    initial = rule.affix == "prefix" or all(edge in (rule.target[:1], left[-1:]) for left, _ in environments)
+    final = rule.affix == "suffix" or all(edge in (rule.target[-1:], right[:1]) for _, right in environments)
+    if len(environments) > 1:
+        return _Surroundings(initial, final)
+    left, right = environments[0]
+    before = left[-1] if left and inventory.is_single(left[-1]) else None
+    after = right[0] if right and inventory.is_single(right[0]) else None
+    return _Surroundings(initial, final, before, after)
 
 
 def _unbounded(pattern: Pattern) -> Pattern:
@@ -210,10 +161,15 @@ def _unbounded(pattern: Pattern) -> Pattern:
     kept: list[Element] = []
     for element in pattern:
         match element:
+            case Boundary.MORPHEME:
+                pass
             case Set(members):
                 kept.append(Set(tuple(map(_unbounded, members))))
             case Repeat(inner, least, most):
-                kept += [Repeat(_unbounded(inner), least, most)] if _unbounded(inner) else []
+                if repeated := _unbounded(inner):
+                    kept.append(Repeat(repeated, least, most))
+            case Segment() | Class() | Matrix() | Capture() | Copy() | Boundary() | Null():
+                kept.append(element)
             case _:
-                kept += [] if element is Boundary.MORPHEME else [element]
+                assert_never(element)
     return tuple(kept)

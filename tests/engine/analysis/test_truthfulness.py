@@ -131,8 +131,8 @@ def test_parse_finds_each_entry_and_gives_only_stems_that_derive_the_form(invent
 def test_no_readable_segment_escapes_the_search(inventor):
     """Any three values of a random segment are found together in some segment."""
     inventory = Engine.of(grammar := wugsmith.read("")).inventory
-    sounds = Language(Engine.of(grammar))
-    extensions, letters = SegmentSearch(sounds), sounds.plain
+    language = Language(Engine.of(grammar))
+    search, letters = SegmentSearch(language), language.available
 
     def piece():
         return inventor.choice(letters) + "".join(inventor.sample(inventory.diacritics, inventor.choice([0, 1, 1, 3])))
@@ -141,16 +141,16 @@ def test_no_readable_segment_escapes_the_search(inventor):
         inventor.choice(["", "", "ˈ", "ⁿ"]) + piece() + inventor.choice(["", "", "˥˩", "\u0361" + piece()])
         for _ in range(30)
     ]
-    words = sounds.engine.read(texts)
+    words = language.engine.read(texts)
     faults = words.faults()
     for segment in (
-        word[0] for row, word in enumerate(sounds.engine.segments(words, as_typed=True)) if row not in faults
+        word[0] for row, word in enumerate(language.engine.segments(words, as_typed=True)) if row not in faults
     ):
         values = {name: value for name, value in inventory.features(segment).items() if value in (0, 1)}
         if (values.get("high") and values.get("low")) or (values.get("front") and values.get("back")):
             continue
         terms = [Value(name, values[name], values[name]) for name in inventor.sample(sorted(values), 3)]
-        assert extensions.example(Matrix(tuple(terms))), (segment, terms)
+        assert search.example(Matrix(tuple(terms))), (segment, terms)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -158,7 +158,7 @@ def test_a_rule_writes_only_what_the_lint_allows_for(inventor):
     lines = inventor.lines()
     grammar = inventor.read(lines)
     engine = Engine.of(grammar)
-    effects, words = RuleEffects(SegmentSearch(Language(engine))), engine.read(inventor.words(200))
+    effects, words = RuleEffects(engine), engine.read(inventor.words(200))
 
     def bases(batch):
         """Stress and tone aside, since they may pass to a neighbour."""

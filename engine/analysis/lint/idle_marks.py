@@ -1,0 +1,100 @@
+"""The marks that do no work on their entries: each entry is derived with the mark and without it."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from wugsmith.engine.analysis.case_runs import RecordedRun, as_entries
+from wugsmith.engine.analysis.cases import Case, written
+from wugsmith.engine.analysis.lint.findings import Finding, idle_mark, place_of
+from wugsmith.engine.analysis.lint.trials import Corpus, Suspicion, settle
+from wugsmith.engine.batch.arrays import Ints, where
+from wugsmith.engine.grammar import Entry, Mark, Placed
+from wugsmith.engine.lexicon import listed_forms
+
+_LEMMAS_NAMED = 5  # in a message
+
+
+class _MarkedEntry(NamedTuple):
+    entry: int
+    mark: Mark
+
+
+def idle_marks(corpus: Corpus) -> tuple[list[Suspicion], list[Finding]]:
+    """The marks that change no derivation; and notes on those that change one, and yet not its output."""
+    cells = _cells_by_mark(corpus)
+    rerouted: set[_MarkedEntry] = set()  # the mark changes which rules apply, whatever becomes of the output
+
+    def change_output(drawn: dict[_MarkedEntry, list[Case]]) -> Iterator[_MarkedEntry]:
+        asked = [question for question, cases in drawn.items() for _ in cases]
+        with_mark = list(chain(*drawn.values()))
+        without_mark = [_without(case, question.mark) for question, case in zip(asked, with_mark, strict=True)]
+        run = RecordedRun(corpus.engine, with_mark + without_mark)
+        rerouted.update(asked[row] for row in _took_other_rules(run, len(asked)).tolist())
+        return (asked[row] for row in where(run.digests[: len(asked)] != run.digests[len(asked) :]).tolist())
+
+    suspicions = []
+    redundant: dict[Mark, list[Entry]] = {}
+    for question, exhausted in settle(_cases_by_entry(corpus, cells), change_output, corpus.most).items():
+        entry, mark = corpus.grammar.entries[question.entry], question.mark
+        if question not in rerouted:
+            suspicions.append(Suspicion(idle_mark(entry, mark, _why_idle(entry, mark, cells[mark])), exhausted))
+        elif exhausted and not corpus.paradigm.guessed:
+            redundant.setdefault(mark, []).append(entry)
+    return suspicions, [_redundancy(mark, entries) for mark, entries in redundant.items()]
+
+
+def _cells_by_mark(corpus: Corpus) -> dict[Mark, list[str | None]]:
+    """For each of the entries' marks that some rule heeds, the cells that those rules serve."""
+    carried = {mark for entry in corpus.grammar.entries for mark in entry.marks}
+    heeding: dict[Mark, list[Placed]] = {}
+    for placed in corpus.grammar.schedule:
+        for mark in carried & {Mark(placed.rule.mark or ""), Mark(placed.rule.name, plus=False)}:
+            heeding.setdefault(mark, []).append(placed)
+    return {mark: list(dict.fromkeys(chain(*map(corpus.paradigm.served, rules)))) for mark, rules in heeding.items()}
+
+
+def _cases_by_entry(corpus: Corpus, cells: dict[Mark, list[str | None]]) -> dict[_MarkedEntry, Iterator[Case]]:
+    given: dict[str | None, list[str | None]] = {}  # the cells that tests and words ask of each lemma
+    for case in as_entries(corpus.engine, corpus.given):
+        given.setdefault(case.lemma, []).append(case.cell)
+    return {
+        _MarkedEntry(number, mark): _unlisted(entry, [*given.get(entry.lemma, ()), *cells[mark]])
+        for number, entry in enumerate(corpus.grammar.entries)
+        for mark in entry.marks
+        if mark in cells
+    }
+
+
+def _unlisted(entry: Entry, cells: list[str | None]) -> Iterator[Case]:
+    """The entry in those cells that it doesn't list a form for."""
+    return (Case(entry.stem, None, cell, entry.marks) for cell in cells if not listed_forms(entry, cell))
+
+
+def _without(case: Case, mark: Mark) -> Case:
+    return case._replace(marks=tuple(other for other in case.marks or () if other != mark))
+
+
+def _took_other_rules(run: RecordedRun, half: int) -> Ints:
+    """The cases of a run's first half that some rule worked on more or less often than on their twins in its second."""
+    events, rule_count = run.record.events, len(run.record.grammar.schedule)
+    case, position = run.readings.word.take(events.reading[run.effective]), events.position[run.effective]
+    meetings, meeting_of_event = np.unique(case % half * rule_count + position, return_inverse=True)
+    surplus = np.bincount(meeting_of_event, weights=np.where(case < half, 1, -1))
+    return np.unique(meetings[surplus != 0] // rule_count)
+
+
+def _why_idle(entry: Entry, mark: Mark, cells: list[str | None]) -> str:
+    if not any(_unlisted(entry, cells)):
+        return "its forms are listed"
+    return "its rule doesn't apply to this stem" if mark.plus else "the rule wouldn't apply to it anyway"
+
+
+def _redundancy(mark: Mark, entries: list[Entry]) -> Finding:
+    lemmas = ", ".join(entry.lemma for entry in entries[:_LEMMAS_NAMED])
+    if len(entries) > _LEMMAS_NAMED:
+        lemmas += f" and {len(entries) - _LEMMAS_NAMED:,} more"
+    cause = f"{lemmas} would come out the same without {written([mark])}, by other rules"
+    return Finding(cause, place_of(entries[0], mark), "", "redundant-mark", note=True)
