@@ -82,7 +82,16 @@ def report(name, train, test, folder, options=(), columns=()):
     grammar = load_grammar(path)
     marked = sum(1 for entry in grammar.entries if entry.marks)
     listed = sum(len(entry.listed) for entry in grammar.entries)
-    row(name, fit, f"{held:.1f}", len(grammar.rules), marked, listed, f"{cost.seconds:.1f}", round(cost.megabytes))
+    row(
+        name,
+        f"{fit:.2f}",
+        f"{held:.1f}",
+        len(grammar.rules),
+        marked,
+        listed,
+        f"{cost.seconds:.1f}",
+        round(cost.megabytes),
+    )
     return held
 
 

@@ -83,7 +83,7 @@ def main() -> None:
         floor = measure([sys.executable, "-c", "import numpy, lark, typer"], runs=15).seconds
         row('`python -c "import numpy, lark, typer"`', floor, "1.0")
         for name, grammar in (("20 rules", "cascade.rules"), ("`english-past`", "english-past")):
-            seconds = measure([WUGSMITH, "apply", grammar, "spin"], folder, runs=15).seconds
+            seconds = measure([WUGSMITH, "apply", grammar, "splin"], folder, runs=15).seconds
             row(f"one word, {name}", seconds, f"{seconds / floor:.1f}")
 
 
