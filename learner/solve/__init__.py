@@ -1,0 +1,1 @@
+"""Underlying forms and ordered rules, from surface forms alone."""
