@@ -77,6 +77,7 @@ class RecordedRun(Run):
         names, cells = [case.word for case in cases], [case.cell for case in cases]
         self.record: Record = engine.recorded(read(engine, cases), names, cells, explained)
         super().__init__(engine, cases, (self.record.readings, self.record.surface))
+        self._preempted: dict[int, Ints] = {}
 
     @cached_property
     def effective(self) -> Mask:
@@ -86,9 +87,17 @@ class RecordedRun(Run):
         effective: Mask = events.changed | disjunctive.take(events.position)
         return effective
 
+    def preempted(self, position: int) -> Ints:
+        """The readings that a rule lost to another of its block."""
+        if not self.record.grammar.schedule[position].disjunctive:
+            return np.zeros(0, np.intp)
+        if position not in self._preempted:
+            self._preempted[position] = self.record.having(position, Status.PREEMPTED)
+        return self._preempted[position]
+
     def preempting(self, position: int) -> Ints:
         """The rows of the events in which another rule of its block took a word from this rule."""
-        events, lost = self.record.events, self.record.having(position, Status.PREEMPTED)
+        events, lost = self.record.events, self.preempted(position)
         if not len(lost):
             return lost
         same_block = self._block_of_event == self.record.grammar.schedule[position].group

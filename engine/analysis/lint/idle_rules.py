@@ -34,13 +34,14 @@ class RuleUsage:
         run = RecordedRun(self.engine, list(dict.fromkeys(cases)), asked)
         positions = run.record.events.position
         self.matched.update(positions.tolist())
-        self.matched.update(position for position in asked if len(run.record.having(position, Status.VACUOUS)))
+        optional = (position for position in asked if schedule[position].rule.optional)  # no event, if it is vacuous
+        self.matched.update(position for position in optional if len(run.record.having(position, Status.VACUOUS)))
         failing = {fault.place for fault in run.faults.values() if fault.place}
         needed = set(positions[run.effective].tolist())
         needed.update(position for position in asked if schedule[position].rule.place in failing)
         self.at_work |= needed
         for position in set(asked) - needed:
-            if not len(run.record.having(position, Status.PREEMPTED)):
+            if not len(run.preempted(position)):
                 self._seek_bleeder(run, position)
             elif schedule[position].block.mode == "best":  # an outscored rule still proposes its candidate
                 needed.add(position)

@@ -13,7 +13,6 @@ from wugsmith.engine.analysis.case_runs import RecordedRun
 from wugsmith.engine.analysis.rule_parts import round_of_each
 from wugsmith.engine.batch.arrays import Ints, Mask, firsts, lasts, where
 from wugsmith.engine.batch.words import Words
-from wugsmith.engine.trace import Status
 
 Relation: TypeAlias = Literal["feeding", "bleeding", "counterfeeding", "counterbleeding", "pre-emption", "precedence"]
 
@@ -68,15 +67,15 @@ class _Changes:
 
     def effects_on(self, position: int) -> Shown:
         """What each other rule's change does to this rule's sites."""
-        events, record = self.events, self.run.record
-        eligible = record.eligible(position).take(events.reading)
+        events = self.events
+        eligible = self.run.record.eligible(position).take(events.reading)
         rows = where(eligible & (self.round_of_event != self.round_of_rule[position]))
         if not len(rows):
             return
         gain = self._sites(position, events.after.take(rows)) - self._sites(position, events.before.take(rows))
         other, reading = events.position.take(rows), events.reading.take(rows)
         changed = self._changed_by(position).take(reading)
-        preempted = self.run.among(record.having(position, Status.PREEMPTED)).take(reading)
+        preempted = self.run.among(self.run.preempted(position)).take(reading)
         relations: dict[Relation, Mask] = {
             "feeding": (other < position) & (gain > 0) & changed,
             "bleeding": (other < position) & (gain < 0) & ~preempted,
