@@ -41,7 +41,7 @@ class Side(Enum):
 def named(engine: Engine, rule: Rule, seen: Iterable[tuple[Word, Word]]) -> str:
     """`seen` has words as they were before and after the rule. Two rules may get one name: see `names.Names`."""
     words = list(dict.fromkeys((word, result) for word, result in seen if word != result))[:_MOST_WORDS]
-    changes = [change for word, result in words for change in sound_changes(word, result)]
+    changes = [change for word, result in words for change in _first_pass(rule, sound_changes(word, result))]
     if not changes:
         return "rule"
     if len(rule.target) > 1 and all(sorted(word) == sorted(result) for word, result in words):
@@ -66,6 +66,13 @@ def reaches_far(rule: Rule, side: Side) -> bool:
     if rule.tier:
         return bool(patterns)
     return any(isinstance(element, Repeat) for pattern in patterns for element in pattern)
+
+
+def _first_pass(rule: Rule, changes: list[SoundChange]) -> list[SoundChange]:
+    """Of a rule that feeds itself, only the first change has its trigger in the input."""
+    if not rule.repeat and rule.sites == "all":
+        return changes
+    return changes[:1] if contexts(rule, Side.LEFT) else changes[-1:]
 
 
 def _by_letters(changes: Sequence[SoundChange]) -> str:

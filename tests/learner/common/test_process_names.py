@@ -18,6 +18,7 @@ CASES = [
     ("total-assimilation", "l -> $1 / _ C=1", "alta"),
     ("backness-harmony", "V -> [αback] / [V, αback] C0 _", "tilu"),
     ("rounding-harmony", "i -> u / u C0 _", "tuli"),
+    ("rounding-harmony", "i -> u / u C0 _ @ltr", "tuliki"),
     ("vowel-harmony", "V -> [αback, βround] / [V, αback, βround] C0 _", "tuli"),
     ("epenthesis", "∅ -> i / C _ C #", "takt"),
     ("prothesis", "∅ -> e / # _ s C", "sta"),

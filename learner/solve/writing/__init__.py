@@ -1,0 +1,1 @@
+"""From a solution to the file that explains it: an answer key."""

@@ -1,0 +1,21 @@
+"""The file for a solution: an ordinary grammar, confirmed by the engine, with its reasons in comments."""
+
+from collections.abc import Sequence
+
+from wugsmith.learner.common.corpus import Learned
+from wugsmith.learner.solve.problem import Problem, Solution
+from wugsmith.learner.solve.writing.draft import drafted
+from wugsmith.learner.solve.writing.exceptions import exceptions_in, notes_on, with_exceptions
+from wugsmith.learner.solve.writing.forms import forms_of
+from wugsmith.learner.solve.writing.layout import laid_out
+from wugsmith.learner.solve.writing.phonemes import without_idle_phonemes
+from wugsmith.learner.solve.writing.tidying import with_directions, with_names
+
+
+def written(problem: Problem, solution: Solution, runners_up: Sequence[Solution] = ()) -> Learned:
+    forms = forms_of(problem)
+    draft = with_names(drafted(problem, solution), forms)
+    draft = without_idle_phonemes(with_directions(draft, forms), forms)
+    exceptions = exceptions_in(draft, forms)
+    draft = with_exceptions(draft, exceptions)
+    return Learned(laid_out(draft), tuple(notes_on(draft, exceptions)))
