@@ -15,6 +15,7 @@ from wugsmith.engine.errors import WugsmithError
 COMMANDS = {
     "apply": "Derive surface forms, derivation tables or paradigms.",
     "learn": "Learn a grammar from word pairs.",
+    "solve": "Find underlying forms and ordered rules from surface forms.",
     "test": "Run grammars' test lines and golden files.",
     "features": "Go from segments to features, and back.",
     "grammars": "List the bundled grammars, or copy one out.",

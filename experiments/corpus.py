@@ -57,7 +57,7 @@ def read_corpus(
     for note in notes:
         tell(note)
     words = _filled(rows, "stem") + _filled(rows, "form")
-    declarations = _declarations(inventory, given, encoding)
+    declarations = chosen_declarations(inventory, given, encoding)
     if not declarations and java and java.features:
         declarations = _inlined(java.features)
     if not declarations:
@@ -160,7 +160,7 @@ def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
     words = engine.read(texts)
     faults = words.faults()
     for row, fault in faults.items():
-        hint = _hint_for_a_table(fault, texts[row], engine.inventory.name)
+        hint = hint_for_a_table(fault, texts[row], engine.inventory.name)
         if len(faults) > 1:
             hint += f"\nIn all, {len(faults):,} words of this column can't be read."
         fault = located(fault, texts[row], row)
@@ -168,7 +168,7 @@ def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
     return engine.segments(words)
 
 
-def _hint_for_a_table(fault: WugsmithError, text: str, inventory: str) -> str:
+def hint_for_a_table(fault: WugsmithError, text: str, inventory: str) -> str:
     """The engine's own hint may be to declare a symbol, but there is no grammar yet to declare it in."""
     unknown = fault if isinstance(fault, UnknownSymbol) else None
     if (unknown and _REPLACEMENT in unknown.symbol) or _REPLACEMENT_AS_MAC_ROMAN in text:
@@ -206,7 +206,7 @@ def _frequencies(pairs: Table, tell: Callable[[str], None]) -> list[float]:
     return [least if count is None else count for count in counts]
 
 
-def _declarations(name: FilePath | None, given: Sequence[Grammar], encoding: str | None) -> tuple[Statement, ...]:
+def chosen_declarations(name: FilePath | None, given: Sequence[Grammar], encoding: str | None) -> tuple[Statement, ...]:
     """The inventory and segments of the user's choice and of the given grammars; none if there are neither."""
     lines = [_inventory(name, encoding)] if name else []
     lines += [line for grammar in given for line in grammar.every(InventoryDeclaration)]

@@ -3,11 +3,11 @@
 import hashlib
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from wugsmith.engine.grammar import Grammar, InventoryDeclaration
+from wugsmith.engine.grammar import Grammar, InventoryDeclaration, Statement
 from wugsmith.engine.wording import counted
 from wugsmith.experiments.corpus import content_of
 from wugsmith.experiments.learner_options import flag_of
@@ -31,16 +31,22 @@ class Source(NamedTuple):
 
 def header(source: Source, corpus: Corpus, learner: str, settings: Any) -> list[str]:
     """Every option is spelt out. There is no folder or date, which would change the file's bytes."""
-    name = os.path.basename(name_of(source.table)) if isinstance(source.table, str | os.PathLike) else "TABLE"
-    rows = "".join(f"{content_of(pair)}\n" for pair in corpus.pairs)
-    checksum = hashlib.sha256(rows.encode(errors="replace")).hexdigest()[:CHECKSUM_DIGITS]
-    lines = [
-        f"Learned from {counted(len(corpus.pairs), 'pair')} (checksum {checksum}) by",
-        f"  wugsmith learn {_quoted(name)}",
-    ]
-    flags = {"--learner": learner, **_source_flags(source, corpus)}
+    flags = {"--learner": learner, **source_flags(source, corpus.declarations)}
     flags |= {flag_of(option): getattr(settings, option.name) for option in fields(settings)}
-    for text in (_spelt(flag, value) for flag, value in flags.items() if value is not None):
+    data = f"{counted(len(corpus.pairs), 'pair')} (checksum {checksum(map(content_of, corpus.pairs))})"
+    return [f"Learned from {data} by", *command_lines("learn", source.table, flags.items())]
+
+
+def checksum(rows: Iterable[object]) -> str:
+    text = "".join(f"{row}\n" for row in rows)
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:CHECKSUM_DIGITS]
+
+
+def command_lines(command: str, table: Any, flags: Iterable[tuple[str, Any]]) -> list[str]:
+    """A command as it would be typed, without the flags whose value is None."""
+    name = os.path.basename(name_of(table)) if isinstance(table, str | os.PathLike) else "TABLE"
+    lines = [f"  wugsmith {command} {_quoted(name)}"]
+    for text in (_spelt(flag, value) for flag, value in flags if value is not None):
         if len(lines[-1]) + len(text) < LINE_WIDTH:
             lines[-1] += f" {text}"
         else:
@@ -48,9 +54,9 @@ def header(source: Source, corpus: Corpus, learner: str, settings: Any) -> list[
     return lines
 
 
-def _source_flags(source: Source, corpus: Corpus) -> dict[str, Any]:
+def source_flags(source: Source, declarations: tuple[Statement, ...]) -> dict[str, Any]:
     flags = {}
-    inventory = source.inventory or Grammar(corpus.declarations).every(InventoryDeclaration)[0].name
+    inventory = source.inventory or Grammar(declarations).every(InventoryDeclaration)[0].name
     if inventory != "custom":
         flags["--inventory"] = os.path.basename(inventory)
     if source.columns is not None:

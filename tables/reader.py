@@ -12,6 +12,7 @@ from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.tables.columns import PARALEX_FORMS, ROLES, Columns, Naming, find_roles, key
 from wugsmith.tables.files import WORKBOOK_SUFFIXES, FilePath, name_of, read_chunks, split_sheet
 from wugsmith.tables.layout import OPENING_ROWS, Layout, find_delimiter, find_layout
+from wugsmith.tables.lined_up import lined_up_rows
 from wugsmith.tables.objects import object_rows
 from wugsmith.tables.rows import Row, cell_at, delimited_rows, filled, width
 from wugsmith.tables.table import Table
@@ -24,12 +25,15 @@ _TABLES = (".csv", ".tsv", ".json", *WORKBOOK_SUFFIXES, *_OTHER_SHEETS)
 _WORD_ROLES = ("stem", "word", "lemma", "form")
 
 
-class _Source(NamedTuple):
+class Sheet(NamedTuple):
+    """A table's rows, before its header is known."""
+
     rows: Iterator[Row]
     name: str = "<table>"
     delimiter: str = ""  # none, in a workbook or a Python object
     header: list[str] | None = None  # where it isn't among the rows
     lone: Sequence[str] = _WORD_ROLES  # the roles that may head a table of one column
+    padded: bool = False  # whether a short row ends in empty cells, as in a workbook, and so lacks none
 
 
 def read_table(source: Any, columns: Columns = None, encoding: str | None = None) -> Table:
@@ -67,6 +71,11 @@ def stream_input(path: FilePath, columns: Columns = None, encoding: str | None =
     return whole
 
 
+def read_sheet(source: Any, naming: Naming, encoding: str | None) -> Sheet:
+    """The rows of any table, for a reader with its own idea of a header. Spaces may divide a text's columns."""
+    return _open(source, naming, encoding, lined_up=True)
+
+
 def bundled_table(name: Any) -> str | None:
     """The path of the table that comes with the package under this name, unless a file has the name."""
     if not isinstance(name, str) or not re.fullmatch(r"[a-z-]+", name) or os.path.exists(name):
@@ -79,32 +88,35 @@ def is_bundled(table: Table) -> bool:
     return os.path.dirname(table.source) == str(files("wugsmith.grammars"))
 
 
-def _open(source: Any, naming: Naming, encoding: str | None) -> _Source:
+def _open(source: Any, naming: Naming, encoding: str | None, lined_up: bool = False) -> Sheet:
     if not isinstance(source, str | os.PathLike):
         header, rows = object_rows(source)
-        return _Source(rows, header=header, lone=())
+        return Sheet(rows, header=header, lone=())
     path, sheet = split_sheet(bundled_table(source) or source)
     if path.lower().endswith(_OTHER_SHEETS):
         raise WugsmithError(f"can't read {path}: only xlsx workbooks are read", hint="Save it as .xlsx or as CSV.")
     if path.lower().endswith(WORKBOOK_SUFFIXES):
-        return _Source(_sheet(path, sheet, naming), name_of(source))
+        return Sheet(_sheet(path, sheet, naming), name_of(source), padded=True)
     if path.lower().endswith(".json"):
         from wugsmith.tables.cldf import form_table
 
         file, delimiter, rows = form_table(path)
         _, header = next(rows)
-        return _Source(rows, file, delimiter, header)
-    return _text(read_chunks(path, encoding), name_of(path), naming)
+        return Sheet(rows, file, delimiter, header)
+    return _text(read_chunks(path, encoding), name_of(path), naming, lined_up)
 
 
-def _text(chunks: Iterator[str], name: str, naming: Naming) -> _Source:
+def _text(chunks: Iterator[str], name: str, naming: Naming, lined_up: bool = False) -> Sheet:
     opening = ""
     while opening.count("\n") < OPENING_ROWS and (chunk := next(chunks, "")):
         opening += chunk
     opening = re.sub(r'\A"?sep=."?(?=\n)', "", opening)  # a line meant for Excel
-    delimiter = find_delimiter(opening, naming) or "\t"
+    found = find_delimiter(opening, naming)
+    if lined_up and not found:
+        return Sheet(iter(lined_up_rows(opening + "".join(chunks))), name, " ")
+    delimiter = found or "\t"
     rows = delimited_rows(chain([opening], chunks), delimiter, name)
-    return _Source(rows, name, delimiter, lone=_WORD_ROLES if name.lower().endswith(_TABLES) else ("stem",))
+    return Sheet(rows, name, delimiter, lone=_WORD_ROLES if name.lower().endswith(_TABLES) else ("stem",))
 
 
 def _sheet(path: str, name: str, naming: Naming) -> Iterator[Row]:
@@ -123,7 +135,7 @@ def _sheet(path: str, name: str, naming: Naming) -> Iterator[Row]:
     return chain(openings[titles[0]], book[titles[0]]) if titles else iter(())
 
 
-def _layout(source: _Source, opening: list[Row], naming: Naming) -> Layout:
+def _layout(source: Sheet, opening: list[Row], naming: Naming) -> Layout:
     if source.header is not None:
         return Layout(naming.names or source.header)
     if layout := find_layout(opening, naming, source.lone):
@@ -140,7 +152,7 @@ def _layout(source: _Source, opening: list[Row], naming: Naming) -> Layout:
     raise WugsmithError("no row names a stem or form column", place, hint)
 
 
-def _batches(source: _Source, naming: Naming, size: int) -> Iterator[Table]:
+def _batches(source: Sheet, naming: Naming, size: int) -> Iterator[Table]:
     opening = list(islice(source.rows, OPENING_ROWS))
     layout = _layout(source, opening, naming)
     rows: Iterator[Row] = chain(opening[layout.start :], source.rows)
@@ -165,7 +177,7 @@ def _without(header: list[str], rows: Iterator[Row]) -> Iterator[Row]:
             yield row
 
 
-def _most_columns(source: _Source, layout: Layout, opening: list[Row]) -> int:
+def _most_columns(source: Sheet, layout: Layout, opening: list[Row]) -> int:
     """In delimited text, a cell beyond the header and its padding was split by mistake."""
     if not source.delimiter or layout.guessed:
         return MOST_COLUMNS

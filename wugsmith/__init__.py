@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from wugsmith.forms import trace as trace
     from wugsmith.learners import islands as islands
     from wugsmith.learners import learn as learn
+    from wugsmith.learners import solutions as solutions
+    from wugsmith.learners import solve as solve
     from wugsmith.stems import parse as parse
     from wugsmith.studies import evaluate as evaluate
     from wugsmith.studies import free_rider as free_rider
@@ -44,7 +46,7 @@ _NAMES_BY_MODULE = {
     "forms": ["apply", "stream", "trace", "paradigms"],
     "checks": ["run_tests", "check", "orderings", "diff", "features"],
     "stems": ["parse"],
-    "learners": ["learn", "islands"],
+    "learners": ["learn", "solve", "solutions", "islands"],
     "wugs": ["wug", "design", "sum_file"],
     "studies": ["evaluate", "simulate", "free_rider", "replicate"],
     "exports": ["foma", "latex"],

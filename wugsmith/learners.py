@@ -1,7 +1,7 @@
-"""Grammars learned from word pairs, and the islands of reliability in them."""
+"""Grammars learned from word pairs or solved from surface forms, and the islands of reliability in them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
@@ -14,6 +14,9 @@ from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
 from wugsmith.tables.requests import listed
 from wugsmith.tables.results import Results
+
+if TYPE_CHECKING:
+    from wugsmith.experiments.solving.answers import Answer
 
 
 def learn(
@@ -38,6 +41,63 @@ def learn(
     from wugsmith.experiments.training import train
 
     return train(Source(table, inventory, columns, encoding, illicit), learner, options, progress or unheard, tell)
+
+
+def solve(
+    table: Any,
+    *,
+    compare: str | Sequence[str] = (),
+    start: GrammarLike | None = None,
+    inventory: FilePath | None = None,
+    columns: Columns = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+    tell: Tell = to_stderr,
+) -> Grammar:
+    """Find underlying forms and ordered rules for a table of paradigms, or the allophones in a list of words.
+
+    `compare` has the sounds to compare in a list of words, as in "l r", or several such groups. `start` is a grammar
+    whose rules, affixes and entries are kept. `header` says whether the first row names the columns, if that is in
+    doubt. `progress` is told the share of the work that is done, and `tell` each note on the data and the result.
+    """
+    (best,) = solutions(
+        table,
+        compare=compare,
+        start=start,
+        inventory=inventory,
+        columns=columns,
+        header=header,
+        encoding=encoding,
+        progress=progress,
+        tell=tell,
+    )
+    return best.grammar
+
+
+def solutions(
+    table: Any,
+    *,
+    alternatives: int = 0,
+    compare: str | Sequence[str] = (),
+    start: GrammarLike | None = None,
+    inventory: FilePath | None = None,
+    columns: Columns = None,
+    header: bool | None = None,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+    tell: Tell = to_stderr,
+) -> "list[Answer]":
+    """The answer that `solve` gives, and after it as many as `alternatives` runners-up.
+
+    Each has its `grammar`, its `cost`, a `summary` in a few lines, and `filled()`: the table with its gaps filled.
+    """
+    from wugsmith.experiments.provenance import Source
+    from wugsmith.experiments.solving.answers import Request, answers
+
+    given = None if start is None else load(start)
+    request = Request(Source(table, inventory, columns, encoding), header, given, listed(compare), alternatives)
+    return answers(request, progress or unheard, tell)
 
 
 def islands(

@@ -1,0 +1,29 @@
+"""A solution in a few lines: what tells it from the best one."""
+
+from dataclasses import replace
+
+from wugsmith.dsl.printer import Printer
+from wugsmith.engine.grammar import Entry, Grammar
+
+_STEMS_SHOWN = 5
+
+
+def summary(grammar: Grammar, best: Grammar) -> str:
+    """The affixes and the rules, each on a line, and the entries that the best grammar lacks."""
+    printer = Printer(grammar)
+    affixes = [printer.change(rule) for rule in grammar.rules if rule.affix]
+    lines = [" ".join(printer.rule(rule).split()) for rule in grammar.rules if not rule.affix] or ["no rules"]
+    if affixes and affixes != [printer.change(rule) for rule in best.rules if rule.affix]:
+        lines.append(f"affixes: {', '.join(affixes)}")
+    shared = set(map(_uncommented, best.entries))
+    entries = [entry for entry in map(_uncommented, grammar.entries) if entry not in shared]
+    shown = [" ".join(printer.statement(entry).split()) for entry in entries[:_STEMS_SHOWN]]
+    if len(entries) > _STEMS_SHOWN:
+        shown.append(f"and {len(entries) - _STEMS_SHOWN:,} more")
+    if shown:
+        lines.append(f"stems: {', '.join(shown)}")
+    return "\n".join(lines)
+
+
+def _uncommented(entry: Entry) -> Entry:
+    return replace(entry, comment="")

@@ -1,0 +1,102 @@
+"""Rows of text whose columns are divided by spaces, as they are typed by hand."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+from unicodedata import combining
+
+from wugsmith.tables.rows import BLANKS, Row
+
+# A gloss may hold an apostrophe, but not one that starts a word: that is a second form with a glottal stop or stress.
+QUOTED = r"""['‘’`"“„](?:(?!\s['‘`"“]).)+?['’"”“]"""
+COMMENT_MARKS = ("%", "# ")
+
+_BRACKETED = r"\[[^][]*\]|/[^/\s][^/]*/"
+_ITEM = re.compile(rf"(?:{QUOTED}|{_BRACKETED})(?!\S)|\S+(?:(?:\s+[~/]|,) \S+)*")  # variants stay together
+_SEGMENT_LENGTH = 1.5  # letters: where items are shorter on average, single spaces divide segments
+_TAB_STOP = 8
+
+
+class _Item(NamedTuple):
+    """A word, a gloss or a bracketed form, and the columns of the screen that it covers."""
+
+    text: str
+    start: int
+    end: int
+
+
+def lined_up_rows(text: str) -> list[Row]:
+    """The rows that aren't empty or comments. A gap may be left blank only where the columns line up."""
+    lines = {number: line.expandtabs(_TAB_STOP) for number, line in enumerate(text.split("\n"), 1)}
+    items = {
+        number: _items(line)
+        for number, line in lines.items()
+        if line.strip(BLANKS) and not line.lstrip().startswith(COMMENT_MARKS)
+    }
+    return list(zip(items, _cells(list(items.values())), strict=True)) if items else []
+
+
+def _items(line: str) -> list[_Item]:
+    def column(index: int) -> int:
+        return sum(not combining(letter) for letter in line[:index])
+
+    return [_Item(found[0].strip(BLANKS), column(found.start()), column(found.end())) for found in _ITEM.finditer(line)]
+
+
+def _cells(lines: list[list[_Item]]) -> list[list[str]]:
+    """By the first of these that makes a table: each item a cell, the columns that line up, or wide spaces."""
+    words = [[item.text for item in line] for line in lines]
+    phrases = [_phrases(line) for line in lines]
+    by_phrase = [[phrase.text for phrase in line] for line in phrases]
+    if _are_segments(words):
+        return by_phrase
+    starts = _column_starts(lines)
+    if _are_even(words) and len(starts) <= len(words[0]):
+        return words
+    is_padded = any(len(line) > 1 for line in phrases)
+    if is_padded and all(_fits(line, starts) for line in phrases):
+        return [_under(starts, line) for line in lines]
+    return by_phrase if is_padded and (_are_even(by_phrase) or min(map(len, by_phrase[1:])) > 1) else words
+
+
+def _phrases(line: list[_Item]) -> list[_Item]:
+    """Items that only one space divides are joined."""
+    phrases = line[:1]
+    for item in line[1:]:
+        last = phrases[-1]
+        if item.start - last.end == 1:
+            phrases[-1] = _Item(f"{last.text} {item.text}", last.start, item.end)
+        else:
+            phrases.append(item)
+    return phrases
+
+
+def _are_segments(words: list[list[str]]) -> bool:
+    lengths = [sum(map(str.isalpha, word)) for line in words[1:] for word in line if any(map(str.isalpha, word))]
+    return sum(lengths) < _SEGMENT_LENGTH * len(lengths)
+
+
+def _are_even(rows: Sequence[Sequence[str]]) -> bool:
+    return len(set(map(len, rows))) == 1
+
+
+def _column_starts(lines: list[list[_Item]]) -> list[int]:
+    """Where text starts after a gutter that is blank from top to bottom."""
+    covered = {column for line in lines for item in line for column in range(item.start, item.end)}
+    return sorted(column for column in covered if column - 1 not in covered)
+
+
+def _fits(phrases: list[_Item], starts: list[int]) -> bool:
+    """Whether a gutter runs through each wide space."""
+    return all(
+        bisect_right(starts, before.end - 1) < bisect_right(starts, after.start)
+        for before, after in zip(phrases, phrases[1:], strict=False)
+    )
+
+
+def _under(starts: list[int], line: list[_Item]) -> list[str]:
+    cells: list[list[str]] = [[] for _ in starts]
+    for item in line:
+        cells[bisect_right(starts, item.start) - 1].append(item.text)
+    return [" ".join(cell) for cell in cells]
