@@ -1,11 +1,12 @@
 """How one word lines up with another, and how far apart they are.
 
-`edits` and `distance` treat all segments alike. `best_runs` takes a worth for each segment, and `Neighbourhood` a cost
-for each substitution.
+`edits` and `distance` treat all segments alike. `best_runs` takes a worth for each segment, and `Aligner` and
+`Neighbourhood` a cost for each substitution.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -42,7 +43,7 @@ class Run(NamedTuple):
     length: int
 
 
-def shared_ends(one: Word, other: Word) -> tuple[int, int]:
+def shared_ends(one: Sequence[object], other: Sequence[object]) -> tuple[int, int]:
     """How many segments two words share at the start, and then at the end."""
     most = min(len(one), len(other))
     if one[:most] == other[:most]:
@@ -134,6 +135,77 @@ def _best_link(i: int, j: int, scores: dict[_Match, float]) -> tuple[float, _Mat
             if score > best:
                 best, link = score, (k, m)
     return best, link
+
+
+class Operation(NamedTuple):
+    """One segment inserted, deleted or changed, or two swapped, in a word whose segments are bytes."""
+
+    at: int
+    old: bytes
+    new: bytes
+
+    @property
+    def is_swap(self) -> bool:
+        return len(self.old) == 2
+
+    def applied(self, word: bytes) -> bytes:
+        return word[: self.at] + self.new + word[self.at + len(self.old) :]
+
+
+class Aligner:
+    """The cheapest alignment of two words, remembered. An insertion, a deletion or a swap of neighbours costs 1."""
+
+    def __init__(self, costs: Sequence[Sequence[float]]) -> None:
+        self.costs = costs
+        self.distances = _Distances(self)  # by pair of words: a dictionary, so that many can be looked up at once
+        self.operations = cache(self._operations)
+        self._middle = cache(self._aligned)
+
+    def distance(self, old: bytes, new: bytes) -> float:
+        start, end = shared_ends(old, new)
+        return self._middle(old[start : len(old) - end], new[start : len(new) - end])[0]
+
+    def _operations(self, old: bytes, new: bytes) -> tuple[Operation, ...]:
+        start, end = shared_ends(old, new)
+        _, found = self._middle(old[start : len(old) - end], new[start : len(new) - end])
+        return tuple(Operation(at + start, *change) for at, *change in found)
+
+    def _aligned(self, old: bytes, new: bytes) -> tuple[float, list[Operation]]:
+        table = [[float(j) for j in range(len(new) + 1)]]
+        for i, segment in enumerate(old, 1):
+            above, costs, row = table[-1], self.costs[segment], [float(i)]
+            for j, other in enumerate(new, 1):
+                cost = min(above[j - 1] + costs[other], above[j] + 1, row[-1] + 1)
+                if i > 1 and j > 1 and segment == new[j - 2] and other == old[i - 2]:
+                    cost = min(cost, table[-2][j - 2] + 1)
+                row.append(cost)
+            table.append(row)
+        return round(table[-1][-1], 2), self._traced(old, new, table)
+
+    def _traced(self, old: bytes, new: bytes, table: list[list[float]]) -> list[Operation]:
+        found, i, j = [], len(old), len(new)
+        while i or j:
+            if i and j and table[i][j] == table[i - 1][j - 1] + self.costs[old[i - 1]][new[j - 1]]:
+                taken, given = 1, 1
+            elif i and table[i][j] == table[i - 1][j] + 1:
+                taken, given = 1, 0
+            elif j and table[i][j] == table[i][j - 1] + 1:
+                taken, given = 0, 1
+            else:
+                taken, given = 2, 2
+            i, j = i - taken, j - given
+            if old[i : i + taken] != new[j : j + given]:
+                found.append(Operation(i, old[i : i + taken], new[j : j + given]))
+        return found[::-1]
+
+
+class _Distances(dict[tuple[bytes, bytes], float]):
+    def __init__(self, aligner: Aligner) -> None:
+        self._measure = aligner.distance
+
+    def __missing__(self, pair: tuple[bytes, bytes]) -> float:
+        distance = self[pair] = self._measure(*pair)
+        return distance
 
 
 class Neighbourhood:

@@ -1,0 +1,125 @@
+"""The classes that a rule may name, what each costs, and the slots that it may fill."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Boundary, Class, Element, Matrix, Member, Set, Value
+from wugsmith.engine.sounds.diacritics import feature_of
+from wugsmith.learner.common.natural_classes import NaturalClasses, Term
+from wugsmith.learner.solve import costs
+from wugsmith.learner.solve.sounds import EDGE, Sounds
+from wugsmith.learner.solve.tape import YES, Slot
+
+C, V = Class("C"), Class("V")
+CODA = Set(((C,), (Boundary.WORD,)))
+SECONDARY = tuple(map(feature_of, "ʲʷ"))
+
+# The features of an answer key, the most usual first. In the IPA, those that are in neither list are never used.
+USUAL = (
+    *("sonorant", "voice", "nasal", "continuant", "high", "back", "round", "low", "long", "stress", "tone"),
+    *("coronal", "labial", "strident", "spread-glottis", "consonantal", "dorsal", *SECONDARY),
+)
+MINOR = (
+    *("lateral", "anterior", "tense", "front", "approximant", "delayed-release", "constricted-glottis"),
+    *("distributed", "rhotic", "primary", "retracted", "prenasal"),
+)
+_MOST_TERMS = 3
+_TIE_BREAK = 0.001  # for each place down those lists
+
+
+class Described(NamedTuple):
+    element: Element
+    cost: float
+
+
+class Classes:
+    """A class is a number. `members` has a row for each, and `prices` a row for each slot: infinite if it can't."""
+
+    def __init__(self, sounds: Sounds) -> None:
+        self.sounds = sounds
+        self.values = self._values()
+        found = self._natural()
+        self.elements = [described.element for described in found.values()]
+        members = [np.frombuffer(mask, bool) for mask in found]
+        prices = [described.cost for described in found.values()]
+        self.edge, self.coda, self.yes = range(len(members), len(members) + 3)
+        self.elements += [Boundary.WORD, CODA, Boundary.MORPHEME]
+        codes = np.arange(sounds.size)
+        members += [codes == EDGE, (codes == EDGE) | sounds.is_consonant, codes == YES]
+        self.members = np.array(members)
+        self.weights = self.members.T.astype(np.float32)
+        narrowness = costs.NARROWNESS * (1 - self.members.mean(axis=1))
+        self.prices = self._prices(np.array([*prices, costs.EDGE, costs.CODA, 0]) + narrowness).astype(np.float32)
+
+    def within(self, segments: np.ndarray) -> np.ndarray:
+        """For each class, whether all its members are among these."""
+        inside: np.ndarray = ~(self.members & ~segments).any(axis=1)
+        return inside
+
+    def _values(self) -> dict[Value, float]:
+        """The feature values that tell some of the segments from others, each with its cost."""
+        sounds, known = self.sounds, (*USUAL, *MINOR)
+        values = [value for value in NaturalClasses(sounds.engine, sounds.segments).values if value.feature != "tone"]
+        if sounds.inventory.name in ("ipa", "english"):
+            values = [value for value in values if value.feature in known]
+            values += [Value(mark, sign, sign) for mark, sign in product(SECONDARY, (PLUS, MINUS))]
+        pitches = sorted({sounds.inventory.phone(segment).pitch for segment in sounds.segments} - {0})
+        values += [Value("tone", pitch, pitch) for pitch in pitches]
+        if pitches:
+            values += [Value("tone", MINUS, MINUS), ANY_TONE]
+        priced = {}
+        for value in values:
+            if 0 < sounds.members(Matrix((value,))).sum() < len(sounds.codes):
+                rank = known.index(value.feature) if value.feature in known else len(USUAL)
+                cost = costs.MINOR_FEATURE if value.feature in MINOR else costs.FEATURE
+                priced[value] = cost + _TIE_BREAK * rank
+        return dict(sorted(priced.items(), key=lambda item: item[1]))
+
+    def _natural(self) -> dict[bytes, Described]:
+        """The cheapest description of each class, by its members."""
+        sounds = self.sounds
+        terms: dict[Term, float] = {Member(C): costs.MAJOR_CLASS, Member(V): costs.MAJOR_CLASS}
+        terms |= self.values.items()
+        members = {term: sounds.members(Matrix((term,))) for term in terms}
+        found: dict[bytes, tuple[tuple[Term, ...], float]] = {}
+
+        def offer(mask: np.ndarray, description: tuple[Term, ...], cost: float) -> None:
+            key = mask.tobytes()
+            if mask.any() and (key not in found or cost < found[key][1]):
+                found[key] = description, cost
+
+        for term, cost in terms.items():
+            offer(members[term], (term,), cost)
+        for code in sounds.codes:
+            offer(sounds.members(sounds.base(code)), (Member(sounds.base(code)),), costs.LITERAL)
+        for size in range(1, _MOST_TERMS):
+            shorter = [(key, *found[key]) for key in found if len(found[key][0]) == size]
+            for (key, description, cost), value in product(shorter, self.values):
+                offer(np.frombuffer(key, bool) & members[value], (*description, value), cost + terms[value])
+        return {key: Described(_element(description), cost) for key, (description, cost) in found.items()}
+
+    def _prices(self, own: np.ndarray) -> np.ndarray:
+        sounds, number = self.sounds, np.arange(len(own))
+        segmental = number < self.edge
+        adjacent = np.where(number != self.yes, own, np.inf)
+        vocalic = np.where(self.within(sounds.is_vowel) | (number == self.edge), own, np.inf)
+        question = np.where(number == self.yes, 0, np.inf)
+        accent = question + (costs.DISTANT_ACCENT if sounds.is_accented.any() else np.inf)
+        prices = np.empty((len(Slot), len(own)))
+        prices[Slot.TARGET] = np.where(segmental, own - costs.ANY_TARGET, np.inf)
+        prices[[Slot.LEFT, Slot.RIGHT]] = adjacent
+        prices[[Slot.SECOND_LEFT, Slot.SECOND_RIGHT]] = adjacent + costs.SECOND_NEIGHBOUR
+        prices[[Slot.VOWEL_LEFT, Slot.VOWEL_RIGHT]] = vocalic + costs.NEAREST_VOWEL
+        prices[[Slot.SECOND_VOWEL_LEFT, Slot.SECOND_VOWEL_RIGHT]] = vocalic + costs.SECOND_VOWEL
+        prices[[Slot.PLUS_LEFT, Slot.PLUS_RIGHT]] = question + costs.BOUNDARY
+        prices[[Slot.PLUS_SINCE_VOWEL, Slot.PLUS_BEFORE_VOWEL]] = question + costs.BOUNDARY + costs.NEAREST_VOWEL
+        prices[[Slot.ACCENT_LEFT, Slot.ACCENT_RIGHT]] = accent
+        prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = question + costs.IDENTITY
+        return prices
+
+
+def _element(terms: tuple[Term, ...]) -> Element:
+    first = terms[0]
+    return first.of if len(terms) == 1 and isinstance(first, Member) else Matrix(terms)

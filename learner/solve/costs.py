@@ -1,0 +1,37 @@
+"""Description length. The unit is one feature in a rule; all values are hand-set on the development problems."""
+
+# A rule, and its change.
+RULE = 2.5
+FEATURE = 1.0
+AGREEMENT = 1.4  # for each variable, which states a change and its context at once
+COPY = 2.0  # of a whole neighbour
+LITERAL_CHANGE = 1.2  # and the distance between the two segments, so that small changes are the cheaper
+DELETION = 1.0
+INSERTION = 2.0  # of a vowel, a glide or a glottal
+ODD_INSERTION = 3.5  # of any other consonant
+METATHESIS = 2.0
+ITERATION = 0.3
+UNCONDITIONED = 3.0  # a rule with no context: absolute neutralisation
+ASSIMILATION = -0.6  # for a context that has the value which the change gives
+
+# A class in a rule.
+MAJOR_CLASS = 0.5  # C or V
+MINOR_FEATURE = 1.3  # one that answer keys seldom need
+LITERAL = 1.5
+EDGE = 0.6
+CODA = 0.9  # {C, #}
+ANY_TARGET = 0.8
+NARROWNESS = 0.05  # times the share of segments left out: of two classes that fit, the wider wins
+
+# A place in a rule's context, over and above its class.
+SECOND_NEIGHBOUR = 0.4
+NEAREST_VOWEL = 0.5
+SECOND_VOWEL = 1.2
+BOUNDARY = 1.5
+IDENTITY = 1.0  # a geminate
+DISTANT_ACCENT = 2.0
+
+# The lexicon, and what the rules leave wrong.
+SEGMENT = 0.7
+ACCENT_PLACE = 0.3  # for each bit that it takes to say which of a morpheme's vowels has the stress or tone
+ERROR = 6.0  # for each segment to be inserted or deleted; a substitution is a share of that

@@ -1,0 +1,142 @@
+"""A found rule, in the notation."""
+
+from typing import NamedTuple, assert_never
+
+from wugsmith.engine.grammar import Environment, Rule
+from wugsmith.engine.patterns import (
+    ANY,
+    ANY_TONE,
+    PLUS,
+    STRETCH,
+    Boundary,
+    Capture,
+    Class,
+    Copy,
+    Element,
+    Matrix,
+    Member,
+    Pattern,
+    Repeat,
+    Segment,
+    Set,
+    Value,
+    Variable,
+    head,
+)
+from wugsmith.learner.solve.changes import Change, Kind
+from wugsmith.learner.solve.classes import C, V
+from wugsmith.learner.solve.rules import FoundRule
+from wugsmith.learner.solve.tape import Slot
+
+_CONSONANTS = Repeat((C,))
+_VARIABLES = "αβγ"
+_STRESSED, _TONED = Matrix((Member(V), Value("stress", PLUS, PLUS))), Matrix((ANY_TONE,))
+
+
+class _Side(NamedTuple):
+    """The slots of one side of a context."""
+
+    first: Slot
+    second: Slot
+    plus: Slot
+    same: Slot
+    vowel: Slot
+    second_vowel: Slot
+    plus_among_consonants: Slot
+    accent: Slot
+
+
+_LEFT = _Side(
+    *(Slot.LEFT, Slot.SECOND_LEFT, Slot.PLUS_LEFT, Slot.SAME_LEFT),
+    *(Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL, Slot.ACCENT_LEFT),
+)
+_RIGHT = _Side(
+    *(Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT),
+    *(Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL, Slot.ACCENT_RIGHT),
+)
+
+
+def written_rule(rule: FoundRule) -> Rule:
+    change = rule.change
+    filled = {slot: change.classes.elements[number] for slot, number in rule.conditions}
+    for slot in (_LEFT.vowel, _LEFT.second_vowel, _RIGHT.vowel, _RIGHT.second_vowel):
+        if slot in filled:
+            filled[slot] = _as_vowel(filled[slot])
+    variables = tuple(map(Variable, _VARIABLES, change.agreeing))
+    if change.source is not None:
+        is_vowel = change.source in (_LEFT.vowel, _RIGHT.vowel)
+        source = filled.get(change.source, V if is_vowel else ANY)
+        filled[change.source] = _with_terms(source, variables) if variables else Capture(source, 1)
+    target: Pattern = (filled.get(Slot.TARGET, ANY),) if change.width else ()
+    if _LEFT.same in filled or _RIGHT.same in filled:
+        target = (Capture(target[0], 1),)
+    accent = _accent(change)
+    left, right = _outwards(_LEFT, filled, accent)[::-1], _outwards(_RIGHT, filled, accent)
+    if change.kind is Kind.METATHESIS:
+        target, right = (Capture(target[0], 1), Capture(_uncaptured(right[0]), 2)), right[1:]
+    environments = (Environment(left, right),) if left or right else ()
+    return Rule(target, _written_change(change, variables), environments, repeat=rule.iterative)
+
+
+def _written_change(change: Change, variables: tuple[Variable, ...]) -> Pattern:
+    match change.kind:
+        case Kind.DELETION:
+            return ()
+        case Kind.METATHESIS:
+            return Copy(2), Copy(1)
+        case Kind.SUBSTITUTION | Kind.INSERTION:
+            if change.literal is not None:
+                literal = Segment(change.classes.sounds.text(change.literal))
+                return (_with_terms(literal, variables) if variables else literal,)
+            return (Matrix((*change.values, *variables)),) if change.values or variables else (Copy(1),)
+        case _:
+            assert_never(change.kind)
+
+
+def _outwards(side: _Side, filled: dict[Slot, Element], accent: Element) -> Pattern:
+    """One side of the context, from the target outwards."""
+    if side.accent in filled:
+        return STRETCH, accent
+    pattern: list[Element] = []
+    if filled.keys() & {side.vowel, side.second_vowel, side.plus_among_consonants}:
+        if side.plus_among_consonants in filled:
+            pattern += [_CONSONANTS, Boundary.MORPHEME]
+        if side.vowel in filled or side.second_vowel in filled:
+            pattern += [_CONSONANTS, filled.get(side.vowel, V)]
+        if side.second_vowel in filled:
+            pattern += [_CONSONANTS, filled[side.second_vowel]]
+        return tuple(pattern)
+    if side.plus in filled:
+        pattern.append(Boundary.MORPHEME)
+    if side.same in filled:
+        pattern.append(Copy(1))
+    elif side.first in filled or side.second in filled:
+        first = filled.get(side.first, ANY)
+        pattern.append(C if isinstance(first, Set) and side.second in filled else first)
+    if side.second in filled:
+        pattern.append(filled[side.second])
+    return tuple(pattern)
+
+
+def _accent(change: Change) -> Element:
+    sounds = change.classes.sounds
+    kinds = [kind for kind in (_STRESSED, _TONED) if sounds.members(kind).any()]
+    return kinds[0] if len(kinds) == 1 else Set(tuple((kind,) for kind in kinds))
+
+
+def _as_vowel(element: Element) -> Element:
+    """With V in its matrix, since a consonant that the data lack might have the same features."""
+    if isinstance(element, Matrix) and head(element) is element:
+        return Matrix((Member(V), *element.terms))
+    return element
+
+
+def _with_terms(element: Element, terms: tuple[Variable, ...]) -> Matrix:
+    if isinstance(element, Matrix):
+        return Matrix((*element.terms, *terms))
+    assert isinstance(element, Segment | Class)
+    return Matrix((Member(element), *terms))
+
+
+def _uncaptured(element: Element) -> Element:
+    return element.element if isinstance(element, Capture) else element

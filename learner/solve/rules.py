@@ -1,0 +1,113 @@
+"""A rule as the search holds it: a change, and a class in each of a few slots."""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from wugsmith.engine.batch.arrays import Ints, leftmost_longest
+from wugsmith.learner.solve import costs
+from wugsmith.learner.solve.changes import GONE, STAYS, Change, Kind
+from wugsmith.learner.solve.tape import Slot, Tape
+
+Conditions: TypeAlias = tuple[tuple[Slot, int], ...]  # slots, in order, each with its class
+
+# One side of a context is written in one of these ways, so it can't have slots of two of them.
+_LEFT_SHAPES = (
+    {Slot.LEFT, Slot.SECOND_LEFT, Slot.PLUS_LEFT, Slot.SAME_LEFT},
+    {Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL},
+    {Slot.ACCENT_LEFT},
+)
+_RIGHT_SHAPES = (
+    {Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT},
+    {Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL},
+    {Slot.ACCENT_RIGHT},
+)
+_RIVALS = ({Slot.LEFT, Slot.SAME_LEFT}, {Slot.RIGHT, Slot.SAME_RIGHT}, {Slot.SAME_LEFT, Slot.SAME_RIGHT})
+_MOST_PASSES = 8  # of an iterative rule
+
+
+class FoundRule(NamedTuple):
+    change: Change
+    conditions: Conditions
+    iterative: bool = False
+
+    @property
+    def cost(self) -> float:
+        return _cost(self)
+
+    def apply(self, tape: Tape) -> Tape:
+        for _ in range(_MOST_PASSES if self.iterative else 1):
+            before, tape = tape, self._once(tape)
+            if tape is before:
+                break
+        return tape
+
+    def _once(self, tape: Tape) -> Tape:
+        change = self.change
+        sites = meeting(tape, change, self.conditions, tape.sites(change.width))
+        images = images_at(tape, change, sites)
+        acts = images != STAYS
+        if change.kind is Kind.SUBSTITUTION:
+            acts &= images != tape.codes.take(sites)
+        sites, images = sites[acts], images[acts]
+        if not len(sites):
+            return tape
+        if change.kind is Kind.INSERTION:
+            follows_plus = any(slot is Slot.PLUS_LEFT for slot, _ in self.conditions)
+            gaps = tape.at.take(sites) if follows_plus else tape.at.take(sites - 1) + 1
+            return Tape(tape.goal, np.insert(tape.raw, gaps, images))
+        raw = tape.raw.copy()
+        if change.kind is Kind.METATHESIS:
+            apart = leftmost_longest(sites, sites + 2)
+            sites, images = sites.take(apart), images.take(apart)
+            raw[tape.at.take(sites + 1)] = tape.codes.take(sites)
+        raw[tape.at.take(sites)] = images
+        if change.kind is Kind.DELETION:
+            raw = np.delete(raw, tape.at.take(sites[images == GONE]))
+        return Tape(tape.goal, raw)
+
+
+def meeting(tape: Tape, change: Change, conditions: Conditions, sites: Ints) -> Ints:
+    for slot, number in conditions:
+        sites = sites[change.classes.members[number].take(tape.slot(slot, change.width).take(sites))]
+    return sites
+
+
+def images_at(tape: Tape, change: Change, sites: Ints) -> Ints:
+    targets = tape.codes.take(sites)
+    if change.source is None:
+        return change.images[:, 0].take(targets)
+    images: Ints = change.images[targets, tape.slot(change.source, change.width).take(sites)]
+    return images
+
+
+def open_slots(change: Change, conditions: Conditions) -> tuple[Slot, ...]:
+    """The slots that a further condition could have."""
+    return _open_slots(change.source, frozenset(slot for slot, _ in conditions))
+
+
+@cache
+def _open_slots(source: Slot | None, filled: frozenset[Slot]) -> tuple[Slot, ...]:
+    used = filled if source is None else filled | {source}
+    return tuple(slot for slot in Slot if slot not in filled and _go_together({*used, slot}))
+
+
+def _go_together(slots: set[Slot]) -> bool:
+    def is_one(shapes: Iterable[set[Slot]]) -> bool:
+        return sum(bool(shape & slots) for shape in shapes) <= 1
+
+    return is_one(_LEFT_SHAPES) and is_one(_RIGHT_SHAPES) and not any(rivals <= slots for rivals in _RIVALS)
+
+
+def _cost(rule: FoundRule) -> float:
+    change = rule.change
+    cost = costs.RULE + change.base_cost + sum(change.prices.item(condition) for condition in rule.conditions)
+    if change.width:
+        cost += costs.ANY_TARGET
+    if change.source is None and all(slot is Slot.TARGET for slot, _ in rule.conditions):
+        cost += costs.UNCONDITIONED
+    if rule.iterative and change.source is None:
+        cost += costs.ITERATION
+    return round(cost, 3)
