@@ -11,10 +11,12 @@ from wugsmith.tables.rows import BLANKS, Row
 # A gloss may hold an apostrophe, but not one that starts a word: that is a second form with a glottal stop or stress.
 QUOTED = r"""['‘’`"“„](?:(?!\s['‘`"“]).)+?['’"”“]"""
 COMMENT_MARKS = ("%", "# ")
+RULING = "-=:+_—–`"  # what a line across a table is drawn with, or a fence in Markdown
 
 _BRACKETED = r"\[[^][]*\]|/[^/\s][^/]*/"
 _ITEM = re.compile(rf"(?:{QUOTED}|{_BRACKETED})(?!\S)|\S+(?:(?:\s+[~/]|,) \S+)*")  # variants stay together
-_SEGMENT_LENGTH = 1.5  # letters: where items are shorter on average, single spaces divide segments
+_TITLE = re.compile(r"(?!.*\S\s{2,}\S)[A-Z].*(:| \d+\b).*")  # as in `Problem 3` or `Polish: nouns`
+_SEGMENT_LENGTH = 1.25  # letters: where items are shorter on average, single spaces divide segments
 _TAB_STOP = 8
 
 
@@ -28,13 +30,14 @@ class _Item(NamedTuple):
 
 def lined_up_rows(text: str) -> list[Row]:
     """The rows that aren't empty or comments. A gap may be left blank only where the columns line up."""
-    lines = {number: line.expandtabs(_TAB_STOP) for number, line in enumerate(text.split("\n"), 1)}
-    items = {
-        number: _items(line)
-        for number, line in lines.items()
-        if line.strip(BLANKS) and not line.lstrip().startswith(COMMENT_MARKS)
-    }
-    return list(zip(items, _cells(list(items.values())), strict=True)) if items else []
+    lines = [
+        (number, line.expandtabs(_TAB_STOP))
+        for number, line in enumerate(text.split("\n"), 1)
+        if line.strip(BLANKS + RULING) and not line.lstrip().startswith(COMMENT_MARKS)
+    ]
+    titles = [(number, [line.strip(BLANKS)]) for number, line in lines[:1] if _TITLE.fullmatch(line)]
+    items = {number: _items(line) for number, line in lines[len(titles) :]}
+    return [*titles, *zip(items, _cells(list(items.values())), strict=True)] if items else titles
 
 
 def _items(line: str) -> list[_Item]:
@@ -57,7 +60,7 @@ def _cells(lines: list[list[_Item]]) -> list[list[str]]:
     is_padded = any(len(line) > 1 for line in phrases)
     if is_padded and all(_fits(line, starts) for line in phrases):
         return [_under(starts, line) for line in lines]
-    return by_phrase if is_padded and (_are_even(by_phrase) or min(map(len, by_phrase[1:])) > 1) else words
+    return by_phrase if all(len(line) > 1 for line in phrases) else words
 
 
 def _phrases(line: list[_Item]) -> list[_Item]:

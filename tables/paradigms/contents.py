@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.tables.columns import key
-from wugsmith.tables.lined_up import QUOTED
+from wugsmith.tables.paradigms.forms import is_quoted
 from wugsmith.tables.paradigms.headings import Holds, holds, is_term
 from wugsmith.tables.paradigms.likeness import UNLIKE, column_likeness, letters
 from wugsmith.tables.table import Table
@@ -55,7 +55,7 @@ def _unless_empty(table: Table, index: int, kind: Holds) -> Holds:
 
 def _by_look(table: Table, index: int) -> Holds:
     texts = _texts(table, index)
-    if sum(bool(re.fullmatch(QUOTED, text)) for text in texts) * 2 > len(texts):
+    if sum(map(is_quoted, texts)) * 2 > len(texts):
         return Holds.GLOSSES
     if all(not letters(text) or _NUMBERING.fullmatch(text) for text in texts):
         return Holds.OTHER

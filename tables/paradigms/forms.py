@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from typing import NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
@@ -26,9 +27,18 @@ class Form(NamedTuple):
 
 def column_forms(table: Table, index: int) -> list[Form | None]:
     """None for a gap."""
-    named = Table(table.header, table.rows, table.source, table.lines, {"form": index}, table.delimiter)
-    named.check_words("form")
-    return [_form(text, table.place_at(row, index)) for row, text in enumerate(table.cells(index))]
+    replace(table, roles={"form": index}).check_words("form")
+    forms = [_form(text, table.place_at(row, index)) for row, text in enumerate(table.cells(index))]
+    _check_spaces([form for form in forms if form])
+    return forms
+
+
+def _check_spaces(forms: list[Form]) -> None:
+    """Spaces may divide the segments of a whole column."""
+    spaced = [form for form in forms if " " in form.text]
+    if spaced and len(spaced) * 2 <= len(forms):
+        hint = "Give each cell one form. If this is one, close up the space."
+        raise WugsmithError(f"{spaced[0].text} has a space in it, so it could be two forms", spaced[0].place, hint)
 
 
 def _form(typed: str, place: Place) -> Form | None:
@@ -43,6 +53,9 @@ def _form(typed: str, place: Place) -> Form | None:
     if _VARIANTS.search(text):
         hint = "Keep one of them, or give each variant a row of its own."
         raise WugsmithError(f"{text} is more than one form, and a cell takes only one", place, hint)
+    if text.startswith("*"):
+        hint = "The table takes only attested forms. Delete the star, or write - for a gap."
+        raise WugsmithError(f"{text} is starred", place, hint)
     whole = " ".join(_BOUNDARY.sub("", text).split())
     if not whole:
         raise WugsmithError(f"{text} has no sounds in it", place, "For a gap, write - alone.")
@@ -56,4 +69,8 @@ def label(text: str) -> str:
 
 
 def unquoted(gloss: str) -> str:
-    return gloss[1:-1].strip() if re.fullmatch(QUOTED, gloss) else gloss
+    return gloss[1:-1].strip() if is_quoted(gloss) else gloss
+
+
+def is_quoted(text: str) -> bool:
+    return bool(re.fullmatch(QUOTED, text))

@@ -8,7 +8,8 @@ from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.wording import counted
 from wugsmith.tables.columns import Naming, key
 from wugsmith.tables.layout import OPENING_ROWS, find_layout
-from wugsmith.tables.lined_up import COMMENT_MARKS
+from wugsmith.tables.lined_up import COMMENT_MARKS, RULING
+from wugsmith.tables.paradigms.forms import is_quoted
 from wugsmith.tables.paradigms.headings import Holds, holds, is_term, is_unlike_a_form, names_a_role
 from wugsmith.tables.paradigms.likeness import are_alike, letters
 from wugsmith.tables.reader import Sheet
@@ -26,6 +27,10 @@ class _Top(NamedTuple):
 def grid_of(sheet: Sheet, naming: Naming, has_header: bool | None, cells: Collection[str]) -> Table:
     """A table whose headings are empty where nothing names a column. `cells` are headings to expect."""
     rows = [(line, texts) for line, texts in sheet.rows if _is_content(texts)]
+    notes = []
+    if sheet.delimiter == "\t" and _is_padded_with_tabs(rows):
+        rows = [(line, [text for text in texts if text]) for line, texts in rows]
+        notes.append("Read each run of tabs as one, since that gives every row as many cells.")
     expected = {key(name) for name in (*naming.names, *naming.picks.values(), *cells)}
     if sheet.header is None:
         header, start = _top(sheet, rows, naming, has_header, expected)
@@ -34,11 +39,12 @@ def grid_of(sheet: Sheet, naming: Naming, has_header: bool | None, cells: Collec
     body = [(line, texts) for line, texts in rows[start:] if texts != header]
     if not body:
         raise WugsmithError(f"{sheet.name} has no forms", hint="Give a row to each lemma, and a column to each cell.")
-    names = naming.names or header
+    names = naming.names or _with_glosses(header, body)
     count = len(names) or _usual_width(sheet, body)
     _check_widths(sheet, body, _padded(names, count))
     titles = start - 1 if header else start
-    notes = [f"Left out {counted(titles, 'row')} above the table."] if titles > 0 else []
+    if titles > 0:
+        notes.append(f"Left out {counted(titles, 'row')} above the table.")
     return Table(
         _padded(names, count),
         [_padded(texts, count) for _, texts in body],
@@ -53,7 +59,23 @@ def grid_of(sheet: Sheet, naming: Naming, has_header: bool | None, cells: Collec
 def _is_content(texts: list[str]) -> bool:
     """Not a comment, nor a line that is ruled across the table."""
     is_comment = filled(texts) == 1 and texts[0].startswith(COMMENT_MARKS)
-    return not is_comment and any(text.strip("-=:+_—– ") for text in texts)
+    return not is_comment and any(text.strip(RULING) for text in texts)
+
+
+def _is_padded_with_tabs(rows: list[Row]) -> bool:
+    """Whether the rows are of several lengths, but only by their empty cells."""
+    lengths, counts = {len(texts) for _, texts in rows}, {filled(texts) for _, texts in rows}
+    return len(lengths) > 1 and len(counts) == 1 and all(texts[0] and texts[-1] for _, texts in rows)
+
+
+def _with_glosses(header: list[str], rows: list[Row]) -> list[str]:
+    """A header often leaves out a column of quoted glosses."""
+    longer = [texts for _, texts in rows if width(texts) == len(header) + 1]
+    if header and longer and all(is_quoted(texts[len(header)]) for texts in longer):
+        return [*header, "gloss"]
+    if header and longer and all(is_quoted(texts[0]) for texts in longer):
+        return ["gloss", *header]
+    return header
 
 
 def _given_header(names: list[str]) -> list[str]:
@@ -99,10 +121,13 @@ def _is_title(texts: list[str]) -> bool:
 def _is_header(first: list[str], below: list[list[str]], expected: set[str]) -> bool | None:
     """None if there is no telling."""
     texts = [text for text in first if text]
-    if all(key(text) in expected or is_term(text) for text in texts) and (len(texts) > 1 or names_a_role(texts[0])):
+    terms = [text for text in texts if not is_quoted(text) and (key(text) in expected or is_term(text))]
+    if (len(terms) > 1 and len(terms) * 2 > len(texts)) or (len(texts) == 1 and names_a_role(texts[0])):
         return True
     if any(key(text) in expected or holds(text) in (Holds.LEMMAS, Holds.GLOSSES) for text in texts if len(text) > 1):
         return True
+    if any(map(is_quoted, texts)) and any(is_quoted(text) for row in below for text in row):
+        return False
     if any(_stands_out(text, [cell_at(row, index) for row in below]) for index, text in enumerate(first)):
         return sum(map(is_unlike_a_form, texts)) > 1 or not are_alike(texts) or None
     if are_alike(texts) or not any(map(are_alike, below)) or len(list(filter(letters, texts))) < 2:

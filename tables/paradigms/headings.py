@@ -34,7 +34,7 @@ _SHORT = 3  # letters: a heading such as `no` or `ur` is as likely to be a word
 _TERMS = re.compile(
     r"sg|pl|du|sing|plur|nom|acc|gen|dat|abl|loc|voc|ins|inst|instr|erg|abs|obl|poss|def|indef|dim|masc|fem|neut"
     r"|pst|prs|pres|fut|inf|imp|ind|subj|sbjv|pfv|ipfv|perf|prog|pass|caus|neg|ptcp|adj|adv"
-    r"|singular|plural|dual|masculine|feminine|neuter|(in)?definite|(non-?)?(past|future)|present|(im)?perfect|aorist"
+    r"|singular|plural|dual|masculine|feminine|neuter|(in)?definite|non|(non)?(past|future)|present|(im)?perfect|aorist"
     r"|preterite?|participle|gerund|conditional|oblique|construct|(un)?possessed|[a-z]{2,}([ast]t|ss|ct|ut|it)ive"
     r"|dative|active|passive|essive|reflexive|root|base|bare|plain|citation|isolation|(un)?(suffix|prefix|inflect)ed"
     r"|noun|verb|adjective|adverb|first|second|third|person|my|your|his|her|our|their|you|she|they|the|with"
@@ -53,7 +53,8 @@ def names_a_role(text: str) -> bool:
 
 def is_term(text: str) -> bool:
     """Whether a text has a word of grammar in it, as `gen. sg.` and `1sg` do."""
-    return holds(text) is not None or any(map(_TERMS.fullmatch, re.findall(r"[^\W\d_]+", text.casefold())))
+    words = re.findall(r"[^\W\d_]+(?:-[^\W\d_]+)*", text.casefold())
+    return holds(text) is not None or any(all(map(_TERMS.fullmatch, word.split("-"))) for word in words)
 
 
 def is_unlike_a_form(text: str) -> bool:
