@@ -51,8 +51,12 @@ def laid_out(draft: Draft, explanations: Explanations | None = None) -> Grammar:
 
 
 def _comments(sentences: Sequence[str], gap: bool = False) -> list[Statement]:
-    texts = [text for sentence in sentences for text in wrap(sentence, WIDTH, break_on_hyphens=False)]
+    texts = [text for sentence in sentences for text in _wrapped(sentence)]
     return [Comment(text, gap=gap and number == 0) for number, text in enumerate(texts)]
+
+
+def _wrapped(sentence: str) -> list[str]:
+    return wrap(sentence, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def _own_lines(draft: Draft) -> list[Statement]:

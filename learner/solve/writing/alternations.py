@@ -1,0 +1,120 @@
+"""The pairs of forms that show a rule at work: one morpheme, changed in one form and unchanged in the other."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from wugsmith.engine.derivation import Engine
+from wugsmith.learner.common.sound_changes import NOTHING, SoundChange
+from wugsmith.learner.solve.writing.histories import History, Morpheme, Slot, Slots
+
+_MOST_TRIED = 200  # changes of one kind that are searched for a pair; and forms that are searched for its other half
+_MOST_PARTNERS = 3  # unchanged forms for each change
+_MOST_OF_A_KIND = 12  # alternations
+
+
+class Site(NamedTuple):
+    """A segment of a surface form, or a gap between two."""
+
+    history: History
+    start: int
+    end: int
+
+
+class Alternation(NamedTuple):
+    old: str
+    new: str
+    morpheme: Morpheme
+    opposite: Morpheme  # the underlying form that the opposite rule would start from
+    changed: History
+    unchanged: Site
+
+    def text(self, engine: Engine) -> str:
+        """`/poroɡ/: porok ~ poroɡa`."""
+        return f"{self.morpheme.text(engine)}: {self.pair}"
+
+    @property
+    def pair(self) -> str:
+        return f"{self.changed.form.text} ~ {self.unchanged.history.form.text}"
+
+
+class _Application(NamedTuple):
+    history: History
+    before: Slots
+    change: SoundChange
+
+
+class Evidence:
+    """The histories, by the morphemes that they hold and by the rules that change them. The plainest come first."""
+
+    def __init__(self, histories: Sequence[History]) -> None:
+        self.histories = sorted(histories, key=lambda history: len(history.steps))
+        self.holding: dict[Morpheme, list[History]] = defaultdict(list)
+        self._applications: dict[int, list[_Application]] = defaultdict(list)
+        for history in self.histories:
+            for morpheme in history.morphemes:
+                self.holding[morpheme].append(history)
+            for position, before, changes in history.steps:
+                self._applications[position] += [_Application(history, before, change) for change in changes]
+
+    def undergoer(self, position: int) -> History | None:
+        """The plainest form that a rule changes."""
+        return next((application.history for application in self._applications[position]), None)
+
+    def alternations(self, position: int) -> list[Alternation]:
+        """Some for each kind of change that a rule makes."""
+        kinds: dict[tuple[str, str], list[_Application]] = defaultdict(list)
+        for application in self._applications[position]:
+            kinds[application.change.old, application.change.new].append(application)
+        found: list[Alternation] = []
+        for applications in kinds.values():
+            pairs = (pair for one in applications[:_MOST_TRIED] for pair in islice(self._pairs(one), _MOST_PARTNERS))
+            found += islice(pairs, _MOST_OF_A_KIND)
+        return sorted(found, key=_obscurity)
+
+    def _pairs(self, application: _Application) -> Iterator[Alternation]:
+        history, before, change = application
+        if change.old == NOTHING:
+            yield from self._pairs_for_insertion(application)
+            return
+        slot = before[len(change.left)]
+        if slot.place is None or not slot.is_faithful or not _shows(history, slot, change.new):
+            return
+        opposite = slot.morpheme.edited(slot.place, slot.place + 1, change.new)
+        for other in self.holding[slot.morpheme][:_MOST_TRIED]:
+            at = other.find(slot)
+            if at is not None and other.surface[at].is_faithful:
+                yield Alternation(change.old, change.new, slot.morpheme, opposite, history, Site(other, at, at + 1))
+
+    def _pairs_for_insertion(self, application: _Application) -> Iterator[Alternation]:
+        """The gap is known by a segment beside it: an affix's, if it touches one."""
+        history, before, change = application
+        gap = len(change.left)
+        beside = [(before[at], gap - at) for at in (gap - 1, gap) if 0 <= at < len(before)]
+        for slot, offset in sorted(beside, key=lambda one: one[0].morpheme.kind == "stem")[:1]:
+            if slot.place is None:
+                continue
+            opposite = slot.morpheme.edited(slot.place + offset, slot.place + offset, change.new)
+            for other in self.holding[slot.morpheme][:_MOST_TRIED]:
+                at = other.find(slot)
+                if at is not None and _is_closed(other.surface, at + offset):
+                    site = Site(other, at + offset, at + offset)
+                    yield Alternation(NOTHING, change.new, slot.morpheme, opposite, history, site)
+
+
+def _shows(history: History, slot: Slot, new: str) -> bool:
+    """Whether no later rule has hidden the change."""
+    at = history.find(slot)
+    return new == (NOTHING if at is None else history.surface[at].segment)
+
+
+def _is_closed(slots: Slots, gap: int) -> bool:
+    """Whether nothing was inserted here."""
+    return all(slot.place is not None for slot in slots[max(gap - 1, 0) : gap + 1])
+
+
+def _obscurity(alternation: Alternation) -> tuple[int, bool]:
+    """The best pair shows no other rule, and is from one paradigm."""
+    steps = len(alternation.changed.steps) + len(alternation.unchanged.history.steps)
+    return steps, alternation.morpheme.kind != "stem"
