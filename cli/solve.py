@@ -123,5 +123,5 @@ def _size(answer: "Answer") -> str:
 
 
 def _show(runners_up: Sequence["Answer"], best: "Answer") -> None:
-    for rank, answer in enumerate(runners_up, 1):
-        say(f"Alternative {rank} costs {answer.cost:.1f}, against {best.cost:.1f}:\n{indent(answer.summary, '  ')}")
+    for rank, answer in enumerate(runners_up, 2):
+        say(f"Analysis {rank} costs {answer.cost:.1f}, against {best.cost:.1f}:\n{indent(answer.summary, '  ')}")

@@ -9,7 +9,7 @@ from unicodedata import combining
 from wugsmith.tables.rows import BLANKS, Row
 
 # A gloss may hold an apostrophe, but not one that starts a word: that is a second form with a glottal stop or stress.
-QUOTED = r"""['‘’`"“„](?:(?!\s['‘`"“]).)+?['’"”“]"""
+QUOTED = r"""(?:['‘’`](?:(?!\s['‘`]).)+?['’]|["“„](?:(?!\s["“]).)+?["”“])"""
 COMMENT_MARKS = ("%", "# ")
 RULING = "-=:+_—–`"  # what a line across a table is drawn with, or a fence in Markdown
 

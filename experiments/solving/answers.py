@@ -79,7 +79,7 @@ def _of_paradigms(request: Request, problem: Problem, progress: Progress, tell: 
     best, *runners_up = solutions
     grammar, notes = written(problem, best, runners_up)
     grammars = [_finished(grammar, request, problem)]
-    for rank, solution in enumerate(runners_up, 1):
+    for rank, solution in enumerate(runners_up, 2):
         grammars.append(_finished(written(problem, solution).grammar, request, problem, rank))
     for note in notes:
         tell(note)
@@ -91,8 +91,8 @@ def _of_paradigms(request: Request, problem: Problem, progress: Progress, tell: 
     ]
 
 
-def _finished(grammar: Grammar, request: Request, problem: Problem, rank: int = 0) -> Grammar:
-    """Under its heading, and proofread. The best grammar has the rank 0."""
+def _finished(grammar: Grammar, request: Request, problem: Problem, rank: int = 1) -> Grammar:
+    """Under its heading, and proofread. The best grammar has the rank 1."""
     first, *rest = grammar.statements
     grammar = Grammar((*map(Comment, _heading(request, problem, rank)), replace(first, gap=True), *rest))
     check_readable(grammar, _pairs(problem, grammar))
@@ -110,7 +110,7 @@ def _heading(request: Request, problem: Problem, rank: int) -> list[str]:
         *(("--compare", group) for group in request.compare),
         ("--alternatives", request.alternatives or None),
     ]
-    found = f"Alternative {rank}, solved" if rank else "Solved"
+    found = f"Analysis {rank}, solved" if rank > 1 else "Solved"
     return [f"{found} from {data} (checksum {checksum(rows)}) by", *command_lines("solve", request.source.table, flags)]
 
 

@@ -8,7 +8,7 @@ from wugsmith.tables.paradigms.likeness import letters
 
 _SHORT = 3  # segments: a stem of no more may alternate in every one of them
 _TINY = 2  # segments: a stem of no more may be a vowel that merges with its affix
-_NEAR = 2  # features in which two alternants of a short stem's segment may differ, as t and s, or o and u do
+_NEAR = 3  # features in which two alternants of a short stem's segment may differ, as t and s do
 
 
 def check_related(inventory: Inventory, paradigm: Paradigm) -> None:
@@ -36,6 +36,8 @@ def _are_related(inventory: Inventory, one: Word, other: Word) -> bool:
 
 
 def _are_near(inventory: Inventory, one: str, other: str) -> bool:
+    """Of two consonants. Any two vowels are so near that it shows nothing."""
+    if inventory.name == "letters" or any(inventory.value(segment, "syllabic") for segment in (one, other)):
+        return False
     segmental = [name for name in inventory.names if name not in (*inventory.suprasegmentals, "long")]
-    differences = sum(inventory.value(one, name) != inventory.value(other, name) for name in segmental)
-    return inventory.name != "letters" and differences <= _NEAR
+    return sum(inventory.value(one, name) != inventory.value(other, name) for name in segmental) <= _NEAR

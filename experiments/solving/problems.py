@@ -35,7 +35,7 @@ def read_problem(source: Source, header: bool | None, given: Grammar | None, tel
             lemma,
             tuple(words[form.text] if form else None for form in row.forms),
             tuple(form.text if form else "" for form in row.forms),
-            row.gloss,
+            "" if row.gloss == lemma else row.gloss,
             row.place,
         )
         for lemma, row in zip(_lemmas(table.rows, tell), table.rows, strict=True)

@@ -11,9 +11,9 @@ _STEMS_SHOWN = 5
 def summary(grammar: Grammar, best: Grammar) -> str:
     """The affixes and the rules, each on a line, and the entries that the best grammar lacks."""
     printer = Printer(grammar)
-    affixes = [printer.change(rule) for rule in grammar.rules if rule.affix]
+    affixes = _affixes(grammar)
     lines = [" ".join(printer.rule(rule).split()) for rule in grammar.rules if not rule.affix] or ["no rules"]
-    if affixes and affixes != [printer.change(rule) for rule in best.rules if rule.affix]:
+    if affixes and affixes != _affixes(best):
         lines.append(f"affixes: {', '.join(affixes)}")
     shared = set(map(_uncommented, best.entries))
     entries = [entry for entry in map(_uncommented, grammar.entries) if entry not in shared]
@@ -23,6 +23,15 @@ def summary(grammar: Grammar, best: Grammar) -> str:
     if shown:
         lines.append(f"stems: {', '.join(shown)}")
     return "\n".join(lines)
+
+
+def _affixes(grammar: Grammar) -> list[str]:
+    printer = Printer(grammar)
+    return [
+        f"{printer.change(rule)}-" if rule.affix == "prefix" else f"-{printer.change(rule)}"
+        for rule in grammar.rules
+        if rule.affix
+    ]
 
 
 def _uncommented(entry: Entry) -> Entry:

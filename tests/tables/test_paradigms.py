@@ -86,9 +86,9 @@ def test_what_is_told_by_its_look_is_noted(read):
 
 
 def test_a_glottal_stop_opens_no_gloss(read):
-    table = read("'ama 'amata 'dog'\nt'ik t'ikta 'cat's eye'\n")
+    table = read("'ama 'amata 'dog'\nt'ik t'ikta 'cat's \"eye\"'\n")
     assert forms(table) == [("'ama", "'amata"), ("t'ik", "t'ikta")]
-    assert [row.gloss for row in table.rows] == ["dog", "cat's eye"]
+    assert [row.gloss for row in table.rows] == ["dog", 'cat\'s "eye"']
 
 
 @pytest.mark.parametrize(
