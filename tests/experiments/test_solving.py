@@ -123,9 +123,9 @@ def test_gaps_are_filled_by_each_stem_that_would_differ():
 
 
 def test_the_stems_that_a_gap_hides_are_found_unless_the_entry_is_the_users():
-    grammar, rows = wugsmith.read(DEVOICING + "gol /ɡol/"), [HEADER, ("mik", "-")]
-    assert filled_table(problem(rows), grammar, [[]])["pl"] == ["miki or miɡi"]
-    assert filled_table(problem(rows, given=grammar), grammar, [[]])["pl"] == ["miki"]
+    grammar, rows = wugsmith.read(DEVOICING + "gol /ɡol/"), [HEADER, ("mik", "-"), ("lat", "ladi")]
+    assert filled_table(problem(rows), grammar, [[], []])["pl"] == ["miki or miɡi", "ladi"]
+    assert filled_table(problem(rows, given=grammar), grammar, [[], []])["pl"] == ["miki", "ladi"]
 
 
 def test_a_summary_has_the_rules_and_what_else_differs():
