@@ -2,17 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from enum import Enum
-from typing import assert_never
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
-from wugsmith.engine.patterns import PLUS, Boundary, Copy, Matrix, Pattern, Repeat, Value, Variable, walk
+from wugsmith.engine.patterns import PLUS, Boundary, Copy, Matrix, Value, Variable, walk
 from wugsmith.engine.sounds.features import long_name
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.names import change_name, letters
 from wugsmith.learner.common.shift_names import manner, shift_name
+from wugsmith.learner.common.sides import Side, contexts, reaches_far
 from wugsmith.learner.common.sound_changes import NOTHING, SoundChange, sound_changes
 
 HARMONY = "harmony"  # how the name of every harmony ends
@@ -33,39 +32,18 @@ _ASSIMILATIONS = {"voice": "voicing", "place": "place", "laryngeal": "laryngeal"
 _DISSIMILATING = ("lateral", "continuant", "spread-glottis", "voice", "labial")
 
 
-class Side(Enum):
-    LEFT = "left"
-    RIGHT = "right"
+def named(engine: Engine, rule: Rule, seen: Iterable[tuple[Word, Word]], accent_is_stress: bool = False) -> str:
+    """`seen` has words as they were before and after the rule. Two rules may get one name: see `names.Names`.
 
-
-def named(engine: Engine, rule: Rule, seen: Iterable[tuple[Word, Word]]) -> str:
-    """`seen` has words as they were before and after the rule. Two rules may get one name: see `names.Names`."""
+    Many tables write stress with an acute, which the engine reads as a tone. `accent_is_stress` says so.
+    """
     words = list(dict.fromkeys((word, result) for word, result in seen if word != result))[:_MOST_WORDS]
     changes = [change for word, result in words for change in _first_pass(rule, sound_changes(word, result))]
     if not changes:
         return "rule"
     if len(rule.target) > 1 and all(sorted(word) == sorted(result) for word, result in words):
         return "metathesis"
-    return _Process(engine.inventory, rule, changes).name() or _by_letters(changes)
-
-
-def contexts(rule: Rule, side: Side) -> list[Pattern]:
-    """What the rule's environments ask for on one side, from the focus outwards."""
-    match side:
-        case Side.LEFT:
-            return [left[::-1] for left, _ in rule.environments if left]
-        case Side.RIGHT:
-            return [right for _, right in rule.environments if right]
-        case _:
-            assert_never(side)
-
-
-def reaches_far(rule: Rule, side: Side) -> bool:
-    """Whether the rule looks past its neighbours on that side, as `V C0 _` does."""
-    patterns = contexts(rule, side)
-    if rule.tier:
-        return bool(patterns)
-    return any(isinstance(element, Repeat) for pattern in patterns for element in pattern)
+    return _Process(engine.inventory, rule, changes, accent_is_stress).name() or _by_letters(changes)
 
 
 def _first_pass(rule: Rule, changes: list[SoundChange]) -> list[SoundChange]:
@@ -83,8 +61,11 @@ def _by_letters(changes: Sequence[SoundChange]) -> str:
 class _Process:
     """A rule with the changes that it made. Each method gives a name, or the empty text if it knows none."""
 
-    def __init__(self, inventory: Inventory, rule: Rule, changes: Sequence[SoundChange]) -> None:
+    def __init__(
+        self, inventory: Inventory, rule: Rule, changes: Sequence[SoundChange], accent_is_stress: bool
+    ) -> None:
         self.inventory, self.rule, self.changes = inventory, rule, changes
+        self.accent_is_stress = accent_is_stress
         self.sides = [side for side in Side if contexts(rule, side)]
 
     def name(self) -> str:
@@ -182,10 +163,11 @@ class _Process:
         pairs = [(self.inventory.identity(one.old), self.inventory.identity(one.new)) for one in self.changes]
         if any(old.key != new.key for old, new in pairs):
             return ""
-        if all(old.pitch == new.pitch for old, new in pairs):
-            if all(new.stress for _, new in pairs):
+        if self.accent_is_stress or all(old.pitch == new.pitch for old, new in pairs):
+            stressed = [self._is_stressed(change.new) for change in self.changes]
+            if all(stressed):
                 return "stress"
-            return "stress-shift" if any(new.stress for _, new in pairs) else "destressing"
+            return "stress-shift" if any(stressed) else "destressing"
         if not any(new.pitch for _, new in pairs):
             return "tone-deletion"
         if not all(new.pitch for _, new in pairs):
@@ -193,6 +175,10 @@ class _Process:
         if any(self._spreads_tone(side) for side in self.sides):
             return "tone-spreading"
         return "tone-sandhi" if any(old.pitch for old, _ in pairs) else "tone-assignment"
+
+    def _is_stressed(self, segment: str) -> bool:
+        _, stress, pitch = self.inventory.identity(segment)
+        return bool(stress or (self.accent_is_stress and pitch))
 
     def _spreads_tone(self, side: Side) -> bool:
         def pitch(segment: str) -> int | None:
@@ -239,6 +225,8 @@ class _Process:
         by_obstruents = not any(self._has(trigger, "sonorant") for _, trigger in triggered)
         if by_obstruents and self._spreads("voice", side) and self._replacement() in ("voicing", "devoicing", ""):
             return "voicing-assimilation"
+        if self._replacement() in _POST_NASAL:
+            return ""
         place = self._place
         if all(place(change.old) != place(change.new) == place(trigger) for change, trigger in triggered):
             return "place-assimilation"
@@ -261,6 +249,8 @@ class _Process:
         changes = self.changes
         if name in _FINAL and self._is_final():
             return f"final-{name}"
+        if name == "devoicing" and self._names_edge() and not any(self._is_vowel(one.after) for one in changes):
+            return f"coda-{name}"
         between_vowels = all(self._is_vowel(change.before) and self._is_vowel(change.after) for change in changes)
         if name in _INTERVOCALIC and len(self.sides) == len(Side) and between_vowels:
             return f"intervocalic-{name}"
@@ -279,12 +269,19 @@ class _Process:
         return False
 
     def _loses_to_another(self, change: SoundChange, feature: str, side: Side) -> bool:
-        others = filter(self._is_consonant, change.left if side is Side.LEFT else change.right)
-        loses = self._is_consonant(change.old) and self._has(change.old, feature) and self._alters(change, feature)
-        return loses and any(self._has(other, feature) for other in others)
+        if not self._is_consonant(change.old) or not self._has(change.old, feature) or self._has(change.new, feature):
+            return False
+        others = [one for one in (change.left if side is Side.LEFT else change.right) if self._has(one, feature)]
+        sought = [element for pattern in contexts(self.rule, side) for element in pattern]
+        matches = self.inventory.matches
+        selective = [element for element in sought if matches(element, change.old) and not matches(element, change.new)]
+        return any(matches(element, other) for element in selective for other in others)
 
     def _reduces(self) -> bool:
-        """Whether the rule asks for a vowel without stress, or without the accent that may stand for it."""
-        terms = (term for one in walk(self.rule.target) if isinstance(one, Matrix) for term in one.terms)
-        weak = any(isinstance(term, Value) and term.feature in ("stress", "tone") and not term.high for term in terms)
-        return weak and all(self._is_vowel(change.old) for change in self.changes)
+        """Whether the rule speaks of stress, and changes only vowels that have none."""
+        elements = [element for pattern in self.rule.patterns() for element in walk(pattern)]
+        terms = (term for element in elements if isinstance(element, Matrix) for term in element.terms)
+        features = ("stress", "primary", "tone") if self.accent_is_stress else ("stress", "primary")
+        speaks = any(isinstance(term, Value) and term.feature in features for term in terms)
+        segments = [segment for change in self.changes for segment in (change.old, change.new)]
+        return speaks and all(self._is_vowel(segment) and not self._is_stressed(segment) for segment in segments)

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from wugsmith.engine.derivation import Engine
+from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.learner.common.sound_changes import NOTHING, SoundChange
 from wugsmith.learner.solve.writing.histories import History, Morpheme, Slot, Slots
 
@@ -23,8 +24,8 @@ class Site(NamedTuple):
 
 
 class Alternation(NamedTuple):
-    old: str
-    new: str
+    old: str  # as it is in the unchanged form
+    new: str  # with the stress and tone that it would have there
     morpheme: Morpheme
     opposite: Morpheme  # the underlying form that the opposite rule would start from
     changed: History
@@ -48,7 +49,8 @@ class _Application(NamedTuple):
 class Evidence:
     """The histories, by the morphemes that they hold and by the rules that change them. The plainest come first."""
 
-    def __init__(self, histories: Sequence[History]) -> None:
+    def __init__(self, inventory: Inventory, histories: Sequence[History]) -> None:
+        self.inventory = inventory
         self.histories = sorted(histories, key=lambda history: len(history.steps))
         self.holding: dict[Morpheme, list[History]] = defaultdict(list)
         self._applications: dict[int, list[_Application]] = defaultdict(list)
@@ -61,6 +63,11 @@ class Evidence:
     def undergoer(self, position: int) -> History | None:
         """The plainest form that a rule changes."""
         return next((application.history for application in self._applications[position]), None)
+
+    def stems_changed_by(self, position: int) -> set[int]:
+        """The paradigms in whose stem a rule changes or deletes a segment."""
+        slots = (before[len(change.left)] for _, before, change in self._applications[position] if change.old)
+        return {slot.morpheme.number for slot in slots if slot.morpheme.kind == "stem"}
 
     def alternations(self, position: int) -> list[Alternation]:
         """Some for each kind of change that a rule makes."""
@@ -84,8 +91,23 @@ class Evidence:
         opposite = slot.morpheme.edited(slot.place, slot.place + 1, change.new)
         for other in self.holding[slot.morpheme][:_MOST_TRIED]:
             at = other.find(slot)
-            if at is not None and other.surface[at].is_faithful:
-                yield Alternation(change.old, change.new, slot.morpheme, opposite, history, Site(other, at, at + 1))
+            if at is not None and self.is_kept(other.surface[at], change.new):
+                old = other.surface[at].segment
+                new = change.new if old == change.old else self._with_prosody(change.new, like=old)
+                yield Alternation(old, new, slot.morpheme, opposite, history, Site(other, at, at + 1))
+
+    def is_kept(self, slot: Slot, rival: str) -> bool:
+        """Whether a segment is as it was underlyingly. Stress and tone count only if its rival differs in no more."""
+        if slot.place is None or slot.is_faithful:
+            return slot.is_faithful
+        key = self.inventory.identity(slot.segment).key
+        is_prosodic = rival != NOTHING and self.inventory.identity(rival).key == key
+        return not is_prosodic and self.inventory.identity(slot.morpheme.word[slot.place]).key == key
+
+    def _with_prosody(self, segment: str, like: str) -> str:
+        if segment == NOTHING or self.inventory.is_vowel(segment) != self.inventory.is_vowel(like):
+            return segment
+        return str(self.inventory.phone(like)._replace(base=self.inventory.phone(segment).base))
 
     def _pairs_for_insertion(self, application: _Application) -> Iterator[Alternation]:
         """The gap is known by a segment beside it: an affix's, if it touches one."""

@@ -57,10 +57,7 @@ def with_exceptions(draft: Draft, exceptions: Exceptions) -> Draft:
 
 def notes_on(draft: Draft, exceptions: Exceptions) -> list[str]:
     new_rows = set(draft.new_rows)
-    lines = {
-        form: f"{_label(draft, form.row, form.cell)}: the table has {form.text}, the rules give {variants([output])}"
-        for form, output in exceptions.underived.items()
-    }
+    lines = {form: _complaint(draft, form, output) for form, output in exceptions.underived.items()}
     listed = [line for form, line in lines.items() if form.row in new_rows]
     contradicted = [line for form, line in lines.items() if form.row not in new_rows]
     marked = [f"{_label(draft, row, None)}: [-{mark.name}]" for row, mark in exceptions.marked.items()]
@@ -69,6 +66,10 @@ def notes_on(draft: Draft, exceptions: Exceptions) -> list[str]:
         *listing("These forms are underived, and your entries for them are kept as they are", contradicted),
         *listing("These stems are marked as exceptions to a rule", marked),
     ]
+
+
+def _complaint(draft: Draft, form: Form, output: str) -> str:
+    return f"{_label(draft, form.row, form.cell)}: the table has {form.text}, but the rules give {variants([output])}"
 
 
 def _label(draft: Draft, row: int, cell: str | None) -> str:

@@ -6,14 +6,15 @@ from dataclasses import replace
 from wugsmith.engine.derivation import Engine
 from wugsmith.learner.common.corpus import Learned
 from wugsmith.learner.solve.problem import Problem, Solution
+from wugsmith.learner.solve.writing.directions import with_directions
 from wugsmith.learner.solve.writing.draft import drafted
 from wugsmith.learner.solve.writing.exceptions import exceptions_in, notes_on, with_exceptions
 from wugsmith.learner.solve.writing.forms import forms_of
 from wugsmith.learner.solve.writing.layout import laid_out
+from wugsmith.learner.solve.writing.naming import with_names
 from wugsmith.learner.solve.writing.phonemes import without_idle_phonemes
 from wugsmith.learner.solve.writing.reasons import explained
 from wugsmith.learner.solve.writing.runners_up import RuleText, runners_up_told
-from wugsmith.learner.solve.writing.tidying import with_directions, with_names
 
 
 def written(

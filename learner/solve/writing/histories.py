@@ -18,7 +18,7 @@ class Morpheme(NamedTuple):
 
     def text(self, engine: Engine) -> str:
         """`/poroɡ/`, `/-a/`, `/ku-/`."""
-        spelt = engine.join(self.word)
+        spelt = engine.join(self.word) or "∅"
         return {"prefix": f"/{spelt}-/", "suffix": f"/-{spelt}/"}.get(self.kind, f"/{spelt}/")
 
     def edited(self, start: int, end: int, segment: str) -> "Morpheme":

@@ -1,7 +1,8 @@
 """A draft and its explanations as the lines of a file. The user's own lines stay as they are, in their order."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from textwrap import wrap
 
 from wugsmith.engine.grammar import (
@@ -23,13 +24,14 @@ from wugsmith.learner.compact.given import Given, with_headings
 from wugsmith.learner.solve.writing.draft import Draft
 
 WIDTH = 106  # characters in a line of comment, without its indent and its %
+_JOINT = re.compile(" (~|->) ")
+_TIE = "\N{NO-BREAK SPACE}"
 
 
 @dataclass(frozen=True)
 class Explanations:
     """Sentences, by where they stand. Each starts a line."""
 
-    heading: Sequence[str] = ()
     affixes: Sequence[str] = ()
     rules: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by name
     orders: Sequence[str] = ()
@@ -45,9 +47,7 @@ def laid_out(draft: Draft, explanations: Explanations | None = None) -> Grammar:
     lines = _with_affixes(lines, draft, told, names)
     lines = _with_rules(lines, draft, told, names)
     lines = _with_entries(lines, draft, told)
-    if told.heading and lines:
-        lines[0] = replace(lines[0], gap=True)
-    return Grammar((*_comments(told.heading), *lines, *_comments(told.ending, gap=True)))
+    return Grammar((*lines, *_comments(told.ending, gap=True)))
 
 
 def _comments(sentences: Sequence[str], gap: bool = False) -> list[Statement]:
@@ -56,7 +56,9 @@ def _comments(sentences: Sequence[str], gap: bool = False) -> list[Statement]:
 
 
 def _wrapped(sentence: str) -> list[str]:
-    return wrap(sentence, WIDTH, break_long_words=False, break_on_hyphens=False)
+    """A pair of forms, or a change, stays on one line."""
+    tied = _JOINT.sub(rf"{_TIE}\1{_TIE}", sentence)
+    return [line.replace(_TIE, " ") for line in wrap(tied, WIDTH, break_long_words=False, break_on_hyphens=False)]
 
 
 def _own_lines(draft: Draft) -> list[Statement]:

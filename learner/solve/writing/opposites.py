@@ -10,16 +10,17 @@ from typing import NamedTuple
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
-from wugsmith.engine.patterns import Boundary
+from wugsmith.engine.patterns import Boundary, Capture
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.common.process_names import Side, contexts, reaches_far
+from wugsmith.learner.common.sides import Side, contexts, reaches_far
 from wugsmith.learner.common.sound_changes import NOTHING, sound_changes
 from wugsmith.learner.solve.writing.alternations import Alternation, Evidence, Site
-from wugsmith.learner.solve.writing.histories import History, Slot, text_of
+from wugsmith.learner.solve.writing.histories import History, Slot, Step, text_of
 
 _MOST_SITES = 3000  # with the right segment, that are looked at for each kind of change
 _MOST_CHECKED = 200  # of the likeliest counterexamples, which the engine is asked about
 _EDGE, _VOWEL, _CONSONANT = "the edge", "a vowel", "a consonant"
+_BETWEEN_TWO = {(_VOWEL, _VOWEL): "between vowels", (_CONSONANT, _CONSONANT): "between consonants"}
 
 
 class Counterexample(NamedTuple):
@@ -37,38 +38,51 @@ class _Surroundings(NamedTuple):
 class Opposite:
     """The case against the opposite of one rule."""
 
-    def __init__(self, engine: Engine, rule: Rule, evidence: Evidence) -> None:
+    def __init__(self, engine: Engine, position: int, evidence: Evidence) -> None:
+        rule = engine.grammar.schedule[position].rule
         self.engine, self.rule, self.evidence = engine, rule, evidence
         named = [side for side in Side if contexts(rule, side)]
         self.sides = named if named and rule.change else list(Side)  # an insertion would need a context on both
         self.is_far = {side: reaches_far(rule, side) for side in Side}
+        self.undergoers = evidence.stems_changed_by(position)
         self.reach = {side: _reach(rule, side) for side in Side}
 
     def argument(self, alternations: Sequence[Alternation]) -> tuple[Alternation, str]:
         """The alternation that makes the best case, and the case."""
-        first = alternations[0]
-        merged = next((one for one in alternations if one.new == first.new and one.old != first.old), None)
-        counterexample = None if merged and not first.new else self._counterexample(alternations)
+        first, twin = self._merger(alternations)
+        counterexample = None if twin and not first.new else self._counterexample(alternations)
         if counterexample:
             return counterexample.alternation, self._refutation(counterexample)
-        if merged:
-            choice = f"{first.old} ({first.pair}) and {merged.old} ({merged.pair})"
+        if twin:
+            rule = "the opposite rule" if first.new else "insertion"
+            choice = f"{first.old} ({first.pair}) and {twin.old} ({twin.pair})"
             return (
                 first,
-                f"Not {first.opposite.text(self.engine)}: the opposite rule would have to choose between {choice}.",
+                f"Not {first.opposite.text(self.engine)} with {rule}, which would have to choose between {choice}.",
             )
         analysis = f"{self._analysis(first)} in {first.unchanged.history.form.text}"
         return first, f"No pair rules out {analysis}: only simplicity decides."
 
     # The search
 
+    def _merger(self, alternations: Sequence[Alternation]) -> tuple[Alternation, Alternation | None]:
+        """Two segments that contrast in like places and that the rule makes one; or else just the first alternation."""
+        if not any(isinstance(element, Capture) for element in self.rule.target):  # a copy could restore either
+            met: dict[object, Alternation] = {}
+            for one in alternations:
+                first = met.setdefault((one.new, self._surroundings(one.unchanged).shape), one)
+                if first.old != one.old:
+                    return first, one
+        return alternations[0], None
+
     def _counterexample(self, alternations: Sequence[Alternation]) -> Counterexample | None:
         """The one most like its alternation."""
         ranked: list[tuple[tuple[int, ...], Counterexample]] = []
-        for new in dict.fromkeys(alternation.new for alternation in alternations):
-            models = {(self._surroundings(one.unchanged), one.old): one for one in alternations[::-1] if one.new == new}
-            sites = {self._surroundings(site): site for site in list(islice(self._sites(new), _MOST_SITES))[::-1]}
-            for (model, _), alternation in models.items():
+        for old, new in dict.fromkeys((one.old, one.new) for one in alternations):
+            alike = [one for one in alternations if (one.old, one.new) == (old, new)]
+            models = {self._surroundings(one.unchanged): one for one in alike[::-1]}
+            sites = {self._surroundings(site): site for site in list(islice(self._sites(new, old), _MOST_SITES))[::-1]}
+            for model, alternation in models.items():
                 for found, site in sites.items():
                     if found.shape == model.shape and (new or any(found.at_boundary) == any(model.at_boundary)):
                         steps = len(alternation.changed.steps) + len(site.history.steps)
@@ -77,14 +91,15 @@ class Opposite:
         likeliest = [one for _, one in sorted(ranked, key=lambda one: one[0])[:_MOST_CHECKED]]
         return next(self._contrasting(likeliest), None) if likeliest else None
 
-    def _sites(self, segment: str) -> Iterator[Site]:
-        """Where the segment is underlying and stays; or, for nothing, the gaps of the forms that lost nothing."""
+    def _sites(self, segment: str, rival: str) -> Iterator[Site]:
+        """Where the segment is underlying and stays; or, for nothing, the gaps in words whose stem never loses any."""
         for history in self.evidence.histories:
             slots = history.surface
             if segment != NOTHING:
-                kept = (at for at, slot in enumerate(slots) if slot.segment == segment and slot.is_faithful)
+                heard = (at for at, slot in enumerate(slots) if slot.segment == segment)
+                kept = (at for at in heard if self.evidence.is_kept(slots[at], rival))
                 yield from (Site(history, at, at + 1) for at in kept)
-            elif all(change.old and change.new for step in history.steps for change in step.changes):
+            elif history.form.row not in self.undergoers and all(map(_keeps_length, history.steps)):
                 yield from (Site(history, gap, gap) for gap in range(len(slots) + 1))
 
     def _contrasting(self, candidates: Sequence[Counterexample]) -> Iterator[Counterexample]:
@@ -158,8 +173,11 @@ class Opposite:
         is_near = not any(self.is_far[side] for side in self.sides)
         if is_near and len(neighbours) == len(Side) and _EDGE not in neighbours:
             left, right = neighbours
-            return f"between {left} and {right}"
-        return " and ".join(map(self._on_one_side, self.sides, neighbours))
+            return _BETWEEN_TWO.get((left, right), f"between {left} and {right}")
+        places = list(map(self._on_one_side, self.sides, neighbours))
+        if _EDGE in neighbours and set(neighbours) != {_EDGE}:
+            return " ".join(places if neighbours[0] == _EDGE else places[::-1])
+        return " and ".join(places)
 
     def _on_one_side(self, side: Side, neighbour: str) -> str:
         preposition, end, syllable = ("after", "start", "first") if side is Side.LEFT else ("before", "end", "last")
@@ -170,6 +188,10 @@ class Opposite:
         return (
             f"{preposition} another syllable" if neighbour == _VOWEL else f"{preposition} a syllable with {neighbour}"
         )
+
+
+def _keeps_length(step: Step) -> bool:
+    return all(change.old and change.new for change in step.changes)
 
 
 def _reach(rule: Rule, side: Side) -> int:

@@ -25,7 +25,7 @@ def crucial_orders(engine: Engine, draft: Draft, histories: Sequence[History]) -
     by_case = dict(zip(cases_of(draft, [history.form for history in changed]), changed, strict=True))
     found = set(map(id, draft.found))
     sentences: dict[tuple[int, int], str] = {}
-    for ordering in orderings(engine.grammar, list(by_case)):
+    for ordering in sorted(orderings(engine.grammar, list(by_case)), key=lambda one: _rank(engine, one)):
         pair = id(ordering.earlier), id(ordering.later)
         is_phonology = not ordering.earlier.affix and not ordering.later.affix
         if ordering.otherwise is not None and is_phonology and found.intersection(pair):
@@ -33,6 +33,12 @@ def crucial_orders(engine: Engine, draft: Draft, histories: Sequence[History]) -
     if not sentences:
         return ["No two rules are crucially ordered in these data."] if len(found) == len(draft.rules) else []
     return ["Crucial orders, each with the *form that the other order would give:", *sentences.values()]
+
+
+def _rank(engine: Engine, ordering: Ordering) -> tuple[int, int, int]:
+    """In the order of the rules. Of several relations between one pair, the first in `_RELATIONS` is told."""
+    earlier, later = (engine.grammar.position(rule) or 0 for rule in (ordering.earlier, ordering.later))
+    return earlier, later, [*_RELATIONS, ordering.relation].index(ordering.relation)
 
 
 def _sentence(engine: Engine, ordering: Ordering, history: History) -> str:

@@ -1,6 +1,6 @@
 """The comments of an answer key, from the derivations of the forms that the rules get right."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -27,7 +27,7 @@ def explained(
     engine: Engine, draft: Draft, forms: Sequence[Form], rivals: Sequence[Sequence[Word]]
 ) -> tuple[Draft, Explanations]:
     """The draft with a comment beside each line that needs one, and the comments that have lines of their own."""
-    evidence = Evidence(histories(RecordedRun(engine, cases_of(draft, forms)), forms))
+    evidence = Evidence(engine.inventory, histories(RecordedRun(engine, cases_of(draft, forms)), forms))
     stems, affixes = rival_stems(engine, draft, forms, rivals), rival_affixes(engine, draft, evidence)
     undecided = {Morpheme("stem", row, stem) for row, others in stems.items() for stem in others}.union(
         *affixes.values()
@@ -46,8 +46,26 @@ def explained(
             for row, entry in enumerate(draft.entries)
         ),
     )
-    lexicon = [f"The data leave {counted(len(stems), 'stem')} undecided: what follows `or` gives the same forms."]
-    return draft, Explanations(rules=arguments, orders=orders, lexicon=lexicon if stems else ())
+    return draft, Explanations(
+        affixes=_undecided_count(sum(bool(rule.comment) for rule in draft.affixes), "affix", "affixes"),
+        rules=arguments,
+        orders=orders,
+        lexicon=[*_undecided_count(len(stems), "stem", "stems"), *_exception_count(draft)],
+    )
+
+
+def _undecided_count(count: int, noun: str, plural: str) -> list[str]:
+    if not count:
+        return []
+    return [f'The data leave {counted(count, noun, plural)} undecided: what follows "or" gives the same forms.']
+
+
+def _exception_count(draft: Draft) -> Iterator[str]:
+    entries = [draft.entries[row] for row in draft.new_rows]
+    if marked := sum(bool(entry.marks) for entry in entries):
+        yield f"Exceptions, marked with the rule that they skip: {counted(marked, 'stem')}."
+    if listed := sum(len(entry.listed) for entry in entries):
+        yield f"Not derived by the rules, and so listed: {counted(listed, 'form')}."
 
 
 def _case_for(engine: Engine, rule: Rule, evidence: Evidence, undecided: Container[Morpheme]) -> tuple[str, list[str]]:
@@ -57,10 +75,10 @@ def _case_for(engine: Engine, rule: Rule, evidence: Evidence, undecided: Contain
     if not alternations:
         history = evidence.undergoer(position)
         return f"/{history.underlying(engine)}/: {history.form.text}" if history else "", []
-    decided = [alternation for alternation in alternations if alternation.opposite not in undecided]
+    decided = [one for one in alternations if one.opposite.word and one.opposite not in undecided]
     if not decided or len(rule.target) > 1:
         return alternations[0].text(engine), []
-    alternation, argument = Opposite(engine, rule, evidence).argument(decided)
+    alternation, argument = Opposite(engine, position, evidence).argument(decided)
     return alternation.text(engine), [argument]
 
 

@@ -11,7 +11,7 @@ from wugsmith.learner.solve.problem import Problem, Solution
 from wugsmith.learner.solve.writing.draft import drafted
 from wugsmith.learner.solve.writing.forms import Form, derived
 from wugsmith.learner.solve.writing.histories import Morpheme
-from wugsmith.learner.solve.writing.tidying import with_names
+from wugsmith.learner.solve.writing.naming import with_names
 
 RuleText: TypeAlias = Callable[[Rule], str]  # the notation, which a learner can't print for itself
 _SHOWN = 2  # underlying forms, or rules, of each runner-up
@@ -24,9 +24,9 @@ def runners_up_told(
     best, *others = solutions
     if not others:
         return []
-    sentences = [f"The runners-up. This analysis costs {best.cost:.1f}, and the shorter description is the better."]
+    sentences = [f"This analysis costs {best.cost:.1f}, which is the length of its description. The runners-up:"]
     best_rules = with_names(drafted(problem, best), forms).rules
-    for rank, other in enumerate(others, 2):
+    for rank, other in enumerate(others, 1):
         draft = with_names(drafted(problem, other), forms)
         differences = [
             _underlying_forms(engine, best, other),
@@ -34,7 +34,7 @@ def runners_up_told(
         ]
         if underived := len(forms) - len(derived(draft, forms)):
             differences.append(f"{counted(underived, 'form')} underived")
-        sentences.append(f"{rank}. Cost {other.cost:.1f}: {'; '.join(differences)}.")
+        sentences.append(f"- Alternative {rank} costs {other.cost:.1f}: {'; '.join(differences)}.")
     return sentences
 
 
@@ -53,7 +53,9 @@ def _rules(best: Sequence[Rule], other: Sequence[Rule], rule_text: RuleText | No
     old, new = ({replace(rule, name=""): rule for rule in rules} for rules in (best, other))
     added = [rule_text(rule) if rule_text else rule.name for key, rule in new.items() if key not in old]
     dropped = [rule.name for key, rule in old.items() if key not in new]
-    if added and dropped:
+    if added and sorted(added) == sorted(dropped):
+        yield f"another statement of {_some(added)}"
+    elif added and dropped:
         yield f"{_some(added)} in place of {_some(dropped)}"
     elif added:
         yield f"with {_some(added)}"

@@ -7,13 +7,15 @@ from wugsmith.learner.common.sound_changes import SoundChange, sound_changes
 
 CASES = [
     ("final-devoicing", "[-sonorant] -> [-voice] / _ #", "rab kod"),
-    ("devoicing", "[-sonorant] -> [-voice] / _ {C, #}", "rab kodna"),
+    ("coda-devoicing", "[-sonorant] -> [-voice] / _ C0 #", "badz"),
+    ("coda-devoicing", "[-sonorant] -> [-voice] / _ {C, #}", "rab kodna"),
     ("voicing-assimilation", "[-sonorant] -> [αvoice] / _ [-sonorant, αvoice]", "apda abta"),
     ("voicing-assimilation", "z -> s / [-voice] _", "katz"),
     ("intervocalic-voicing", "[-sonorant] -> [+voice] / V _ V", "ata asa"),
     ("post-nasal-voicing", "[-sonorant] -> [+voice] / [+nasal] _", "anta ampa"),
     ("post-nasal-hardening", "l -> d / n _", "anla"),
     ("place-assimilation", "[+nasal] -> [αplace] / _ [C, αplace]", "anpa anka"),
+    ("post-nasal-hardening", "h -> p / m _", "amha"),
     ("place-assimilation", "n -> m / _ p", "anpa"),
     ("total-assimilation", "l -> $1 / _ C=1", "alta"),
     ("backness-harmony", "V -> [αback] / [V, αback] C0 _", "tilu"),
@@ -51,7 +53,7 @@ CASES = [
     ("stress", "V -> [+stress] / _ C0 #", "patak"),
     ("destressing", "ˈV -> V / _ ... ˈV", "pˈatˈa"),
     ("tone-spreading", "a -> á / á C0 _", "pátaka"),
-    ("tone-deletion", "á -> [0tone] / á C0 _", "pátá"),
+    ("tone-deletion", "á -> [-tone] / á C0 _", "pátá"),
     ("p-to-k", "p -> k / _ u", "apu"),
 ]
 
