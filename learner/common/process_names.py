@@ -190,6 +190,8 @@ class _Process:
 
     def _harmony(self) -> str:
         far = [side for side in self.sides if reaches_far(self.rule, side)]
+        if self._reduces() and not self._variables():
+            return ""
         if not far or not all(self._is_vowel(one.old) and self._is_vowel(one.new) for one in self.changes):
             return ""
         if self._copies():

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from wugsmith.engine.derivation import Engine
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.learner.common.sound_changes import NOTHING, SoundChange
 from wugsmith.learner.solve.writing.histories import History, Morpheme, Slot, Slots
+from wugsmith.learner.solve.writing.spelling import Spell
 
 _MOST_TRIED = 200  # changes of one kind that are searched for a pair; and forms that are searched for its other half
 _MOST_PARTNERS = 3  # unchanged forms for each change
@@ -31,9 +31,9 @@ class Alternation(NamedTuple):
     changed: History
     unchanged: Site
 
-    def text(self, engine: Engine) -> str:
+    def text(self, spell: Spell) -> str:
         """`/poroɡ/: porok ~ poroɡa`."""
-        return f"{self.morpheme.text(engine)}: {self.pair}"
+        return f"{self.morpheme.text(spell)}: {self.pair}"
 
     @property
     def pair(self) -> str:
@@ -120,7 +120,7 @@ class Evidence:
             opposite = slot.morpheme.edited(slot.place + offset, slot.place + offset, change.new)
             for other in self.holding[slot.morpheme][:_MOST_TRIED]:
                 at = other.find(slot)
-                if at is not None and _is_closed(other.surface, at + offset):
+                if at is not None and _lacks(other.surface, at + offset, change.new):
                     site = Site(other, at + offset, at + offset)
                     yield Alternation(NOTHING, change.new, slot.morpheme, opposite, history, site)
 
@@ -131,9 +131,9 @@ def _shows(history: History, slot: Slot, new: str) -> bool:
     return new == (NOTHING if at is None else history.surface[at].segment)
 
 
-def _is_closed(slots: Slots, gap: int) -> bool:
-    """Whether nothing was inserted here."""
-    return all(slot.place is not None for slot in slots[max(gap - 1, 0) : gap + 1])
+def _lacks(slots: Slots, gap: int, segment: str) -> bool:
+    """Whether nothing was inserted here, and no neighbour could be taken for the segment."""
+    return all(slot.place is not None and slot.segment != segment for slot in slots[max(gap - 1, 0) : gap + 1])
 
 
 def _obscurity(alternation: Alternation) -> tuple[int, bool]:

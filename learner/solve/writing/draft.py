@@ -12,6 +12,7 @@ from wugsmith.engine.patterns import segments
 from wugsmith.engine.tags import serves
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve.problem import Problem, Solution
+from wugsmith.learner.solve.writing.spelling import Spell
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Draft:
     """The user's own rules and entries are here as the very objects that their grammar holds."""
 
     problem: Problem
+    spell: Spell
     phonemes: tuple[str, ...]  # those that the user hasn't listed
     affixes: tuple[Rule, ...]  # those that the user hasn't given
     rules: tuple[Rule, ...]
@@ -45,7 +47,7 @@ class Draft:
         return replace(self, rules=tuple(rule for rule in rules if rule))
 
 
-def drafted(problem: Problem, solution: Solution) -> Draft:
+def drafted(problem: Problem, solution: Solution, spell: Spell) -> Draft:
     own = problem.given or Grammar()
     engine = Engine(Grammar(problem.declarations))
     listed = {symbol for line in own.every(Phonemes) for symbol in line.symbols}
@@ -54,10 +56,11 @@ def drafted(problem: Problem, solution: Solution) -> Draft:
     affixes = [*_affixes(problem, "prefix", solution.prefixes), *_affixes(problem, "suffix", solution.suffixes)]
     return Draft(
         problem,
+        spell,
         phonemes=tuple(symbol for symbol in phonemes if not engine.inventory.is_sign(symbol)),
         affixes=tuple(sorted(affixes, key=lambda rule: [problem.cells.index(cell) for cell in rule.scope.cells])),
         rules=solution.rules,
-        entries=tuple(_entries(problem, [engine.join(stem) for stem in solution.stems])),
+        entries=tuple(_entries(problem, [spell(stem) for stem in solution.stems])),
     )
 
 

@@ -42,7 +42,7 @@ def _marks(engine: Engine, draft: Draft, forms: Sequence[Form]) -> dict[int, Mar
 
 
 def with_exceptions(draft: Draft, exceptions: Exceptions) -> Draft:
-    """The user's own entries stay as they are."""
+    """The user's own entries stay as they are. A cell that every entry lists loses its affixes."""
     listed: dict[int, list[ListedForm]] = defaultdict(list)
     for form in exceptions.underived:
         listed[form.row].append(ListedForm(form.text, form.cell))
@@ -52,7 +52,9 @@ def with_exceptions(draft: Draft, exceptions: Exceptions) -> Draft:
             entries[row] = replace(entries[row], marks=(exceptions.marked[row],))
         elif row in listed:
             entries[row] = replace(entries[row], listed=tuple(listed[row]))
-    return replace(draft, entries=tuple(entries))
+    suppletive = set.intersection(*({form.cell for form in entry.listed} for entry in entries))
+    affixes = tuple(rule for rule in draft.affixes if suppletive.isdisjoint(rule.scope.cells))
+    return replace(draft, affixes=affixes, entries=tuple(entries))
 
 
 def notes_on(draft: Draft, exceptions: Exceptions) -> list[str]:

@@ -15,6 +15,7 @@ from wugsmith.learner.solve.writing.naming import with_names
 from wugsmith.learner.solve.writing.phonemes import without_idle_phonemes
 from wugsmith.learner.solve.writing.reasons import explained
 from wugsmith.learner.solve.writing.runners_up import RuleText, runners_up_told
+from wugsmith.learner.solve.writing.spelling import spelling_of
 
 
 def written(
@@ -22,7 +23,7 @@ def written(
 ) -> Learned:
     """Without `rule_text`, the rules of a runner-up go by their names."""
     forms = forms_of(problem)
-    draft = with_names(drafted(problem, solution), forms)
+    draft = with_names(drafted(problem, solution, spelling_of(problem)), forms)
     draft = without_idle_phonemes(with_directions(draft, forms), forms)
     exceptions = exceptions_in(draft, forms)
     draft = with_exceptions(draft, exceptions)
@@ -30,5 +31,5 @@ def written(
     engine = Engine.of(laid_out(draft))
     right = [form for form in forms if form not in exceptions.underived]
     draft, explanations = explained(engine, draft, right, solution.rivals)
-    ending = runners_up_told(engine, problem, forms, [solution, *runners_up], rule_text)
+    ending = runners_up_told(draft.spell, problem, forms, [solution, *runners_up], rule_text)
     return Learned(laid_out(draft, replace(explanations, ending=ending)), tuple(notes))

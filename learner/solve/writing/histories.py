@@ -9,6 +9,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.sound_changes import NOTHING, SoundChange, sound_changes
 from wugsmith.learner.solve.writing.forms import Form
+from wugsmith.learner.solve.writing.spelling import Spell
 
 
 class Morpheme(NamedTuple):
@@ -16,9 +17,9 @@ class Morpheme(NamedTuple):
     number: int  # a stem's paradigm, or the position of an affix among the grammar's rules
     word: Word
 
-    def text(self, engine: Engine) -> str:
+    def text(self, spell: Spell) -> str:
         """`/poroɡ/`, `/-a/`, `/ku-/`."""
-        spelt = engine.join(self.word) or "∅"
+        spelt = spell(self.word) or "∅"
         return {"prefix": f"/{spelt}-/", "suffix": f"/-{spelt}/"}.get(self.kind, f"/{spelt}/")
 
     def edited(self, start: int, end: int, segment: str) -> "Morpheme":
@@ -53,9 +54,9 @@ class History(NamedTuple):
     steps: tuple[Step, ...]  # of the rules that changed it, affixes aside
     surface: Slots
 
-    def underlying(self, engine: Engine) -> str:
+    def underlying(self, spell: Spell) -> str:
         """`poroɡ+a`."""
-        return "+".join(engine.join(morpheme.word) for morpheme in self.morphemes if morpheme.word)
+        return "+".join(spell(morpheme.word) for morpheme in self.morphemes if morpheme.word)
 
     def find(self, slot: Slot) -> int | None:
         """Where an underlying segment is on the surface, changed or not."""

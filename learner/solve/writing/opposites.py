@@ -16,6 +16,7 @@ from wugsmith.learner.common.sides import Side, contexts, reaches_far
 from wugsmith.learner.common.sound_changes import NOTHING, sound_changes
 from wugsmith.learner.solve.writing.alternations import Alternation, Evidence, Site
 from wugsmith.learner.solve.writing.histories import History, Slot, Step, text_of
+from wugsmith.learner.solve.writing.spelling import Spell
 
 _MOST_SITES = 3000  # with the right segment, that are looked at for each kind of change
 _MOST_CHECKED = 200  # of the likeliest counterexamples, which the engine is asked about
@@ -38,9 +39,9 @@ class _Surroundings(NamedTuple):
 class Opposite:
     """The case against the opposite of one rule."""
 
-    def __init__(self, engine: Engine, position: int, evidence: Evidence) -> None:
+    def __init__(self, engine: Engine, position: int, evidence: Evidence, spell: Spell) -> None:
         rule = engine.grammar.schedule[position].rule
-        self.engine, self.rule, self.evidence = engine, rule, evidence
+        self.engine, self.rule, self.evidence, self.spell = engine, rule, evidence, spell
         named = [side for side in Side if contexts(rule, side)]
         self.sides = named if named and rule.change else list(Side)  # an insertion would need a context on both
         self.is_far = {side: reaches_far(rule, side) for side in Side}
@@ -58,7 +59,7 @@ class Opposite:
             choice = f"{first.old} ({first.pair}) and {twin.old} ({twin.pair})"
             return (
                 first,
-                f"Not {first.opposite.text(self.engine)} with {rule}, which would have to choose between {choice}.",
+                f"Not {first.opposite.text(self.spell)} with {rule}, which would have to choose between {choice}.",
             )
         analysis = f"{self._analysis(first)} in {first.unchanged.history.form.text}"
         return first, f"No pair rules out {analysis}: only simplicity decides."
@@ -162,7 +163,7 @@ class Opposite:
 
     def _analysis(self, alternation: Alternation) -> str:
         """`/porok/ with k -> ɡ`."""
-        return f"{alternation.opposite.text(self.engine)} with {alternation.new or '∅'} -> {alternation.old or '∅'}"
+        return f"{alternation.opposite.text(self.spell)} with {alternation.new or '∅'} -> {alternation.old or '∅'}"
 
     def _shared_place(self, one: Site, other: Site) -> str:
         """`before a`, or if their neighbours differ, `before a vowel`."""

@@ -8,6 +8,7 @@ from wugsmith.engine.grammar import Rule
 from wugsmith.learner.solve.writing.draft import Draft
 from wugsmith.learner.solve.writing.forms import cases_of
 from wugsmith.learner.solve.writing.histories import History
+from wugsmith.learner.solve.writing.spelling import Spell
 
 _RELATIONS = {
     "feeding": ", which it feeds",
@@ -29,7 +30,7 @@ def crucial_orders(engine: Engine, draft: Draft, histories: Sequence[History]) -
         pair = id(ordering.earlier), id(ordering.later)
         is_phonology = not ordering.earlier.affix and not ordering.later.affix
         if ordering.otherwise is not None and is_phonology and found.intersection(pair):
-            sentences.setdefault(pair, _sentence(engine, ordering, by_case[ordering.case]))
+            sentences.setdefault(pair, _sentence(draft.spell, ordering, by_case[ordering.case]))
     if not sentences:
         return ["No two rules are crucially ordered in these data."] if len(found) == len(draft.rules) else []
     return ["Crucial orders, each with the *form that the other order would give:", *sentences.values()]
@@ -41,10 +42,10 @@ def _rank(engine: Engine, ordering: Ordering) -> tuple[int, int, int]:
     return earlier, later, [*_RELATIONS, ordering.relation].index(ordering.relation)
 
 
-def _sentence(engine: Engine, ordering: Ordering, history: History) -> str:
+def _sentence(spell: Spell, ordering: Ordering, history: History) -> str:
     order = f"{_name(ordering.earlier)} before {_name(ordering.later)}{_RELATIONS.get(ordering.relation, '')}"
     wrong = "no form" if ordering.otherwise == "(no output)" else f"*{ordering.otherwise}"
-    return f"- {order}: /{history.underlying(engine)}/ gives {history.form.text}, not {wrong}."
+    return f"- {order}: /{history.underlying(spell)}/ gives {history.form.text}, not {wrong}."
 
 
 def _name(rule: Rule) -> str:

@@ -17,6 +17,7 @@ from wugsmith.learner.solve.writing.histories import Morpheme, histories
 from wugsmith.learner.solve.writing.layout import Explanations
 from wugsmith.learner.solve.writing.opposites import Opposite
 from wugsmith.learner.solve.writing.orders import crucial_orders
+from wugsmith.learner.solve.writing.spelling import Spell
 from wugsmith.learner.solve.writing.undecided import rival_affixes, rival_stems
 
 _Line = TypeVar("_Line", Rule, Entry)
@@ -35,14 +36,14 @@ def explained(
     orders = crucial_orders(engine, draft, evidence.histories)
     arguments = {}
     for rule in draft.found:
-        example, arguments[rule.name] = _case_for(engine, rule, evidence, undecided)
+        example, arguments[rule.name] = _case_for(engine, draft.spell, rule, evidence, undecided)
         draft = draft.with_rule(rule, replace(rule, comment=example))
-    others_of_affix = {affix.number: [one.text(engine) for one in others] for affix, others in affixes.items()}
+    others_of_affix = {affix.number: [one.text(draft.spell) for one in others] for affix, others in affixes.items()}
     draft = replace(
         draft,
         affixes=tuple(_open(rule, others_of_affix.get(_position(engine, rule), ())) for rule in draft.affixes),
         entries=tuple(
-            _open(entry, [f"/{engine.join(stem)}/" for stem in stems.get(row, ())])
+            _open(entry, [f"/{draft.spell(stem)}/" for stem in stems.get(row, ())])
             for row, entry in enumerate(draft.entries)
         ),
     )
@@ -68,18 +69,20 @@ def _exception_count(draft: Draft) -> Iterator[str]:
         yield f"Not derived by the rules, and so listed: {counted(listed, 'form')}."
 
 
-def _case_for(engine: Engine, rule: Rule, evidence: Evidence, undecided: Container[Morpheme]) -> tuple[str, list[str]]:
+def _case_for(
+    engine: Engine, spell: Spell, rule: Rule, evidence: Evidence, undecided: Container[Morpheme]
+) -> tuple[str, list[str]]:
     """The forms that show a rule; and the argument for its direction, where an underlying form turns on that."""
     position = _position(engine, rule)
     alternations = evidence.alternations(position)
     if not alternations:
         history = evidence.undergoer(position)
-        return f"/{history.underlying(engine)}/: {history.form.text}" if history else "", []
+        return f"/{history.underlying(spell)}/: {history.form.text}" if history else "", []
     decided = [one for one in alternations if one.opposite.word and one.opposite not in undecided]
     if not decided or len(rule.target) > 1:
-        return alternations[0].text(engine), []
-    alternation, argument = Opposite(engine, position, evidence).argument(decided)
-    return alternation.text(engine), [argument]
+        return alternations[0].text(spell), []
+    alternation, argument = Opposite(engine, position, evidence, spell).argument(decided)
+    return alternation.text(spell), [argument]
 
 
 def _position(engine: Engine, rule: Rule) -> int:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.wording import counted
 from wugsmith.learner.solve.problem import Problem, Solution
@@ -12,41 +11,42 @@ from wugsmith.learner.solve.writing.draft import drafted
 from wugsmith.learner.solve.writing.forms import Form, derived
 from wugsmith.learner.solve.writing.histories import Morpheme
 from wugsmith.learner.solve.writing.naming import with_names
+from wugsmith.learner.solve.writing.spelling import Spell
 
 RuleText: TypeAlias = Callable[[Rule], str]  # the notation, which a learner can't print for itself
 _SHOWN = 2  # underlying forms, or rules, of each runner-up
 
 
 def runners_up_told(
-    engine: Engine, problem: Problem, forms: Sequence[Form], solutions: Sequence[Solution], rule_text: RuleText | None
+    spell: Spell, problem: Problem, forms: Sequence[Form], solutions: Sequence[Solution], rule_text: RuleText | None
 ) -> list[str]:
     """`solutions` has the best first."""
     best, *others = solutions
     if not others:
         return []
     sentences = [f"This analysis costs {best.cost:.1f}, which is the length of its description. The runners-up:"]
-    best_rules = with_names(drafted(problem, best), forms).rules
-    for rank, other in enumerate(others, 1):
-        draft = with_names(drafted(problem, other), forms)
+    best_rules = with_names(drafted(problem, best, spell), forms).rules
+    for rank, other in enumerate(others, 2):
+        draft = with_names(drafted(problem, other, spell), forms)
         differences = [
-            _underlying_forms(engine, best, other),
+            _underlying_forms(spell, best, other),
             *_rules(best_rules, draft.rules, rule_text),
         ]
         if underived := len(forms) - len(derived(draft, forms)):
             differences.append(f"{counted(underived, 'form')} underived")
-        sentences.append(f"- Alternative {rank} costs {other.cost:.1f}: {'; '.join(differences)}.")
+        sentences.append(f"- Analysis {rank} costs {other.cost:.1f}: {'; '.join(differences)}.")
     return sentences
 
 
-def _underlying_forms(engine: Engine, best: Solution, other: Solution) -> str:
-    pairs = zip(_morphemes(engine, other), _morphemes(engine, best), strict=True)
+def _underlying_forms(spell: Spell, best: Solution, other: Solution) -> str:
+    pairs = zip(_morphemes(spell, other), _morphemes(spell, best), strict=True)
     differing = list(dict.fromkeys(f"{new} for {old}" for new, old in pairs if new != old))
     return _some(differing) or "the same underlying forms"
 
 
-def _morphemes(engine: Engine, solution: Solution) -> Iterator[str]:
+def _morphemes(spell: Spell, solution: Solution) -> Iterator[str]:
     for kind, words in (("prefix", solution.prefixes), ("suffix", solution.suffixes), ("stem", solution.stems)):
-        yield from (Morpheme(kind, 0, word).text(engine) if word else f"no {kind}" for word in words)
+        yield from (Morpheme(kind, 0, word).text(spell) if word else f"no {kind}" for word in words)
 
 
 def _rules(best: Sequence[Rule], other: Sequence[Rule], rule_text: RuleText | None) -> Iterator[str]:

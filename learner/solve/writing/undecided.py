@@ -49,6 +49,6 @@ def _derives(engine: Engine, draft: Draft, histories: Sequence[History], affix: 
     cases = []
     for history in histories:
         morphemes = tuple(rival if morpheme == affix else morpheme for morpheme in history.morphemes)
-        word = history._replace(morphemes=morphemes).underlying(engine)
+        word = history._replace(morphemes=morphemes).underlying(engine.join)
         cases.append(Case(word, marks=draft.entries[history.form.row].marks))
     return all(confirmed(Run(engine, cases), [history.form for history in histories]))

@@ -119,13 +119,23 @@ def test_an_acute_once_in_every_word_is_stress(key):
     found = rules("V -> [tone=H] / _ C0 V C0 #", "[o, -tone] -> a / _ C0 [tone=H]")
     grammar, _ = key(*analysis("tom tóma tamíle; lam láma lamíle", "a ile", found))
     assert [rule.name for rule in grammar.rules if rule.name] == ["stress", "reduction"]
-    assert "Not /tam/ with á -> ó before m: lamíle ~ láma keeps its á." in said(grammar)
+    assert "Not /tam/ with á -> ó before a syllable with a: lamíle ~ láma keeps its á." in said(grammar)
 
 
 def test_rules_of_one_kind_are_told_apart_by_their_segments(key):
     grammar, _ = key(*analysis("pe pi pen; to tu ton", "- n", rules("e -> i / _ #", "o -> u / _ #")))
     assert [rule.name for rule in grammar.rules if rule.name] == ["e-final-raising", "o-final-raising"]
     assert "No two rules are crucially ordered" in said(grammar)
+
+
+@pytest.mark.parametrize(
+    ("table", "stem"),
+    [("klˈub ˈklup ˈkluba", "ˈklub"), ("klˈub klˈup klˈuba", "klˈub"), ("ru⁵¹b ru⁵¹p ru⁵¹ba", "ru⁵¹b")],
+)
+def test_stress_and_tone_stand_where_the_table_has_them(key, table, stem):
+    grammar, _ = key(*analysis(table, "- a", rules(DEVOICING)))
+    assert grammar.entries[0].stem == stem
+    assert grammar.rules[-1].comment.startswith(f"/{stem}/: ")
 
 
 def test_a_prefix_and_a_suffix_are_two_lines(key):
@@ -191,10 +201,10 @@ def test_runners_up(key):
     other = replace(best, stems=words(["rap", "kot"]), rules=rules("[-sonorant] -> [+voice] / V _ V"), cost=26.5)
     narrower = replace(best, rules=rules("b -> p / _ #"), cost=27)
     grammar, _ = key(problem, best, narrower)
-    assert "Alternative 1 costs 27.0: the same underlying forms; another statement of final-devoicing." in said(grammar)
+    assert "Analysis 2 costs 27.0: the same underlying forms; another statement of final-devoicing." in said(grammar)
     grammar, _ = key(problem, best, other, rule_text=Printer(Grammar()).rule)
     assert said(grammar).endswith(
-        "This analysis costs 20.0, which is the length of its description. The runners-up: - Alternative 1 costs 26.5: "
+        "This analysis costs 20.0, which is the length of its description. The runners-up: - Analysis 2 costs 26.5: "
         "/rap/ for /rab/; [-sonorant] -> [+voice] / V _ V in place of final-devoicing; 1 form underived."
     )
 
@@ -227,3 +237,23 @@ def test_the_users_entry_is_kept_though_it_is_wrong(key):
         "These forms are underived, and your entries for them are kept as they are:\n"
         "  w2 (pl): the table has koda, but the rules give kota",
     )
+
+
+def test_letters_have_no_features_to_name_a_rule_by(key):
+    problem, solution = analysis("rab rap raba; sup sup supa", "- a", rules("b -> p / _ #"))
+    grammar, _ = key(replace(problem, declarations=(InventoryDeclaration("letters"),)), solution)
+    assert grammar.rules[-1].name == "b-to-p"
+    assert "sup ~ supa keeps its p" in said(grammar)
+
+
+def test_a_list_of_words_has_no_cells(key):
+    problem, solution = analysis("ata ada; ta ta; oki oki; ana ama", "-", rules("[-sonorant] -> [+voice] / V _ V"))
+    grammar, _ = key(replace(problem, cells=("",)), solution)
+    assert grammar.cells == []
+    assert grammar.rules[0].comment == "/ata/: ada"
+    assert print_grammar(grammar).splitlines()[-1] == "  w4            /ana/           =/ama/"
+
+
+def test_with_no_form_derived_all_are_listed(key):
+    grammar, notes = key(*analysis("rab mi tu", "- a", rules(DEVOICING)))
+    assert len(grammar.entries[0].listed) == 2 and len(notes) == 1
