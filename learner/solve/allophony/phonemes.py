@@ -1,0 +1,115 @@
+"""Groups of sounds taken as one phoneme each: which sound is the phoneme, and the rules that give the others."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from wugsmith.engine.sounds.features import values
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.solve.allophony.distribution import variety
+from wugsmith.learner.solve.allophony.evidence import condition_bits, explained_bits
+from wugsmith.learner.solve.allophony.sounds import Group, Sound, WordList
+from wugsmith.learner.solve.induction import Induced, rules_between
+
+# What is added to the cost of the rules, in which a feature is 1, when choosing the phoneme. They are hand-set.
+DIACRITIC_COST = 1.5
+MARKED_COST = 0.4
+RESTRICTED_COST = 0.75  # for a phoneme that has fewer different neighbours than one of its allophones
+_MARKED = tuple(
+    map(values, ("-sonorant +voice", "-sonorant +delayed-release", "+syllabic -tense", "-syllabic -anterior"))
+)
+_WEIGHT = 4  # times that each word is given: the search would rather leave one or two wrong than pay for a rule
+
+
+class Phoneme(NamedTuple):
+    sound: Sound
+    allophones: Group  # the others
+
+    @property
+    def sounds(self) -> Group:
+        return (self.sound, *self.allophones)
+
+
+class Account(NamedTuple):
+    """Phonemes, and the rules that give their allophones in some of the words."""
+
+    phonemes: tuple[Phoneme, ...]
+    induced: Induced
+    exceptions: tuple[int, ...]  # the words that the rules get wrong
+    explained: float  # bits
+    cost: float  # of the rules and the choice of phonemes
+
+    @property
+    def margin(self) -> float:
+        """The bits that the rules save."""
+        return self.explained - condition_bits(self.induced.rules)
+
+
+def accounts(words: WordList, groups: Sequence[Group], rows: Sequence[int]) -> list[Account]:
+    """One for each choice of phonemes that treats the groups alike, the best first."""
+    largest = max(groups, key=len)
+    choices = dict.fromkeys(tuple(_like(words, group, model) for group in groups) for model in largest)
+    found = [account(words, phonemes, rows) for phonemes in choices]
+    return sorted(found, key=lambda one: (len(one.exceptions), one.cost, -_frequency(words, one.phonemes)))
+
+
+def _like(words: WordList, group: Group, model: Sound) -> Phoneme:
+    """The group, with the sound that is most like the model as its phoneme."""
+    varying = frozenset().union(*(words.difference(group[0], sound) for sound in group))
+    chosen = min(group, key=lambda sound: (len(words.difference(sound, model) & varying), words.distance(sound, model)))
+    return Phoneme(chosen, tuple(sound for sound in group if sound != chosen))
+
+
+def account(words: WordList, phonemes: Sequence[Phoneme], rows: Sequence[int]) -> Account:
+    surface = [words.words[row] for row in rows]
+    induced = rules_between(words.engine, phonemic(words, phonemes, surface) * _WEIGHT, surface * _WEIGHT)
+    within = set(rows)
+    explained = sum(
+        explained_bits([sum(token.word in within for token in words.tokens[sound]) for sound in phoneme.sounds])
+        for phoneme in phonemes
+    )
+    oddness = sum(_oddness(words, phoneme) for phoneme in phonemes) / len(phonemes)
+    exceptions = tuple(rows[index] for index in induced.underived if index < len(rows))
+    return Account(tuple(phonemes), induced, exceptions, explained, induced.cost + oddness)
+
+
+def phonemic(words: WordList, phonemes: Iterable[Phoneme], surface: Sequence[Word]) -> list[Word]:
+    """The words with each allophone replaced by its phoneme."""
+    phoneme_of = {allophone: phoneme.sound for phoneme in phonemes for allophone in phoneme.allophones}
+
+    def underlying(segment: str) -> str:
+        for any_length in (True, False):
+            if (sound := words.sound(segment, any_length)) in phoneme_of:
+                segment = words.replaced(segment, phoneme_of[sound])
+        return segment
+
+    replacements = {segment: underlying(segment) for segment in {segment for word in surface for segment in word}}
+    return [tuple(replacements[segment] for segment in word) for word in surface]
+
+
+def rows_with(words: WordList, groups: Iterable[Group], most: int | None = None) -> list[int]:
+    """The words that have the sounds: for each sound at most so many, spread over the list."""
+    rows: set[int] = set()
+    for sound in (sound for group in groups for sound in group):
+        tokens = words.tokens[sound]
+        step = 1 if most is None else -(-len(tokens) // most)
+        rows.update(token.word for token in tokens[::step])
+    return sorted(rows)
+
+
+def _oddness(words: WordList, phoneme: Phoneme) -> float:
+    """How far the phoneme is from the unmarked sound, and from the elsewhere case."""
+    inventory, text = words.inventory, phoneme.sound.text
+    features = inventory.features(text).items()
+    diacritics = inventory.anatomy.spelling(inventory.key(text)).marks
+    cost = DIACRITIC_COST * len(diacritics) + MARKED_COST * sum(marked.items() <= features for marked in _MARKED)
+    if not is_elsewhere_case(words, phoneme):
+        cost += RESTRICTED_COST
+    return cost
+
+
+def is_elsewhere_case(words: WordList, phoneme: Phoneme) -> bool:
+    return all(variety(words, phoneme.sound) > variety(words, allophone) for allophone in phoneme.allophones)
+
+
+def _frequency(words: WordList, phonemes: Iterable[Phoneme]) -> int:
+    return sum(len(words.tokens[phoneme.sound]) for phoneme in phonemes)
