@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import combining
@@ -15,6 +16,9 @@ RULING = "-=:+_—–`"  # what a line across a table is drawn with, or a fence 
 
 _BRACKETED = r"\[[^][]*\]|/[^/\s][^/]*/"
 _ITEM = re.compile(rf"(?:{QUOTED}|{_BRACKETED})(?!\S)|\S+(?:(?:\s+[~/]|,) \S+)*")  # variants stay together
+_SPACED_GLOSS = re.compile(rf"(?<=[^,;|] ){QUOTED}(?!\S)|^{QUOTED}(?= )", re.MULTILINE)
+_NUMBERING = re.compile(r"^(\s*(\(?\d+[.)]|\(?[a-z][.)])(?=\s))+")  # as in `(3) a.`
+_ALTERNATES = " ~ "
 _TITLE = re.compile(r"(?!.*\S\s{2,}\S)[A-Z].*(:| \d+\b).*")  # as in `Problem 3` or `Polish: nouns`
 _SEGMENT_LENGTH = 1.25  # letters: where items are shorter on average, single spaces divide segments
 _TAB_STOP = 8
@@ -36,8 +40,16 @@ def lined_up_rows(text: str) -> list[Row]:
         if line.strip(BLANKS + RULING) and not line.lstrip().startswith(COMMENT_MARKS)
     ]
     titles = [(number, [line.strip(BLANKS)]) for number, line in lines[:1] if _TITLE.fullmatch(line)]
-    items = {number: _items(line) for number, line in lines[len(titles) :]}
+    body = {number: _NUMBERING.sub(lambda found: " " * len(found[0]), line) for number, line in lines[len(titles) :]}
+    if sum(_ALTERNATES in line for line in body.values()) >= max(2, len(body) - 1):  # then it marks no variants
+        body = {number: line.replace(_ALTERNATES, "   ") for number, line in body.items()}
+    items = {number: _items(line) for number, line in body.items()}
     return [*titles, *zip(items, _cells(list(items.values())), strict=True)] if items else titles
+
+
+def without_glosses(text: str) -> str:
+    """Less the quoted glosses that spaces set off, whose commas are no delimiters."""
+    return _SPACED_GLOSS.sub("", text)
 
 
 def _items(line: str) -> list[_Item]:
@@ -85,9 +97,12 @@ def _are_even(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _column_starts(lines: list[list[_Item]]) -> list[int]:
-    """Where text starts after a gutter that is blank from top to bottom."""
+    """Where text starts after a gutter that is blank from top to bottom, unless one long phrase sticks out there."""
     covered = {column for line in lines for item in line for column in range(item.start, item.end)}
-    return sorted(column for column in covered if column - 1 not in covered)
+    items = Counter(item.start for line in lines for item in line)
+    phrases = {phrase.start for line in lines for phrase in _phrases(line)}
+    starts = sorted(column for column in covered if column - 1 not in covered)
+    return [column for column in starts if column in phrases or items[column] > 1]
 
 
 def _fits(phrases: list[_Item], starts: list[int]) -> bool:

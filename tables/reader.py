@@ -12,7 +12,7 @@ from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.tables.columns import PARALEX_FORMS, ROLES, Columns, Naming, find_roles, key
 from wugsmith.tables.files import WORKBOOK_SUFFIXES, FilePath, name_of, read_chunks, split_sheet
 from wugsmith.tables.layout import OPENING_ROWS, Layout, find_delimiter, find_layout
-from wugsmith.tables.lined_up import lined_up_rows
+from wugsmith.tables.lined_up import lined_up_rows, without_glosses
 from wugsmith.tables.objects import object_rows
 from wugsmith.tables.rows import Row, cell_at, delimited_rows, filled, width
 from wugsmith.tables.table import Table
@@ -111,7 +111,7 @@ def _text(chunks: Iterator[str], name: str, naming: Naming, lined_up: bool = Fal
     while opening.count("\n") < OPENING_ROWS and (chunk := next(chunks, "")):
         opening += chunk
     opening = re.sub(r'\A"?sep=."?(?=\n)', "", opening)  # a line meant for Excel
-    found = find_delimiter(opening, naming)
+    found = find_delimiter(without_glosses(opening) if lined_up else opening, naming)
     if lined_up and not found:
         return Sheet(iter(lined_up_rows(opening + "".join(chunks))), name, " ")
     delimiter = found or "\t"

@@ -12,6 +12,7 @@ from wugsmith.tables.table import Table
 from wugsmith.tables.values import GAPS
 
 _PICKED = {"lemma": Holds.LEMMAS, "gloss": Holds.GLOSSES, "cell": Holds.CELLS, "form": Holds.FORMS}
+_SURELY_ALIKE = 0.6  # a mean likeness that short glosses don't reach by chance
 _NUMBERING = re.compile(r"\(?[a-z]\)|[a-z]\.")
 _IDENTIFIER = re.compile(r"[A-Za-z]+[-_.]?\d+")
 
@@ -25,13 +26,29 @@ def contents_of(table: Table, picks: dict[str, str], cells: Collection[str]) -> 
             found.append(Holds.FORMS)
         else:
             found.append(picked.get(index) or _unless_empty(table, index, holds(heading) or _by_look(table, index)))
+    if _repeats(table, 0) and found[0] is Holds.FORMS and 0 not in picked:
+        found = _as_long(table, found)
     if Holds.CELLS not in found:
         for index in _strangers(table, found, picked.keys() | _trusted(table, found, cells)):
             found[index] = Holds.LEMMAS if Holds.GLOSSES in found else Holds.GLOSSES
-    for index, kind in picked.items():  # a pick takes the role from any other column
-        if kind is not Holds.FORMS or Holds.CELLS in found:
-            found = [Holds.OTHER if held is kind and other != index else held for other, held in enumerate(found)]
-    return found
+    taken = set(picked.values())  # a pick takes its role from any other column
+    return [Holds.OTHER if kind in taken and index not in picked else kind for index, kind in enumerate(found)]
+
+
+def _repeats(table: Table, index: int) -> bool:
+    texts = _texts(table, index)
+    return len(set(texts)) < len(texts)
+
+
+def _as_long(table: Table, found: list[Holds]) -> list[Holds]:
+    """If a column names cells, and another has forms, then the first has the lemmas."""
+
+    def names_cells(index: int) -> bool:
+        return not table.header[index] and _repeats(table, index) and all(map(is_term, _texts(table, index)))
+
+    rest = [Holds.CELLS if kind is Holds.FORMS and names_cells(index) else kind for index, kind in enumerate(found)][1:]
+    is_long = Holds.CELLS in rest and rest.count(Holds.FORMS) == 1 and Holds.LEMMAS not in rest
+    return [Holds.LEMMAS, *rest] if is_long else found
 
 
 def _picked(table: Table, picks: dict[str, str]) -> dict[int, Holds]:
@@ -83,12 +100,17 @@ def _strangers(table: Table, found: Sequence[Holds], named: Collection[int]) -> 
     """The first and the last column of words, if they are unlike all the rest: glosses that nothing marks."""
     columns = {index: table.cells(index) for index, kind in enumerate(found) if kind is Holds.FORMS}
 
-    def is_stranger(index: int) -> bool:
-        likeness = column_likeness(columns[index], (texts for other, texts in columns.items() if other != index))
-        return likeness is not None and likeness < UNLIKE
-
-    ends = sorted({min(columns), max(columns)}) if columns else []
-    strangers = [index for index in ends if index not in named and is_stranger(index)]
+    ends = sorted({min(columns), max(columns)} - set(named)) if columns else []
+    likeness = {
+        index: column_likeness(columns[index], (texts for other, texts in columns.items() if other != index))
+        for index in ends
+    }
+    strangers = [index for index, share in likeness.items() if share is not None and share < UNLIKE]
+    for index, share in likeness.items():
+        could_be_english = len(columns) > 2 and "".join(columns[index]).isascii()
+        if could_be_english and share is not None and UNLIKE <= share < _SURELY_ALIKE:
+            hint = "Name the columns in a header, or in order, as in --columns gloss,sg,pl."
+            raise WugsmithError(f"column {index + 1} could be forms or glosses", table.place_at(0, index), hint)
     if strangers and len(strangers) == len(columns):
         hint = (
             "Name the columns in a header, or in order: --columns form,gloss or --columns gloss,form for a list of "

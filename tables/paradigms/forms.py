@@ -57,7 +57,7 @@ def _form(typed: str, place: Place) -> Form | None:
         hint = "The table takes only attested forms. Delete the star, or write - for a gap."
         raise WugsmithError(f"{text} is starred", place, hint)
     whole = " ".join(_BOUNDARY.sub("", text).split())
-    if not whole:
+    if whole in ("", "∅"):
         raise WugsmithError(f"{text} has no sounds in it", place, "For a gap, write - alone.")
     return Form(whole, place, gloss, was_cut=bool(_BOUNDARY.search(text)))
 

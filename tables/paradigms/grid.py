@@ -130,9 +130,15 @@ def _is_header(first: list[str], below: list[list[str]], expected: set[str]) -> 
         return False
     if any(_stands_out(text, [cell_at(row, index) for row in below]) for index, text in enumerate(first)):
         return sum(map(is_unlike_a_form, texts)) > 1 or not are_alike(texts) or None
-    if are_alike(texts) or not any(map(are_alike, below)) or len(list(filter(letters, texts))) < 2:
+    has_paradigms = sum(map(are_alike, below)) * 2 > sum(map(_has_words, below))
+    if are_alike(texts) or not has_paradigms or not _has_words(texts):
         return False
     return any(map(is_term, texts)) or None
+
+
+def _has_words(texts: list[str]) -> bool:
+    """Two or more, so that they can be compared."""
+    return len(list(filter(letters, texts))) > 1
 
 
 def _stands_out(text: str, column: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from wugsmith.tables.paradigms.contents import contents_of
 from wugsmith.tables.paradigms.forms import Form, column_forms, label, unquoted
 from wugsmith.tables.paradigms.grid import grid_of
 from wugsmith.tables.paradigms.headings import Holds, holds
+from wugsmith.tables.paradigms.likeness import ALIKE, column_likeness
 from wugsmith.tables.reader import read_sheet
 from wugsmith.tables.table import Table
 from wugsmith.tables.values import GAPS
@@ -65,7 +66,7 @@ def _wide(table: Table, contents: list[Holds], known: Sequence[str]) -> Paradigm
     ]
     headings = [label(table.header[index]) for index in columns]
     if len(columns) == 1 and not known:
-        return Paradigms(WORD_LIST, rows, [])
+        return Paradigms(WORD_LIST, rows, _list_notes(headings[0], lemmas, table.cells(columns[0])))
     if any(headings):
         _check_headings(table, columns, headings)
         return Paradigms(tuple(headings), rows, [])
@@ -74,6 +75,13 @@ def _wide(table: Table, contents: list[Holds], known: Sequence[str]) -> Paradigm
         raise WugsmithError(cause, table.place(0), f"Name the columns in a header. The cells are {', '.join(known)}.")
     names = tuple(known or (f"c{number}" for number, _ in enumerate(columns, 1)))
     return Paradigms(names, rows, [f"The table has no header, so its cells are called {', '.join(names)}."])
+
+
+def _list_notes(heading: str, lemmas: Sequence[str], words: Sequence[str]) -> list[str]:
+    """Lemmas that look like their words may have been meant as forms."""
+    if lemmas == words or (column_likeness(lemmas, [words]) or 0) < ALIKE:
+        return []
+    return [f"Read {heading} as a list of words. If the lemmas are forms too, give their column the name of a cell."]
 
 
 def _check_headings(table: Table, columns: list[int], headings: list[str]) -> None:

@@ -42,6 +42,11 @@ def refusal(read, text, **options):
         ("[lug] [luga]\n[sat] [sada]\n/mirok/ /miroka/\n", ("c1", "c2")),
         ("lug-∅ lug-a\nsat sad-a\nmirok mirok+a\n", ("c1", "c2")),
         ("1. lug luga\n2. sat sada\n3. mirok miroka\n", ("c1", "c2")),
+        ("(3) a. lug luga\nsat sada\nb. mirok miroka\n", ("c1", "c2")),
+        ("lug ~ luga\nsat ~ sada\nmirok ~ miroka\n", ("c1", "c2")),
+        ("lug luga 'lea, mead'\nsat sada 'yard, plot'\nmirok miroka 'world'\n", ("c1", "c2")),
+        ('"sg","pl"\n"lug","luga"\n"sat", "sada"\n"mirok", "miroka"\n', ("sg", "pl")),
+        ("my N   your-own N\nlug    luga\nsat    sada\nmirok  miroka\n", ("my N", "your-own N")),
         ("a. lug luga\nb. sat sada\nc. mirok miroka\n", ("c1", "c2")),
         ("Problem 3: nouns\n\nsg pl\nlug luga\n% checked\nsat sada\nmirok miroka\n", ("sg", "pl")),
         ("Problem 3\nsg\tpl\nlug\tluga\nsat\tsada\nmirok\tmiroka\n", ("sg", "pl")),
@@ -143,6 +148,8 @@ def test_a_word_that_could_be_a_heading_stays_in_its_list(read, first):
     [
         ("lemma,cell,form\nx,sg,lug\ny,sg,sat\nx,pl,luga\n", ("sg", "pl")),
         ("form,gloss,cell\nlug,x,sg\nsat,y,sg\nluga,x,pl\n-,y,pl\n", ("sg", "pl")),
+        ("x sg lug\nx pl luga\ny sg sat\n", ("sg", "pl")),
+        ("stem,cell,form\nx,sg,lug\ny,sg,sat\nx,pl,luga\n", ("sg", "pl")),
         ("x\tlug\tN;SG\nx\tluga\tN;PL\ny\tsat\tN;SG\n", ("N;SG", "N;PL")),
     ],
 )
@@ -150,6 +157,11 @@ def test_a_long_table_is_pivoted(read, text, cells):
     table = read(text)
     assert (table.cells, forms(table)) == (cells, [("lug", "luga"), ("sat", None)])
     assert [row.lemma for row in table.rows] == ["x", "y"]
+
+
+def test_lemmas_that_could_be_forms_are_noted(read):
+    assert "If the lemmas are forms too" in read("lemma,pl\nlug,luga\nsat,sada\n").notes[0]
+    assert not read("lemma,pl\nw1,luga\nw2,sada\n").notes
 
 
 def test_python_objects():
@@ -202,6 +214,8 @@ def test_a_grammar_names_the_cells(read):
         ("sg\tpl\nlug\tluga lugi\nsat\tsada\n", 2, "luga lugi has a space in it, so it could be two forms"),
         ("sg\tpl\nlug\t*luga\n", 2, "*luga is starred"),
         ("sg\tpl\nlug\tNA\n", 2, "NA is ambiguous: it could be a gap or a word"),
+        ("boat lat ladi\nhorn rok roki\n", 1, "column 1 could be forms or glosses"),
+        ("sg\tpl\nlug\t∅\nsat\tsada\n", 2, "∅ has no sounds in it"),
         ("sg\tsg\nlug\tluga\n", 1, "the table has two sg columns"),
         ("sg\t\tpl\nlug\tlugu\tluga\n", 1, "column 2 has no name"),
         (
