@@ -58,3 +58,15 @@ def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`\n]*`", "", FENCE.sub("", page.read_text(encoding="utf-8")))
     links = re.findall(r"\]\((?!http)([^)#]+)", prose)
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_architecture_page_names_real_paths():
+    """A bare file name is in the folder of the path before it."""
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    folder, paths = ROOT, []
+    for name in re.findall(r"`([\w.]+/[\w./]*|\w+\.(?:py|lark|json|toml))`", page):
+        path = ROOT / name if "/" in name else folder / name
+        folder = path if name.endswith("/") else path.parent
+        paths.append(path)
+    assert paths
+    assert [path for path in paths if not path.exists()] == []
