@@ -1,8 +1,9 @@
 """An analysis of a table, what it costs, and how it is improved without changing its premises."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from math import log2
+from math import inf, log2
+from statistics import fmean
 from typing import NamedTuple
 
 from wugsmith.learner.solve import costs, induction
@@ -30,22 +31,29 @@ class Table:
         self.rows = [rows[number] for number in numbers]
         self.morphology = Morphology(self.sounds, self.rows)
         self.filled = [[cell for cell, form in enumerate(row) if form] for row in self.rows]
-        self.underlying = lru_cache(_TAPES_KEPT)(self._underlying)
+        self.goal = self._goal(range(len(self.rows)))
+        self.tape = lru_cache(_TAPES_KEPT)(self._tape)
         self.morpheme_cost = cache(self._morpheme_cost)
 
-    def tape(self, analysis: Analysis) -> Tape:
-        return self.underlying(analysis.affixes, tuple(enumerate(analysis.stems)))
-
     def cost(self, analysis: Analysis) -> float:
-        morphemes = (*analysis.affixes.prefixes, *analysis.affixes.suffixes, *analysis.stems)
-        lexicon = sum(map(self.morpheme_cost, morphemes))
-        return round(lexicon + induction.cost(self.tape(analysis), analysis.rules), 3)
+        tape = self.tape(analysis.affixes, analysis.stems)
+        return round(float(self.lexicon_cost(analysis) + induction.cost(tape, analysis.rules)), 3)
 
-    def settled(self, analysis: Analysis, thorough: bool = False) -> Analysis:
-        """After learning rules for the underlying forms, and choosing forms for the rules, until neither helps."""
+    def lexicon_cost(self, analysis: Analysis) -> float:
+        distances = iter(self.tape(analysis.affixes, analysis.stems).errors)
+        unfaithful = sum(fmean([next(distances) for _ in cells]) for cells in self.filled)
+        abstractness = self.morphology.abstractness(analysis.affixes, analysis.stems)
+        length = sum(map(self.morpheme_cost, (*analysis.affixes.all, *analysis.stems)))
+        return length + costs.UNFAITHFULNESS * unfaithful + costs.ABSTRACTNESS * abstractness
+
+    def settled(self, analysis: Analysis, thorough: bool = False, limit: float = inf) -> Analysis:
+        """After learning rules for the underlying forms, and choosing forms for the rules, until neither helps.
+
+        No rule is added that would take the cost past the `limit` even if it mended everything.
+        """
         while True:
-            tape = self.tape(analysis)
-            rules = self.inducer.grown(tape, induction.pruned(tape, analysis.rules))
+            tape, allowed = self.tape(analysis.affixes, analysis.stems), limit - self.lexicon_cost(analysis)
+            rules = self.inducer.grown(tape, induction.pruned(tape, analysis.rules), limit=allowed)
             rules = self.inducer.revised(tape, rules) if thorough else rules
             analysis = analysis._replace(rules=rules)
             rechosen = self.with_best_stems(analysis)
@@ -64,22 +72,31 @@ class Table:
             for row, present in enumerate(analysis.stems)
             for stem in dict.fromkeys([present, *self.morphology.stems(row, analysis.affixes)])
         ]
-        errors = iter(self._underlying(analysis.affixes, candidates).through(analysis.rules).errors)
+        goal = self._goal(row for row, _ in candidates)
+        tape = Tape.of(goal, self._attached(analysis.affixes, candidates))
+        distances, errors = iter(tape.errors), iter(tape.through(analysis.rules).errors)
+        goal.forget()
         prices: list[dict[Form, Price]] = [{} for _ in self.rows]
         for row, stem in candidates:
+            cost = self.morpheme_cost(stem) + costs.UNFAITHFULNESS * fmean([next(distances) for _ in self.filled[row]])
             error = costs.ERROR * sum(next(errors) for _ in self.filled[row])
-            prices[row][stem] = Price(self.morpheme_cost(stem), round(error, 3))
+            prices[row][stem] = Price(round(cost, 3), round(error, 3))
         return prices
 
     def wrong_rows(self, analysis: Analysis) -> list[int]:
-        errors = iter(self.tape(analysis).through(analysis.rules).errors)
+        errors = iter(self.tape(analysis.affixes, analysis.stems).through(analysis.rules).errors)
         return [row for row, cells in enumerate(self.filled) if sum(next(errors) for _ in cells)]
 
-    def _underlying(self, affixes: Affixes, stems: Sequence[tuple[int, Form]]) -> Tape:
-        words = [(row, cell, stem) for row, stem in stems for cell in self.filled[row]]
-        surfaces = [self.rows[row][cell] or b"" for row, cell, _ in words]
-        goal = Goal(self.sounds, surfaces, [(self.numbers[row], cell) for row, cell, _ in words], self.work)
-        return Tape.of(goal, [affixes.attached(stem, cell) for _, cell, stem in words])
+    def _tape(self, affixes: Affixes, stems: tuple[Form, ...]) -> Tape:
+        return Tape.of(self.goal, self._attached(affixes, enumerate(stems)))
+
+    def _attached(self, affixes: Affixes, stems: Iterable[tuple[int, Form]]) -> list[Form]:
+        return [affixes.attached(stem, cell) for row, stem in stems for cell in self.filled[row]]
+
+    def _goal(self, rows: Iterable[int]) -> Goal:
+        places = [(row, cell) for row in rows for cell in self.filled[row]]
+        surfaces = [self.rows[row][cell] or b"" for row, cell in places]
+        return Goal(self.sounds, surfaces, [(self.numbers[row], cell) for row, cell in places], self.work)
 
     def _morpheme_cost(self, form: Form) -> float:
         accents = sum(self.sounds.is_accented[code] for code in form)

@@ -12,7 +12,7 @@ from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.patterns import ANY_TONE, Matrix, Value
 from wugsmith.engine.sounds.changes import Kept, replaced, stated_values
 from wugsmith.learner.solve import costs
-from wugsmith.learner.solve.classes import Classes
+from wugsmith.learner.solve.classes import Classes, is_vocalic
 from wugsmith.learner.solve.sounds import FOREIGN, Sounds, Stated
 from wugsmith.learner.solve.tape import Slot
 
@@ -78,7 +78,7 @@ class Change:
         """What each class costs in each slot of a rule with this change."""
         classes, prices = self.classes, self.classes.prices.copy()
         for value in self.values:
-            has_value = classes.within(classes.sounds.members(Matrix((value,))))
+            has_value = classes.naming(value)
             prices[np.ix_([*_NEIGHBOURS, *_NEAREST_VOWELS], has_value)] += costs.ASSIMILATION / len(self.values)
         if self.kind is Kind.INSERTION:
             prices[[Slot.TARGET, Slot.SAME_LEFT, Slot.SAME_RIGHT, Slot.PLUS_RIGHT]] = np.inf
@@ -137,6 +137,8 @@ class Changes:
         found = []
         for values in self._values(old, new):
             cost = sum(self.classes.values[value] for value in values)
+            if not is_vowel:
+                cost += costs.VOCALIC * sum(map(is_vocalic, values))
             found.append(self._made(Kind.SUBSTITUTION, cost, values=values, of_vowels=is_vowel))
         if sounds.bare[old] != sounds.bare[new]:
             cost = costs.LITERAL_CHANGE + round(sounds.distances[sounds.bare[old], sounds.bare[new]], 1)

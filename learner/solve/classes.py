@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Boundary, Class, Element, Matrix, Member, Set, Value
+from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Boundary, Class, Element, Matrix, Member, Segment, Set, Value
 from wugsmith.engine.sounds.diacritics import feature_of
 from wugsmith.learner.common.natural_classes import NaturalClasses, Term
 from wugsmith.learner.solve import costs
@@ -25,6 +25,7 @@ MINOR = (
     *("lateral", "anterior", "tense", "front", "approximant", "delayed-release", "constricted-glottis"),
     *("distributed", "rhotic", "primary", "retracted", "prenasal"),
 )
+VOCALIC = ("high", "low", "back", "front", "round", "tense")
 _MOST_TERMS = 3
 _TIE_BREAK = 0.001  # for each place down those lists
 
@@ -52,6 +53,15 @@ class Classes:
         self.weights = self.members.T.astype(np.float32)
         narrowness = costs.NARROWNESS * (1 - self.members.mean(axis=1))
         self.prices = self._prices(np.array([*prices, costs.EDGE, costs.CODA, 0]) + narrowness).astype(np.float32)
+
+    def naming(self, value: Value) -> list[int]:
+        """The classes that are described by this value, or are one segment that has it."""
+        inside = self.within(self.sounds.members(Matrix((value,))))
+        return [
+            number
+            for number, element in enumerate(self.elements)
+            if inside[number] and (isinstance(element, Segment) or value in getattr(element, "terms", ()))
+        ]
 
     def within(self, segments: np.ndarray) -> np.ndarray:
         """For each class, whether all its members are among these."""
@@ -85,20 +95,30 @@ class Classes:
         members = {term: sounds.members(Matrix((term,))) for term in terms}
         found: dict[bytes, tuple[tuple[Term, ...], float]] = {}
 
-        def offer(mask: np.ndarray, description: tuple[Term, ...], cost: float) -> None:
+        def offer(mask: np.ndarray, description: tuple[Term, ...]) -> None:
             key = mask.tobytes()
+            cost = sum(terms.get(term, costs.LITERAL) for term in description)
+            if (mask & sounds.is_consonant).any():
+                cost += costs.VOCALIC * sum(map(is_vocalic, description))
             if mask.any() and (key not in found or cost < found[key][1]):
                 found[key] = description, cost
 
-        for term, cost in terms.items():
-            offer(members[term], (term,), cost)
+        for term in terms:
+            offer(members[term], (term,))
         for code in sounds.codes:
-            offer(sounds.members(sounds.base(code)), (Member(sounds.base(code)),), costs.LITERAL)
+            offer(sounds.members(sounds.base(code)), (Member(sounds.base(code)),))
         for size in range(1, _MOST_TERMS):
-            shorter = [(key, *found[key]) for key in found if len(found[key][0]) == size]
-            for (key, description, cost), value in product(shorter, self.values):
-                offer(np.frombuffer(key, bool) & members[value], (*description, value), cost + terms[value])
-        return {key: Described(_element(description), cost) for key, (description, cost) in found.items()}
+            shorter = [(key, description) for key, (description, _) in found.items() if len(description) == size]
+            for (key, description), value in product(shorter, self.values):
+                offer(np.frombuffer(key, bool) & members[value], (*description, value))
+        return {key: self._described(np.frombuffer(key, bool), *found[key]) for key in found}
+
+    def _described(self, members: np.ndarray, terms: tuple[Term, ...], cost: float) -> Described:
+        """A class of vowels says so, since a consonant that the data lack might have the same features."""
+        if not (members & ~self.sounds.is_vowel).any() and not any(isinstance(term, Member) for term in terms):
+            terms = (Member(V), *terms)
+        first = terms[0]
+        return Described(first.of if len(terms) == 1 and isinstance(first, Member) else Matrix(terms), cost)
 
     def _prices(self, own: np.ndarray) -> np.ndarray:
         sounds, number = self.sounds, np.arange(len(own))
@@ -120,6 +140,5 @@ class Classes:
         return prices
 
 
-def _element(terms: tuple[Term, ...]) -> Element:
-    first = terms[0]
-    return first.of if len(terms) == 1 and isinstance(first, Member) else Matrix(terms)
+def is_vocalic(term: Term) -> bool:
+    return isinstance(term, Value) and term.feature in VOCALIC

@@ -14,7 +14,7 @@ _MOST_CONDITIONS = 5
 _BEAM = 2  # conditions kept at each depth by each of the two heuristics
 _BITS_TO_EXCLUDE = 1.2  # a guess at what it will cost to exclude the counterexamples, for each doubling of them
 _WORK_A_STATE = 4000
-_SLOTS = list(Slot)
+_SLOTS = len(Slot)
 
 
 class Scored(NamedTuple):
@@ -41,9 +41,10 @@ class ContextSearch:
         if ("grid", change.width) not in tape.memo:
             tape.memo["grid", change.width] = np.array([tape.slot(slot, change.width) for slot in Slot])
         self.grid = tape.memo["grid", change.width].take(sites, axis=1)
-        self.gains = gains
+        self.gains, self.weights = gains, np.abs(gains)
+        self._worths: dict[Conditions, float] = {}
         # A bin for each sign of gain, slot and code.
-        self.bins = self.grid + self.size * (np.arange(len(Slot))[:, None] + len(Slot) * (gains < 0))
+        self.bins = np.ascontiguousarray(self.grid.T) + self.size * (np.arange(_SLOTS) + _SLOTS * (gains < 0)[:, None])
 
     def best(self, count: int, floor: float) -> list[Scored]:
         """The best few rules, of those that could be worth more than `floor`."""
@@ -96,6 +97,12 @@ class ContextSearch:
             for rival in (others, _with(others, extensions.condition(best))):
                 if self._worth(rival) > worth:
                     conditions, worth = rival, self._worth(rival)
+        for slot, beyond in ((Slot.LEFT, Slot.SECOND_LEFT), (Slot.RIGHT, Slot.SECOND_RIGHT)):
+            if slot in open_slots(self.change, conditions) and any(at is beyond for at, _ in conditions):
+                extensions = self._extensions(conditions)
+                row = extensions.slots.index(slot)
+                number = int((extensions.gains - extensions.losses - extensions.prices)[row].argmax())
+                conditions = max(conditions, _with(conditions, (slot, number)), key=self._worth)
         return conditions
 
     def _meeting(self, conditions: Conditions) -> Ints | slice:
@@ -110,15 +117,17 @@ class ContextSearch:
         return rows
 
     def _worth(self, conditions: Conditions) -> float:
-        gain = float(self.gains[self._meeting(conditions)].sum()) / SCALE
-        return round(gain - FoundRule(self.change, conditions).cost, 3)
+        if conditions not in self._worths:
+            gain = float(self.gains[self._meeting(conditions)].sum()) / SCALE
+            self._worths[conditions] = round(gain - FoundRule(self.change, conditions).cost, 3)
+        return self._worths[conditions]
 
     def _extensions(self, conditions: Conditions) -> _Extensions:
         rows, slots = self._meeting(conditions), open_slots(self.change, conditions)
-        bins = self.bins[:, rows]
-        self.work.done += bins.shape[1] * 2 + _WORK_A_STATE
-        weights = np.tile(np.abs(self.gains[rows]), len(Slot))
-        sums = np.bincount(bins.ravel(), weights, 2 * len(Slot) * self.size).reshape(2, len(Slot), self.size)
+        bins = self.bins[rows]
+        self.work.done += len(bins) * 2 + _WORK_A_STATE
+        sums = np.bincount(bins.ravel(), self.weights[rows].repeat(_SLOTS), 2 * _SLOTS * self.size)
+        sums = sums.reshape(2, _SLOTS, self.size)
         gains, losses = sums.take(slots, axis=1).astype(np.float32) @ self.change.classes.weights / SCALE
         return _Extensions(slots, gains, losses, self.change.prices.take(slots, axis=0))
 

@@ -17,6 +17,7 @@ ASSIMILATION = -0.6  # for a context that has the value which the change gives
 # A class in a rule.
 MAJOR_CLASS = 0.5  # C or V
 MINOR_FEATURE = 1.3  # one that answer keys seldom need
+VOCALIC = 0.5  # more, for a feature of vowels on consonants
 LITERAL = 1.5
 EDGE = 0.6
 CODA = 0.9  # {C, #}
@@ -24,7 +25,8 @@ ANY_TARGET = 0.8
 NARROWNESS = 0.05  # times the share of segments left out: of two classes that fit, the wider wins
 
 # A place in a rule's context, over and above its class.
-SECOND_NEIGHBOUR = 0.4
+SECOND_NEIGHBOUR = 0.3
+ANY_NEIGHBOUR = 0.9  # the `[]` between the target and a second neighbour
 NEAREST_VOWEL = 0.5
 SECOND_VOWEL = 1.2
 BOUNDARY = 1.5
@@ -34,4 +36,6 @@ DISTANT_ACCENT = 2.0
 # The lexicon, and what the rules leave wrong.
 SEGMENT = 0.7
 ACCENT_PLACE = 0.3  # for each bit that it takes to say which of a morpheme's vowels has the stress or tone
+ABSTRACTNESS = 8.0  # for each segment by which an affix differs from every shape that it takes
+UNFAITHFULNESS = 0.8  # for each segment by which a paradigm's forms differ from underlying ones, on average
 ERROR = 6.0  # for each segment to be inserted or deleted; a substitution is a share of that

@@ -1,13 +1,15 @@
 """Ordered rules that take given underlying forms to the surface."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple, TypeAlias
 
+from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Rule
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve import costs
-from wugsmith.learner.solve.changes import Changes, Kind
+from wugsmith.learner.solve.changes import Change, Changes, Kind
 from wugsmith.learner.solve.classes import Classes
 from wugsmith.learner.solve.contexts import ContextSearch, Scored
 from wugsmith.learner.solve.evidence import SCALE, Evidence
@@ -24,6 +26,7 @@ _MOST_TRIED = 8  # proposals that are run through the whole cascade
 _RIVALRY = 0.5  # a change is looked into if it could gain this share of what the best so far does
 _UNDERESTIMATE = 2.0  # a proposal may be worth this much more than it seems at its own stage
 _STILL_GOOD = 0.8  # a runner-up is added with no new search if it keeps this share of its gain
+_CHEAPEST_RULE = 4.5
 _LEAST_GAIN = 0.0005
 
 
@@ -40,9 +43,9 @@ class Inducer:
     def __init__(self, sounds: Sounds) -> None:
         self.changes = Changes(Classes(sounds))
 
-    def grown(self, tape: Tape, rules: Rules, thorough: bool = False) -> Rules:
-        """With rules added, each where it does most good, until none pays for itself."""
-        while tape.through(rules).error:
+    def grown(self, tape: Tape, rules: Rules, thorough: bool = False, limit: float = inf) -> Rules:
+        """With rules added, each where it does most good, until none pays for itself or they reach the `limit`."""
+        while tape.through(rules).error and sum(rule.cost for rule in rules) + _CHEAPEST_RULE < limit:
             proposals = self._proposals(tape, rules, [len(rules), 0])
             more = _with_best(tape, rules, proposals)
             if more == rules and thorough:
@@ -62,7 +65,7 @@ class Inducer:
                 rest = tuple(rule for rule in rules if rule not in dropped)
                 stage = min(map(rules.index, dropped))
                 rival = _with_best(tape, rest, self._proposals(tape, rest, [stage]))
-                rival = self.grown(tape, rival)
+                rival = self.grown(tape, rival, limit=cost(tape, rules) + _CHEAPEST_RULE)
                 if cost(tape, rival) < cost(tape, rules) - _LEAST_GAIN:
                     rules = rival
             rules = self.grown(tape, rules, thorough=True)
@@ -83,7 +86,11 @@ class Inducer:
 
     def _proposals_at(self, stage: Tape, last: Tape) -> list[Scored]:
         evidence = Evidence(stage, last, self.changes)
-        gains = {change: evidence.gains(change) for change in evidence.changes}
+        distinct: dict[tuple[object, ...], tuple[Change, tuple[Ints, Ints]]] = {}
+        for change in sorted(evidence.changes, key=lambda change: change.base_cost):
+            sites, gain = evidence.gains(change)
+            distinct.setdefault((change.kind, change.source, sites.tobytes(), gain.tobytes()), (change, (sites, gain)))
+        gains = dict(distinct.values())
         ceilings = {
             change: gain[gain > 0].sum() / SCALE - costs.RULE - change.base_cost for change, (_, gain) in gains.items()
         }

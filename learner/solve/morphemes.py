@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.learner.solve.sounds import PLUS, Form, Sounds
@@ -20,6 +21,15 @@ class Affixes(NamedTuple):
     prefixes: tuple[Form, ...]
     suffixes: tuple[Form, ...]
 
+    @staticmethod
+    def of(forms: Sequence[Form]) -> "Affixes":
+        cells = len(forms) // 2
+        return Affixes(tuple(forms[:cells]), tuple(forms[cells:]))
+
+    @property
+    def all(self) -> tuple[Form, ...]:
+        return (*self.prefixes, *self.suffixes)
+
     def attached(self, stem: Form, cell: int) -> Form:
         return bytes([PLUS]).join(filter(None, (self.prefixes[cell], stem, self.suffixes[cell])))
 
@@ -28,7 +38,7 @@ class Morphology:
     def __init__(self, sounds: Sounds, rows: Sequence[Row]) -> None:
         self.sounds, self.rows, self.cells = sounds, rows, range(len(rows[0]))
         self.stems, self.allomorphs = cache(self._stems), cache(self._allomorphs)
-        self._cuts = cache(self._find_cuts)
+        self._cuts, self._best_match = cache(self._find_cuts), cache(self._find_best_match)
 
     def distance(self, one: Form, other: Form) -> float:
         return self.sounds.aligner.distances[one, other]
@@ -64,7 +74,7 @@ class Morphology:
             core = core[start:end]
         return [self._best_match(core, form)[2:] for form in forms]
 
-    def _best_match(self, core: Form, form: Form) -> tuple[int, int, int, int]:
+    def _find_best_match(self, core: Form, form: Form) -> tuple[int, int, int, int]:
         """The best local alignment (Smith and Waterman's): its start and end in the core, and then in the form."""
         distances = self.sounds.aligner.costs
         best = 0.0, 0, 0, 0, 0
@@ -136,6 +146,21 @@ class Morphology:
     def unaccented(self, form: Form) -> Form:
         return bytes(self.sounds.bare[code] for code in form)
 
+    def abstractness(self, affixes: Affixes, stems: Sequence[Form]) -> float:
+        """How far each affix is from the nearest thing that a form has beside its stem, in all."""
+        total = 0.0
+        for cell in self.cells:
+            forms = [(stem, form) for stem, row in zip(stems, self.rows, strict=True) if (form := row[cell])]
+            for side, affix in enumerate((affixes.prefixes[cell], affixes.suffixes[cell])):
+                if affix and forms:
+                    beside = (self._beside(stem, form)[side] for stem, form in forms)
+                    total += _least(self.distance(self.unaccented(affix), self.unaccented(shape)) for shape in beside)
+        return total
+
+    def _beside(self, stem: Form, form: Form) -> tuple[Form, Form]:
+        _, _, start, end = self._best_match(stem, form)
+        return form[:start], form[end:]
+
     def affix_allomorphs(self, cell: int, affixes: Affixes, stems: Sequence[Form]) -> tuple[list[Form], list[Form]]:
         """The cell's prefixes and its suffixes, the commonest first: what the forms have beside their stems."""
         prefixes: Counter[Form] = Counter()
@@ -150,6 +175,14 @@ class Morphology:
                     prefixes[form[:start]] += 1
                     suffixes[form[end:]] += 1
         return _commonest(prefixes), _commonest(suffixes)
+
+
+def _least(distances: Iterable[float]) -> float:
+    least = inf
+    for distance in distances:
+        if not (least := min(least, distance)):
+            break
+    return least
 
 
 def _commonest(counts: Counter[Form]) -> list[Form]:

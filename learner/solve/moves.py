@@ -1,7 +1,9 @@
-"""Other premises for an analysis: the first ones to try, and those that are one step from a given analysis."""
+"""Other premises for an analysis: the first ones to try, and the moves that lead on from a given analysis."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias, assert_never
 
 from wugsmith.learner.common.alignment import Operation
 from wugsmith.learner.solve.analyses import Analysis, Table
@@ -9,45 +11,110 @@ from wugsmith.learner.solve.morphemes import Affixes
 from wugsmith.learner.solve.sounds import Form, Sounds
 
 _MOST_BASES = 3  # cells that are tried as the source of the stems
+_INSERTIONS = (("insert", True), ("insert", False))
+
+
+@dataclass(frozen=True)
+class FlipStems:
+    """Every stem with an alternation of this kind takes the other alternant."""
+
+    kind: Hashable
+
+
+@dataclass(frozen=True)
+class FlipAffixes:
+    kind: Hashable
+
+
+@dataclass(frozen=True)
+class ChangeAffix:
+    index: int
+    form: Form
+
+
+@dataclass(frozen=True)
+class Unaccent:
+    """Stress and tone are left to the rules."""
+
+    stems: bool
+    affixes: bool
+
+
+Move: TypeAlias = FlipStems | FlipAffixes | ChangeAffix | Unaccent
 
 
 def starts(table: Table) -> Iterator[Analysis]:
-    """For each guess at the affixes: the fullest shape of each stem, and the shapes that some cells show."""
+    """For each guess at the affixes: the shapes that stems have in some one cell, and the fullest shape of each."""
     for affixes in table.morphology.first_guesses():
         shown = [table.morphology.allomorphs(row, affixes) for row in range(len(table.rows))]
-        usual = [Counter(shapes.values()).most_common(1)[0][0] for shapes in shown]
+        usual = [_usual(shapes.values()) for shapes in shown]
         bases = Counter(
             tuple(shapes.get(cell, stem) for shapes, stem in zip(shown, usual, strict=True))
             for cell in table.morphology.cells
         )
-        insertions = {("insert", True), ("insert", False)}
-        fullest = _flipped(table.sounds, usual, [list(shapes.values()) for shapes in shown], insertions)
-        for stems in dict.fromkeys([fullest, *(stems for stems, _ in bases.most_common(_MOST_BASES))]):
+        fullest = _flipped(table.sounds, usual, _stem_shapes(table, affixes), _INSERTIONS)
+        for stems in dict.fromkeys([*(stems for stems, _ in bases.most_common(_MOST_BASES)), fullest]):
             yield Analysis(affixes, stems)
 
 
-def neighbours(table: Table, analysis: Analysis) -> Iterator[Analysis]:
-    """With a whole kind of alternation turned round, in the stems or the affixes, or with one affix changed."""
-    sounds, morphology, affixes = table.sounds, table.morphology, analysis.affixes
-    shown = [list(morphology.allomorphs(row, affixes).values()) for row in range(len(table.rows))]
-    by_cell = [morphology.affix_allomorphs(cell, affixes, analysis.stems) for cell in morphology.cells]
-    present = (*affixes.prefixes, *affixes.suffixes)
-    shapes = [*(prefixes for prefixes, _ in by_cell), *(suffixes for _, suffixes in by_cell)]
+def moves(table: Table, analysis: Analysis) -> list[Move]:
+    """Those that would change the analysis, each list with its most telling first, dealt out in turn."""
+    sounds, present = table.sounds, analysis.affixes.all
+    shapes = _affix_shapes(table, analysis)
+    lists: list[list[Move]] = [
+        [FlipStems(kind) for kind in _kinds(sounds, analysis.stems, _stem_shapes(table, analysis.affixes))],
+        [FlipAffixes(kind) for kind in _kinds(sounds, present, shapes)],
+        _dealt([[ChangeAffix(at, form) for form in forms if form != present[at]] for at, forms in enumerate(shapes)]),
+    ]
+    if sounds.is_accented.any():
+        lists.append([Unaccent(True, True), Unaccent(True, False), Unaccent(False, True)])
+    return _dealt(lists)
 
-    def with_affixes(forms: Sequence[Form]) -> Analysis:
-        cells = len(affixes.prefixes)
-        return analysis._replace(affixes=Affixes(tuple(forms[:cells]), tuple(forms[cells:])))
 
-    for kind in _kinds(sounds, analysis.stems, shown):
-        yield analysis._replace(stems=_flipped(sounds, analysis.stems, shown, {kind}))
-    bare = tuple(map(morphology.unaccented, analysis.stems))
-    yield with_affixes(list(map(morphology.unaccented, present)))._replace(stems=bare)
-    yield analysis._replace(stems=bare)
-    for at, forms in enumerate(shapes):
-        for form in forms:
-            yield with_affixes([*present[:at], form, *present[at + 1 :]])
-    for kind in _kinds(sounds, present, shapes):
-        yield with_affixes(_flipped(sounds, present, shapes, {kind}, may_vanish=True))
+def made(table: Table, analysis: Analysis, move: Move) -> Analysis:
+    sounds, present, unaccented = table.sounds, analysis.affixes.all, table.morphology.unaccented
+    match move:
+        case FlipStems(kind):
+            shapes = _stem_shapes(table, analysis.affixes)
+            return analysis._replace(stems=_flipped(sounds, analysis.stems, shapes, [kind]))
+        case FlipAffixes(kind):
+            return _recut(table, analysis, _flipped(sounds, present, _affix_shapes(table, analysis), [kind]))
+        case ChangeAffix(index, form):
+            return _recut(table, analysis, (*present[:index], form, *present[index + 1 :]))
+        case Unaccent(of_stems, of_affixes):
+            stems = tuple(map(unaccented, analysis.stems)) if of_stems else analysis.stems
+            affixes = tuple(map(unaccented, present)) if of_affixes else present
+            return Analysis(Affixes.of(affixes), stems, analysis.rules)
+        case _:
+            assert_never(move)
+
+
+def _recut(table: Table, analysis: Analysis, forms: Sequence[Form]) -> Analysis:
+    """With other affixes. A stem that was one of the shapes which they now cut otherwise is cut again."""
+    affixes, stems = Affixes.of(forms), []
+    for row, stem in enumerate(analysis.stems):
+        before, after = (table.morphology.allomorphs(row, cut) for cut in (analysis.affixes, affixes))
+        recut = [after[cell] for cell, shape in before.items() if shape == stem]
+        stems.append(_usual(recut) if recut and stem not in recut else stem)
+    return Analysis(affixes, tuple(stems), analysis.rules)
+
+
+def _usual(forms: Iterable[Form]) -> Form:
+    return Counter(forms).most_common(1)[0][0]
+
+
+def _stem_shapes(table: Table, affixes: Affixes) -> list[list[Form]]:
+    return [list(dict.fromkeys(table.morphology.allomorphs(row, affixes).values())) for row in range(len(table.rows))]
+
+
+def _affix_shapes(table: Table, analysis: Analysis) -> list[list[Form]]:
+    morphology = table.morphology
+    by_cell = [morphology.affix_allomorphs(cell, analysis.affixes, analysis.stems) for cell in morphology.cells]
+    return [*(prefixes for prefixes, _ in by_cell), *(suffixes for _, suffixes in by_cell)]
+
+
+def _dealt(lists: Sequence[Sequence[Move]]) -> list[Move]:
+    return [items[rank] for rank in range(max(map(len, lists))) for items in lists if rank < len(items)]
 
 
 def _kinds(sounds: Sounds, forms: Sequence[Form], shapes: Sequence[Iterable[Form]]) -> list[Hashable]:
@@ -60,7 +127,7 @@ def _kinds(sounds: Sounds, forms: Sequence[Form], shapes: Sequence[Iterable[Form
 
 
 def _kinds_of(sounds: Sounds, operation: Operation) -> list[Hashable]:
-    """From the general to the particular: devoicing, and b to p."""
+    """From the general to the particular: devoicing, any change of b, and b to p."""
     old, new = operation.old, operation.new
     if operation.is_swap:
         return ["swap"]
@@ -72,18 +139,14 @@ def _kinds_of(sounds: Sounds, operation: Operation) -> list[Hashable]:
 
 
 def _flipped(
-    sounds: Sounds,
-    forms: Sequence[Form],
-    shapes: Sequence[Iterable[Form]],
-    kinds: set[Hashable] | set[tuple[str, bool]],
-    may_vanish: bool = False,
+    sounds: Sounds, forms: Sequence[Form], shapes: Sequence[Iterable[Form]], kinds: Collection[Hashable]
 ) -> tuple[Form, ...]:
-    """Each morpheme, with whatever an allomorph has differently that is of these kinds."""
+    """Each morpheme, with whatever an allomorph has differently that is of these kinds. None vanishes."""
     flipped = []
     for form, others in zip(forms, shapes, strict=True):
         for other in others:
             for operation in reversed(sounds.aligner.operations(form, other)):
-                if not kinds.isdisjoint(_kinds_of(sounds, operation)) and (may_vanish or operation.applied(form)):
-                    form = operation.applied(form)
+                if any(kind in kinds for kind in _kinds_of(sounds, operation)):
+                    form = operation.applied(form) or form
         flipped.append(form)
     return tuple(flipped)

@@ -59,9 +59,6 @@ _RIGHT = _Side(
 def written_rule(rule: FoundRule) -> Rule:
     change = rule.change
     filled = {slot: change.classes.elements[number] for slot, number in rule.conditions}
-    for slot in (_LEFT.vowel, _LEFT.second_vowel, _RIGHT.vowel, _RIGHT.second_vowel):
-        if slot in filled:
-            filled[slot] = _as_vowel(filled[slot])
     variables = tuple(map(Variable, _VARIABLES, change.agreeing))
     if change.source is not None:
         is_vowel = change.source in (_LEFT.vowel, _RIGHT.vowel)
@@ -122,13 +119,6 @@ def _accent(change: Change) -> Element:
     sounds = change.classes.sounds
     kinds = [kind for kind in (_STRESSED, _TONED) if sounds.members(kind).any()]
     return kinds[0] if len(kinds) == 1 else Set(tuple((kind,) for kind in kinds))
-
-
-def _as_vowel(element: Element) -> Element:
-    """With V in its matrix, since a consonant that the data lack might have the same features."""
-    if isinstance(element, Matrix) and head(element) is element:
-        return Matrix((Member(V), *element.terms))
-    return element
 
 
 def _with_terms(element: Element, terms: tuple[Variable, ...]) -> Matrix:

@@ -1,7 +1,7 @@
 """A rule as the search holds it: a change, and a class in each of a few slots."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -25,6 +25,7 @@ _RIGHT_SHAPES = (
     {Slot.ACCENT_RIGHT},
 )
 _RIVALS = ({Slot.LEFT, Slot.SAME_LEFT}, {Slot.RIGHT, Slot.SAME_RIGHT}, {Slot.SAME_LEFT, Slot.SAME_RIGHT})
+_SKIPPED = {Slot.SECOND_LEFT: {Slot.LEFT, Slot.SAME_LEFT}, Slot.SECOND_RIGHT: {Slot.RIGHT, Slot.SAME_RIGHT}}
 _MOST_PASSES = 8  # of an iterative rule
 
 
@@ -57,7 +58,7 @@ class FoundRule(NamedTuple):
         if change.kind is Kind.INSERTION:
             follows_plus = any(slot is Slot.PLUS_LEFT for slot, _ in self.conditions)
             gaps = tape.at.take(sites) if follows_plus else tape.at.take(sites - 1) + 1
-            return Tape(tape.goal, np.insert(tape.raw, gaps, images))
+            return tape.goal.tape(np.insert(tape.raw, gaps, images).tobytes())
         raw = tape.raw.copy()
         if change.kind is Kind.METATHESIS:
             apart = leftmost_longest(sites, sites + 2)
@@ -66,7 +67,7 @@ class FoundRule(NamedTuple):
         raw[tape.at.take(sites)] = images
         if change.kind is Kind.DELETION:
             raw = np.delete(raw, tape.at.take(sites[images == GONE]))
-        return Tape(tape.goal, raw)
+        return tape.goal.tape(raw.tobytes())
 
 
 def meeting(tape: Tape, change: Change, conditions: Conditions, sites: Ints) -> Ints:
@@ -101,11 +102,14 @@ def _go_together(slots: set[Slot]) -> bool:
     return is_one(_LEFT_SHAPES) and is_one(_RIGHT_SHAPES) and not any(rivals <= slots for rivals in _RIVALS)
 
 
+@lru_cache(1 << 14)
 def _cost(rule: FoundRule) -> float:
     change = rule.change
     cost = costs.RULE + change.base_cost + sum(change.prices.item(condition) for condition in rule.conditions)
     if change.width:
         cost += costs.ANY_TARGET
+    filled = {change.source, *(slot for slot, _ in rule.conditions)}
+    cost += costs.ANY_NEIGHBOUR * sum(far in filled and filled.isdisjoint(near) for far, near in _SKIPPED.items())
     if change.source is None and all(slot is Slot.TARGET for slot, _ in rule.conditions):
         cost += costs.UNCONDITIONED
     if rule.iterative and change.source is None:

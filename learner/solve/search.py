@@ -10,7 +10,10 @@ from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.sounds import Sounds
 from wugsmith.learner.solve.tape import Work
 
-BUDGET = 300_000_000  # of work: about ... on one core
+import os
+DEBUG=os.environ.get('DEBUG')
+ENOUGH = 80_000_000
+BUDGET = 900_000_000  # of work: about ... on one core
 _NEAR = 4.0  # a move that comes this close to the best after quick learning is given the thorough kind
 
 
@@ -34,24 +37,43 @@ def _climbed(table: Table, progress: Progress | None) -> list[Analysis]:
             progress(min(table.work.done / BUDGET, 1))
         return analysis
 
-    firsts = sorted(dict.fromkeys(note(table.settled(start)) for start in moves.starts(table)), key=costs.__getitem__)
-    for first in firsts[:2]:
-        best = note(table.settled(first, thorough=True))
-        improved = best not in tried
-        while improved and table.work.done < BUDGET:
-            improved = False
+    def settled(analysis: Analysis, bar: float) -> Analysis:
+        quick = note(table.settled(analysis, limit=bar + _NEAR))
+        if costs[quick] < bar + _NEAR and quick[:2] not in revised:
+            revised.add(quick[:2])
+            return note(table.settled(quick, thorough=True))
+        return quick
+
+    revised = set()
+    firsts = []
+    for start in moves.starts(table):
+        firsts.append(note(table.settled(start, limit=min(costs.values(), default=1e9) + 20)))
+    firsts = sorted(dict.fromkeys(firsts), key=costs.__getitem__)
+    if DEBUG: print([costs[f] for f in firsts], table.work.done//10**6)
+    for number, best in enumerate(firsts):
+        if number and table.work.done > ENOUGH:
+            break
+        best = settled(best, costs[best])
+        if best in tried: continue
+        failed = set()
+        improved = False
+        while table.work.done < BUDGET:
             tried.add(best)
-            for neighbour in moves.neighbours(table, best):
-                premises = neighbour._replace(rules=())
-                if premises in tried or neighbour == best or table.work.done > BUDGET:
+            for move in moves.moves(table, best):
+                if move in failed or table.work.done > BUDGET: continue
+                failed.add(move)
+                neighbour = moves.made(table, best, move)
+                if neighbour in tried:
                     continue
-                tried.add(premises)
-                rival = note(table.settled(neighbour))
-                if costs[rival] < costs[best] + _NEAR and rival[:2] != best[:2]:
-                    rival = note(table.settled(rival, thorough=True))
+                tried.add(neighbour)
+                rival = settled(neighbour, costs[best])
                 if costs[rival] < costs[best] - 0.01:
-                    best, improved = rival, rival not in tried
+                    if DEBUG: print(number, costs[best], '->', costs[rival], move, table.work.done//10**6)
+                    best, improved = rival, True
                     break
+            else:
+                if not improved: break
+                failed, improved = set(), False
     return sorted(costs, key=costs.__getitem__)
 
 

@@ -5,7 +5,7 @@ reads those off arrays. A property test holds it to the engine, which also confi
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, Protocol
@@ -18,7 +18,8 @@ from wugsmith.learner.solve.sounds import EDGE, FOREIGN, PLUS, Form, Sounds
 
 YES = PLUS  # what a slot that asks a question holds if the answer is yes; else EDGE
 _PADDING = 2  # edges at either end, so that no slot falls off the tape
-_WORK_A_TAPE = 1500  # the fixed cost of making a tape, in segments
+_WORK_A_TAPE = 2500  # the fixed cost of making a tape, in segments
+_MOST_KEPT = 8_000_000  # segments in all the tapes that are remembered, with that cost: some 100 MB
 
 
 class Slot(IntEnum):
@@ -49,7 +50,7 @@ class Work:
         self.done = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Goal:
     """What the forms on a tape should come to, and the paradigm and cell that each is of."""
 
@@ -57,6 +58,21 @@ class Goal:
     surfaces: Sequence[Form]
     places: Sequence[tuple[int, int]]
     work: Work
+    _tapes: dict[bytes, "Tape"] = field(default_factory=dict)
+
+    def tape(self, raw: bytes) -> "Tape":
+        """The same tape for the same content, so that rules which commute share all that comes after them."""
+        if raw not in self._tapes:
+            if len(self._tapes) * (len(raw) + _WORK_A_TAPE) > _MOST_KEPT:
+                self.forget()
+            self._tapes[raw] = Tape(self, np.frombuffer(raw, np.uint8))
+        self.work.done += len(raw) + _WORK_A_TAPE
+        return self._tapes[raw]
+
+    def forget(self) -> None:
+        for tape in self._tapes.values():
+            tape.memo.clear()
+        self._tapes.clear()
 
 
 class Step(Protocol):
@@ -77,18 +93,17 @@ class Tape:
         self.codes = raw.take(self.at)
         self.memo: dict[Any, Any] = {}
         self._slots: dict[tuple[Slot, int], Ints] = {}
-        goal.work.done += len(raw) + _WORK_A_TAPE
 
     @staticmethod
     def of(goal: Goal, forms: Sequence[Form]) -> "Tape":
         padding = bytes(_PADDING)
-        return Tape(goal, np.frombuffer(padding + bytes([EDGE]).join(forms) + padding, np.uint8))
+        return goal.tape(padding + bytes([EDGE]).join(forms) + padding)
 
     def after(self, step: Step) -> "Tape":
-        if step not in self.memo:
-            result = step.apply(self)
-            self.memo[step] = None if result is self else result  # no cycle, so that a tape is freed at once
-        return self.memo[step] or self
+        result: Tape | None = self.memo.get(step)
+        if result is None:
+            result = self.memo[step] = step.apply(self)
+        return result
 
     def through(self, steps: Sequence[Step]) -> "Tape":
         tape = self
