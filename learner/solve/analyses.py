@@ -46,7 +46,7 @@ class Table:
         length = sum(map(self.morpheme_cost, (*analysis.affixes.all, *analysis.stems)))
         return length + costs.UNFAITHFULNESS * unfaithful + costs.ABSTRACTNESS * abstractness
 
-    def settled(self, analysis: Analysis, thorough: bool = False, limit: float = inf) -> Analysis:
+    def settled(self, analysis: Analysis, trusted: Rules | None = None, limit: float = inf) -> Analysis:
         """After learning rules for the underlying forms, and choosing forms for the rules, until neither helps.
 
         No rule is added that would take the cost past the `limit` even if it mended everything.
@@ -54,7 +54,7 @@ class Table:
         while True:
             tape, allowed = self.tape(analysis.affixes, analysis.stems), limit - self.lexicon_cost(analysis)
             rules = self.inducer.grown(tape, induction.pruned(tape, analysis.rules), limit=allowed)
-            rules = self.inducer.revised(tape, rules) if thorough else rules
+            rules = rules if trusted is None else self.inducer.revised(tape, rules, trusted)
             analysis = analysis._replace(rules=rules)
             rechosen = self.with_best_stems(analysis)
             if self.cost(rechosen) > self.cost(analysis) - _LEAST_GAIN:

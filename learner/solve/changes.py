@@ -9,10 +9,10 @@ from itertools import combinations
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints
-from wugsmith.engine.patterns import ANY_TONE, Matrix, Value
+from wugsmith.engine.patterns import ANY_TONE, PLUS, Matrix, Value
 from wugsmith.engine.sounds.changes import Kept, replaced, stated_values
 from wugsmith.learner.solve import costs
-from wugsmith.learner.solve.classes import Classes, is_vocalic
+from wugsmith.learner.solve.classes import V, Classes, is_vocalic
 from wugsmith.learner.solve.sounds import FOREIGN, Sounds, Stated
 from wugsmith.learner.solve.tape import Slot
 
@@ -23,6 +23,7 @@ STAYS = 1  # in place of an image: the rule doesn't apply, since the source has 
 _CONSONANT_AGREEMENTS = (("voice",), ("place",), ("laryngeal",), ("nasal",), ("continuant",), ("anterior",))
 _VOWEL_AGREEMENTS = (("back",), ("round",), ("back", "round"), ("high",), ("tense",), ("front",), ("nasal",))
 _NEIGHBOURS, _NEAREST_VOWELS = (Slot.RIGHT, Slot.LEFT), (Slot.VOWEL_LEFT, Slot.VOWEL_RIGHT)
+_WEAK = {Value(name, PLUS, PLUS) for name in ("voice", "continuant", "sonorant", "approximant")}
 _MOST_FEATURES = 3  # in one change
 
 
@@ -77,9 +78,11 @@ class Change:
     def prices(self) -> np.ndarray:
         """What each class costs in each slot of a rule with this change."""
         classes, prices = self.classes, self.classes.prices.copy()
-        for value in self.values:
+        for value in (value for value in self.values if value.feature not in ("long", "stress")):
             has_value = classes.naming(value)
             prices[np.ix_([*_NEIGHBOURS, *_NEAREST_VOWELS], has_value)] += costs.ASSIMILATION / len(self.values)
+        if self._is_lenition:
+            prices[_NEIGHBOURS, classes.elements.index(V) if V in classes.elements else []] += costs.LENITION
         if self.kind is Kind.INSERTION:
             prices[[Slot.TARGET, Slot.SAME_LEFT, Slot.SAME_RIGHT, Slot.PLUS_RIGHT]] = np.inf
         if self.kind is Kind.METATHESIS:
@@ -89,7 +92,17 @@ class Change:
             prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = np.inf
             if self.source in _NEAREST_VOWELS:
                 prices[self.source] -= costs.NEAREST_VOWEL
+            prices[self.source] -= costs.CONDITION
         return prices
+
+    @property
+    def _is_lenition(self) -> bool:
+        if self.kind is not Kind.SUBSTITUTION or self.of_vowels:
+            return False
+        if self.literal is None:
+            return not _WEAK.isdisjoint(self.values)
+        sounds = self.classes.sounds
+        return bool(sounds.inventory.value(sounds.text(self.literal), "approximant"))
 
     @cached_property
     def _sources(self) -> np.ndarray:

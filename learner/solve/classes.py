@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Boundary, Class, Element, Matrix, Member, Segment, Set, Value
+from wugsmith.engine.patterns import (
+    ANY_TONE,
+    MINUS,
+    PLUS,
+    Boundary,
+    Class,
+    Element,
+    Matrix,
+    Member,
+    Segment,
+    Set,
+    Value,
+)
 from wugsmith.engine.sounds.diacritics import feature_of
 from wugsmith.learner.common.natural_classes import NaturalClasses, Term
 from wugsmith.learner.solve import costs
@@ -25,7 +37,7 @@ MINOR = (
     *("lateral", "anterior", "tense", "front", "approximant", "delayed-release", "constricted-glottis"),
     *("distributed", "rhotic", "primary", "retracted", "prenasal"),
 )
-VOCALIC = ("high", "low", "back", "front", "round", "tense")
+VOCALIC = ("high", "low", "back", "front", "round", "tense", "long", "stress", "tone")
 _MOST_TERMS = 3
 _TIE_BREAK = 0.001  # for each place down those lists
 
@@ -50,6 +62,7 @@ class Classes:
         codes = np.arange(sounds.size)
         members += [codes == EDGE, (codes == EDGE) | sounds.is_consonant, codes == YES]
         self.members = np.array(members)
+        self.is_prosodic = (self.members != self.members[:, sounds.bare]).any(axis=1)
         self.weights = self.members.T.astype(np.float32)
         narrowness = costs.NARROWNESS * (1 - self.members.mean(axis=1))
         self.prices = self._prices(np.array([*prices, costs.EDGE, costs.CODA, 0]) + narrowness).astype(np.float32)
@@ -135,8 +148,10 @@ class Classes:
         prices[[Slot.SECOND_VOWEL_LEFT, Slot.SECOND_VOWEL_RIGHT]] = vocalic + costs.SECOND_VOWEL
         prices[[Slot.PLUS_LEFT, Slot.PLUS_RIGHT]] = question + costs.BOUNDARY
         prices[[Slot.PLUS_SINCE_VOWEL, Slot.PLUS_BEFORE_VOWEL]] = question + costs.BOUNDARY + costs.NEAREST_VOWEL
+        prices[[Slot.CONSONANT_SINCE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL]] = question + costs.FEATURE
         prices[[Slot.ACCENT_LEFT, Slot.ACCENT_RIGHT]] = accent
         prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = question + costs.IDENTITY
+        prices[Slot.TARGET + 1 :] += costs.CONDITION
         return prices
 
 

@@ -5,13 +5,14 @@ RULE = 2.5
 FEATURE = 1.0
 AGREEMENT = 1.4  # for each variable, which states a change and its context at once
 COPY = 2.0  # of a whole neighbour
-LITERAL_CHANGE = 1.2  # and the distance between the two segments, so that small changes are the cheaper
+LITERAL_CHANGE = 1.0  # and the distance between the two segments, so that small changes are the cheaper
 DELETION = 1.0
-INSERTION = 2.0  # of a vowel, a glide or a glottal
-ODD_INSERTION = 3.5  # of any other consonant
+INSERTION = 2.5  # of a vowel, a glide or a glottal
+ODD_INSERTION = 4.5  # of any other consonant
 METATHESIS = 2.0
 ITERATION = 0.3
 UNCONDITIONED = 3.0  # a rule with no context: absolute neutralisation
+LENITION = -0.4  # for a vowel beside a consonant that grows more like one
 ASSIMILATION = -0.6  # for a context that has the value which the change gives
 
 # A class in a rule.
@@ -25,8 +26,9 @@ ANY_TARGET = 0.8
 NARROWNESS = 0.05  # times the share of segments left out: of two classes that fit, the wider wins
 
 # A place in a rule's context, over and above its class.
+CONDITION = 0.3  # any, but for the target
 SECOND_NEIGHBOUR = 0.3
-ANY_NEIGHBOUR = 0.9  # the `[]` between the target and a second neighbour
+ANY_NEIGHBOUR = 1.2  # the `[]` between the target and a second neighbour
 NEAREST_VOWEL = 0.5
 SECOND_VOWEL = 1.2
 BOUNDARY = 1.5
@@ -34,7 +36,7 @@ IDENTITY = 1.0  # a geminate
 DISTANT_ACCENT = 2.0
 
 # The lexicon, and what the rules leave wrong.
-SEGMENT = 0.7
+SEGMENT = 1.0
 ACCENT_PLACE = 0.3  # for each bit that it takes to say which of a morpheme's vowels has the stress or tone
 ABSTRACTNESS = 8.0  # for each segment by which an affix differs from every shape that it takes
 UNFAITHFULNESS = 0.8  # for each segment by which a paradigm's forms differ from underlying ones, on average

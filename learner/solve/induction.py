@@ -1,18 +1,16 @@
 """Ordered rules that take given underlying forms to the surface."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Rule
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.solve import costs
 from wugsmith.learner.solve.changes import Change, Changes, Kind
 from wugsmith.learner.solve.classes import Classes
 from wugsmith.learner.solve.contexts import ContextSearch, Scored
-from wugsmith.learner.solve.evidence import SCALE, Evidence
+from wugsmith.learner.solve.evidence import leads
 from wugsmith.learner.solve.notation import written_rule
 from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.sounds import Sounds
@@ -20,7 +18,7 @@ from wugsmith.learner.solve.tape import Goal, Slot, Step, Tape, Work
 
 Rules: TypeAlias = tuple[Step, ...]
 
-_MOST_CHANGES = 8  # whose contexts are sought at one stage
+_MOST_CHANGES = 16  # whose contexts are sought at one stage
 _RULES_A_CHANGE = 2
 _MOST_TRIED = 8  # proposals that are run through the whole cascade
 _RIVALRY = 0.5  # a change is looked into if it could gain this share of what the best so far does
@@ -55,51 +53,48 @@ class Inducer:
             rules = pruned(tape, more)
         return rules
 
-    def revised(self, tape: Tape, rules: Rules) -> Rules:
-        """With each rule, and each two of a kind, learnt afresh in the light of the others."""
+    def revised(self, tape: Tape, rules: Rules, trusted: Collection[Step] = ()) -> Rules:
+        """With each rule, and each two of a kind, learnt afresh in the light of the others, unless they are trusted."""
         while True:
             before = rules = simplified(tape, rules)
             for dropped in _droppings(before):
-                if not set(dropped) <= set(rules):
+                if not set(dropped) <= set(rules) or set(dropped) <= set(trusted):
                     continue
                 rest = tuple(rule for rule in rules if rule not in dropped)
                 stage = min(map(rules.index, dropped))
-                rival = _with_best(tape, rest, self._proposals(tape, rest, [stage]))
-                rival = self.grown(tape, rival, limit=cost(tape, rules) + _CHEAPEST_RULE)
-                if cost(tape, rival) < cost(tape, rules) - _LEAST_GAIN:
-                    rules = rival
+                bans = [frozenset[Change]()]
+                if not trusted:  # greed would bring the same changes back
+                    bans.append(frozenset(rule.change for rule in dropped))
+                for banned in bans:
+                    rival = _with_best(tape, rest, self._proposals(tape, rest, [stage], banned))
+                    rival = self.grown(tape, rival, limit=cost(tape, rules) + _CHEAPEST_RULE)
+                    if cost(tape, rival) < cost(tape, rules) - _LEAST_GAIN:
+                        rules = rival
             rules = self.grown(tape, rules, thorough=True)
             if rules == before:
                 return rules
+            trusted = before if trusted else ()
 
-    def _proposals(self, tape: Tape, rules: Rules, stages: Sequence[int]) -> list[FoundRule]:
+    def _proposals(self, tape: Tape, rules: Rules, stages: Sequence[int], banned: frozenset[Change] = frozenset()) -> list[FoundRule]:
         last = tape.through(rules)
         scored: dict[FoundRule, float] = {}
         for stage in dict.fromkeys(tape.through(rules[:count]) for count in stages):
-            key = last.codes.tobytes()
+            key = last.codes.tobytes(), banned
             if key not in stage.memo:
-                stage.memo[key] = self._proposals_at(stage, last)
+                stage.memo[key] = self._proposals_at(stage, last, banned)
             for worth, rule in stage.memo[key]:
                 scored[rule] = max(worth, scored.get(rule, worth))
         best = sorted(scored, key=lambda rule: -scored[rule])[:_MOST_TRIED]
         return [variant for rule in best for variant in _variants(rule)]
 
-    def _proposals_at(self, stage: Tape, last: Tape) -> list[Scored]:
-        evidence = Evidence(stage, last, self.changes)
-        distinct: dict[tuple[object, ...], tuple[Change, tuple[Ints, Ints]]] = {}
-        for change in sorted(evidence.changes, key=lambda change: change.base_cost):
-            sites, gain = evidence.gains(change)
-            distinct.setdefault((change.kind, change.source, sites.tobytes(), gain.tobytes()), (change, (sites, gain)))
-        gains = dict(distinct.values())
-        ceilings = {
-            change: gain[gain > 0].sum() / SCALE - costs.RULE - change.base_cost for change, (_, gain) in gains.items()
-        }
+    def _proposals_at(self, stage: Tape, last: Tape, banned: frozenset[Change]) -> list[Scored]:
         found: list[Scored] = []
         floor = -_UNDERESTIMATE
-        for change in sorted(ceilings, key=lambda change: -ceilings[change])[: 2 * _MOST_CHANGES]:
-            if ceilings[change] <= floor:
+        allowed = [lead for lead in leads(stage, last, self.changes) if lead.change not in banned]
+        for lead in allowed[:_MOST_CHANGES]:
+            if lead.ceiling <= floor:
                 break
-            found += ContextSearch(stage, change, *gains[change]).best(_RULES_A_CHANGE, floor)
+            found += ContextSearch(stage, lead.change, lead.sites, lead.gains).best(_RULES_A_CHANGE, floor)
             floor = max([floor, *(_RIVALRY * worth - _UNDERESTIMATE for worth, _ in found)])
         return found
 
@@ -187,7 +182,7 @@ def _wider(rule: FoundRule) -> list[FoundRule]:
     ]
 
 
-def _droppings(rules: Rules) -> Iterator[tuple[Step, ...]]:
+def _droppings(rules: Rules) -> Iterator[tuple[FoundRule, ...]]:
     found = [rule for rule in rules if isinstance(rule, FoundRule)]
     yield from ((rule,) for rule in found)
     for at, rule in enumerate(found):

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from math import inf
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.learner.solve.sounds import PLUS, Form, Sounds
@@ -147,14 +146,19 @@ class Morphology:
         return bytes(self.sounds.bare[code] for code in form)
 
     def abstractness(self, affixes: Affixes, stems: Sequence[Form]) -> float:
-        """How far each affix is from the nearest thing that a form has beside its stem, in all."""
+        """How far each affix is from the nearest thing that a form has beside its stem, in all.
+
+        One that seldom shows is taken never to, or it would serve as a mark for its cell.
+        """
         total = 0.0
         for cell in self.cells:
             forms = [(stem, form) for stem, row in zip(stems, self.rows, strict=True) if (form := row[cell])]
             for side, affix in enumerate((affixes.prefixes[cell], affixes.suffixes[cell])):
                 if affix and forms:
-                    beside = (self._beside(stem, form)[side] for stem, form in forms)
-                    total += _least(self.distance(self.unaccented(affix), self.unaccented(shape)) for shape in beside)
+                    shapes = Counter(self._beside(stem, form)[side] for stem, form in forms)
+                    if shapes[b""] > _SHARED * len(forms):
+                        shapes = Counter([b""])
+                    total += min(self.distance(self.unaccented(affix), self.unaccented(shape)) for shape in shapes)
         return total
 
     def _beside(self, stem: Form, form: Form) -> tuple[Form, Form]:
@@ -175,14 +179,6 @@ class Morphology:
                     prefixes[form[:start]] += 1
                     suffixes[form[end:]] += 1
         return _commonest(prefixes), _commonest(suffixes)
-
-
-def _least(distances: Iterable[float]) -> float:
-    least = inf
-    for distance in distances:
-        if not (least := min(least, distance)):
-            break
-    return least
 
 
 def _commonest(counts: Counter[Form]) -> list[Form]:

@@ -21,14 +21,13 @@ from wugsmith.engine.patterns import (
     Set,
     Value,
     Variable,
-    head,
 )
 from wugsmith.learner.solve.changes import Change, Kind
 from wugsmith.learner.solve.classes import C, V
 from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.tape import Slot
 
-_CONSONANTS = Repeat((C,))
+_CONSONANTS, _CLUSTER = Repeat((C,)), Repeat((C,), least=1)
 _VARIABLES = "αβγ"
 _STRESSED, _TONED = Matrix((Member(V), Value("stress", PLUS, PLUS))), Matrix((ANY_TONE,))
 
@@ -44,15 +43,16 @@ class _Side(NamedTuple):
     second_vowel: Slot
     plus_among_consonants: Slot
     accent: Slot
+    consonant: Slot
 
 
 _LEFT = _Side(
     *(Slot.LEFT, Slot.SECOND_LEFT, Slot.PLUS_LEFT, Slot.SAME_LEFT),
-    *(Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL, Slot.ACCENT_LEFT),
+    *(Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL, Slot.ACCENT_LEFT, Slot.CONSONANT_SINCE_VOWEL),
 )
 _RIGHT = _Side(
     *(Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT),
-    *(Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL, Slot.ACCENT_RIGHT),
+    *(Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL, Slot.ACCENT_RIGHT, Slot.CONSONANT_BEFORE_VOWEL),
 )
 
 
@@ -99,10 +99,12 @@ def _outwards(side: _Side, filled: dict[Slot, Element], accent: Element) -> Patt
         if side.plus_among_consonants in filled:
             pattern += [_CONSONANTS, Boundary.MORPHEME]
         if side.vowel in filled or side.second_vowel in filled:
-            pattern += [_CONSONANTS, filled.get(side.vowel, V)]
+            pattern += [_CLUSTER if side.consonant in filled else _CONSONANTS, filled.get(side.vowel, V)]
         if side.second_vowel in filled:
             pattern += [_CONSONANTS, filled[side.second_vowel]]
         return tuple(pattern)
+    if side.consonant in filled:
+        return (C,)
     if side.plus in filled:
         pattern.append(Boundary.MORPHEME)
     if side.same in filled:

@@ -16,15 +16,15 @@ Conditions: TypeAlias = tuple[tuple[Slot, int], ...]  # slots, in order, each wi
 # One side of a context is written in one of these ways, so it can't have slots of two of them.
 _LEFT_SHAPES = (
     {Slot.LEFT, Slot.SECOND_LEFT, Slot.PLUS_LEFT, Slot.SAME_LEFT},
-    {Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL},
+    {Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL, Slot.CONSONANT_SINCE_VOWEL},
     {Slot.ACCENT_LEFT},
 )
 _RIGHT_SHAPES = (
     {Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT},
-    {Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL},
+    {Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL},
     {Slot.ACCENT_RIGHT},
 )
-_RIVALS = ({Slot.LEFT, Slot.SAME_LEFT}, {Slot.RIGHT, Slot.SAME_RIGHT}, {Slot.SAME_LEFT, Slot.SAME_RIGHT})
+_RIVALS = ({Slot.PLUS_SINCE_VOWEL, Slot.CONSONANT_SINCE_VOWEL}, {Slot.PLUS_BEFORE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL}, {Slot.LEFT, Slot.SAME_LEFT}, {Slot.RIGHT, Slot.SAME_RIGHT}, {Slot.SAME_LEFT, Slot.SAME_RIGHT})
 _SKIPPED = {Slot.SECOND_LEFT: {Slot.LEFT, Slot.SAME_LEFT}, Slot.SECOND_RIGHT: {Slot.RIGHT, Slot.SAME_RIGHT}}
 _MOST_PASSES = 8  # of an iterative rule
 
@@ -110,8 +110,13 @@ def _cost(rule: FoundRule) -> float:
         cost += costs.ANY_TARGET
     filled = {change.source, *(slot for slot, _ in rule.conditions)}
     cost += costs.ANY_NEIGHBOUR * sum(far in filled and filled.isdisjoint(near) for far, near in _SKIPPED.items())
-    if change.source is None and all(slot is Slot.TARGET for slot, _ in rule.conditions):
+    if change.source is None and all(_is_plain_target(change, *condition) for condition in rule.conditions):
         cost += costs.UNCONDITIONED
     if rule.iterative and change.source is None:
         cost += costs.ITERATION
     return round(cost, 3)
+
+
+def _is_plain_target(change: Change, slot: Slot, number: int) -> bool:
+    """Stress or tone on the target is a context of a kind."""
+    return slot is Slot.TARGET and not change.classes.is_prosodic[number]

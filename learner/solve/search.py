@@ -1,5 +1,7 @@
 """The search for the cheapest analysis: from several starts, climb by changing the underlying forms and relearning."""
 
+import os
+
 from wugsmith.learner.common.corpus import Progress
 from wugsmith.learner.solve import moves
 from wugsmith.learner.solve.analyses import Analysis, Table
@@ -10,7 +12,6 @@ from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.sounds import Sounds
 from wugsmith.learner.solve.tape import Work
 
-import os
 DEBUG=os.environ.get('DEBUG')
 ENOUGH = 80_000_000
 BUDGET = 900_000_000  # of work: about ... on one core
@@ -37,11 +38,11 @@ def _climbed(table: Table, progress: Progress | None) -> list[Analysis]:
             progress(min(table.work.done / BUDGET, 1))
         return analysis
 
-    def settled(analysis: Analysis, bar: float) -> Analysis:
+    def settled(analysis: Analysis, bar: float, trusted=()) -> Analysis:
         quick = note(table.settled(analysis, limit=bar + _NEAR))
         if costs[quick] < bar + _NEAR and quick[:2] not in revised:
             revised.add(quick[:2])
-            return note(table.settled(quick, thorough=True))
+            return note(table.settled(quick, trusted))
         return quick
 
     revised = set()
@@ -66,13 +67,14 @@ def _climbed(table: Table, progress: Progress | None) -> list[Analysis]:
                 if neighbour in tried:
                     continue
                 tried.add(neighbour)
-                rival = settled(neighbour, costs[best])
+                rival = settled(neighbour, costs[best], best.rules)
                 if costs[rival] < costs[best] - 0.01:
                     if DEBUG: print(number, costs[best], '->', costs[rival], move, table.work.done//10**6)
                     best, improved = rival, True
                     break
             else:
                 if not improved: break
+                best = note(table.settled(best, ()))
                 failed, improved = set(), False
     return sorted(costs, key=costs.__getitem__)
 

@@ -41,6 +41,8 @@ class Slot(IntEnum):
     ACCENT_RIGHT = 14
     SAME_LEFT = 15  # the target is the second half of a geminate
     SAME_RIGHT = 16
+    CONSONANT_SINCE_VOWEL = 17  # V C1 _
+    CONSONANT_BEFORE_VOWEL = 18
 
 
 class Work:
@@ -183,6 +185,10 @@ class Tape:
                 found = pluses > pluses.take(self._previous)
             case Slot.PLUS_BEFORE_VOWEL:
                 found = pluses.take(self._next(width)) > _shifted(pluses, width - 1)
+            case Slot.CONSONANT_SINCE_VOWEL:
+                found = self.goal.sounds.is_consonant.take(self.slot(Slot.LEFT, width))
+            case Slot.CONSONANT_BEFORE_VOWEL:
+                found = self.goal.sounds.is_consonant.take(self.slot(Slot.RIGHT, width))
             case Slot.ACCENT_LEFT:
                 found = accented.take(_last_before(accented | (codes == EDGE)))
             case Slot.ACCENT_RIGHT:
