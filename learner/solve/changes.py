@@ -11,8 +11,9 @@ import numpy as np
 from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.patterns import ANY_TONE, PLUS, Matrix, Value
 from wugsmith.engine.sounds.changes import Kept, replaced, stated_values
+from wugsmith.engine.sounds.features import GROUPS
 from wugsmith.learner.solve import costs
-from wugsmith.learner.solve.classes import V, Classes, is_vocalic
+from wugsmith.learner.solve.classes import Classes, V, is_vocalic
 from wugsmith.learner.solve.sounds import FOREIGN, Sounds, Stated
 from wugsmith.learner.solve.tape import Slot
 
@@ -191,7 +192,8 @@ class Changes:
 
     def _differ(self, old: int, new: int, feature: str) -> bool:
         inventory, texts = self.sounds.inventory, (self.sounds.text(old), self.sounds.text(new))
-        if not all(inventory.has_setting(text, feature) for text in texts):
+        is_known = feature in inventory.names or (feature in GROUPS and inventory.phonetic)
+        if not is_known or not all(inventory.has_setting(text, feature) for text in texts):
             return False
         return len({inventory.setting(text, feature) for text in texts}) > 1
 
@@ -202,7 +204,7 @@ class Changes:
         found = [self._made(Kind.INSERTION, cost, literal=new)]
         for source in _NEAREST_VOWELS if sounds.is_vowel[new] else _NEIGHBOURS:
             found.append(self._made(Kind.INSERTION, costs.COPY + costs.FEATURE, source=source))
-        if sounds.is_vowel[new]:
+        if sounds.is_vowel[new] and sounds.inventory.phonetic:
             for features in (("back",), ("round",), ("back", "round")):
                 agreeing = cost + costs.AGREEMENT * len(features)
                 found += [

@@ -14,6 +14,7 @@ ITERATION = 0.3
 UNCONDITIONED = 3.0  # a rule with no context: absolute neutralisation
 LENITION = -0.4  # for a vowel beside a consonant that grows more like one
 ASSIMILATION = -0.6  # for a context that has the value which the change gives
+ELABORATE = 9.0  # a rule that costs more needs more than one paradigm to speak for it
 
 # A class in a rule.
 MAJOR_CLASS = 0.5  # C or V
@@ -37,7 +38,7 @@ DISTANT_ACCENT = 2.0
 
 # The lexicon, and what the rules leave wrong.
 SEGMENT = 1.0
-ACCENT_PLACE = 0.3  # for each bit that it takes to say which of a morpheme's vowels has the stress or tone
-ABSTRACTNESS = 8.0  # for each segment by which an affix differs from every shape that it takes
+ACCENT_BIT = 0.3  # for each bit that it takes to say which morphemes have a stress or tone, and on which vowel
+HIDDEN_AFFIX = 30.0  # one that seldom surfaces
 UNFAITHFULNESS = 0.8  # for each segment by which a paradigm's forms differ from underlying ones, on average
 ERROR = 6.0  # for each segment to be inserted or deleted; a substitution is a share of that

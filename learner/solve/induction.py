@@ -75,7 +75,9 @@ class Inducer:
                 return rules
             trusted = before if trusted else ()
 
-    def _proposals(self, tape: Tape, rules: Rules, stages: Sequence[int], banned: frozenset[Change] = frozenset()) -> list[FoundRule]:
+    def _proposals(
+        self, tape: Tape, rules: Rules, stages: Sequence[int], banned: frozenset[Change] = frozenset()
+    ) -> list[FoundRule]:
         last = tape.through(rules)
         scored: dict[FoundRule, float] = {}
         for stage in dict.fromkeys(tape.through(rules[:count]) for count in stages):

@@ -11,7 +11,7 @@ Row: TypeAlias = tuple[Form | None, ...]  # a paradigm's form in each cell
 
 _SLACK = 0.55  # a cut is considered if its affix is no further than this from fitting best
 _MOST_STEMS = 24  # candidates for one paradigm
-_MOST_ALLOMORPHS = 6  # of an affix
+_MOST_ALLOMORPHS = 7  # of an affix
 _SHARED = 0.75  # of the rows, for an ending to count as a cell's own
 _ALIKE = 0.7  # segments no further apart than this count as one in finding a paradigm's core
 
@@ -37,6 +37,7 @@ class Morphology:
     def __init__(self, sounds: Sounds, rows: Sequence[Row]) -> None:
         self.sounds, self.rows, self.cells = sounds, rows, range(len(rows[0]))
         self.stems, self.allomorphs = cache(self._stems), cache(self._allomorphs)
+        self.unaccented = cache(self._unaccented)
         self._cuts, self._best_match = cache(self._find_cuts), cache(self._find_best_match)
 
     def distance(self, one: Form, other: Form) -> float:
@@ -77,16 +78,17 @@ class Morphology:
         """The best local alignment (Smith and Waterman's): its start and end in the core, and then in the form."""
         distances = self.sounds.aligner.costs
         best = 0.0, 0, 0, 0, 0
+        # Each cell has a score, and where its stretch starts in the core and in the form.
         above = [(0.0, 0, j) for j in range(len(form) + 1)]
         for i, old in enumerate(core, 1):
             row = [(0.0, i, 0)]
             for j, new in enumerate(form, 1):
                 match = 1 - distances[old][new] / _ALIKE
                 steps = ((above[j - 1], match), (above[j], -_ALIKE), (row[-1], -_ALIKE))
-                row.append(max([(0.0, i, j), *((score + gain, *start) for (score, *start), gain in steps)]))  # type: ignore[list-item]
+                row.append(max((0.0, i, j), *((score + gain, k, m) for (score, k, m), gain in steps)))
                 score, core_start, form_start = row[-1]
-                if score > best[0] + 1e-9:
-                    best = score, core_start, i, form_start, j
+                if round(score, 6) > best[0]:
+                    best = round(score, 6), core_start, i, form_start, j
             above = row
         return best[1:]
 
@@ -101,6 +103,7 @@ class Morphology:
 
     def _find_cuts(self, form: Form, prefix: Form, suffix: Form) -> dict[Form, float]:
         """What may be left of the form without its affixes, each with how badly the affixes then fit."""
+        prefix, suffix = prefix.replace(bytes([PLUS]), b""), suffix.replace(bytes([PLUS]), b"")
         starts = {at: self.distance(prefix, form[:at]) for at in range(min(len(prefix) + 2, len(form)))}
         first = max(len(form) - len(suffix) - 1, 1)
         ends = {at: self.distance(suffix, form[at:]) for at in range(first, len(form) + 1)}
@@ -142,28 +145,8 @@ class Morphology:
                 if mixture := operation.applied(form):
                     yield mixture
 
-    def unaccented(self, form: Form) -> Form:
+    def _unaccented(self, form: Form) -> Form:
         return bytes(self.sounds.bare[code] for code in form)
-
-    def abstractness(self, affixes: Affixes, stems: Sequence[Form]) -> float:
-        """How far each affix is from the nearest thing that a form has beside its stem, in all.
-
-        One that seldom shows is taken never to, or it would serve as a mark for its cell.
-        """
-        total = 0.0
-        for cell in self.cells:
-            forms = [(stem, form) for stem, row in zip(stems, self.rows, strict=True) if (form := row[cell])]
-            for side, affix in enumerate((affixes.prefixes[cell], affixes.suffixes[cell])):
-                if affix and forms:
-                    shapes = Counter(self._beside(stem, form)[side] for stem, form in forms)
-                    if shapes[b""] > _SHARED * len(forms):
-                        shapes = Counter([b""])
-                    total += min(self.distance(self.unaccented(affix), self.unaccented(shape)) for shape in shapes)
-        return total
-
-    def _beside(self, stem: Form, form: Form) -> tuple[Form, Form]:
-        _, _, start, end = self._best_match(stem, form)
-        return form[:start], form[end:]
 
     def affix_allomorphs(self, cell: int, affixes: Affixes, stems: Sequence[Form]) -> tuple[list[Form], list[Form]]:
         """The cell's prefixes and its suffixes, the commonest first: what the forms have beside their stems."""
@@ -171,11 +154,8 @@ class Morphology:
         suffixes: Counter[Form] = Counter()
         for number, (row, stem) in enumerate(zip(self.rows, stems, strict=True)):
             if form := row[cell]:
-                shown = self.allomorphs(number, affixes)[cell]
-                start = form.find(shown, max(len(affixes.prefixes[cell]) - 1, 0))
-                start = start if start >= 0 else form.find(shown)
-                spans = {(start, start + len(shown)), self._best_match(stem, form)[2:]}
-                for start, end in sorted(spans):
+                shortest = min(self.allomorphs(number, affixes).values(), key=len)
+                for start, end in sorted({self._best_match(core, form)[2:] for core in (stem, shortest)}):
                     prefixes[form[:start]] += 1
                     suffixes[form[end:]] += 1
         return _commonest(prefixes), _commonest(suffixes)

@@ -8,7 +8,7 @@ from typing import TypeAlias, assert_never
 from wugsmith.learner.common.alignment import Operation
 from wugsmith.learner.solve.analyses import Analysis, Table
 from wugsmith.learner.solve.morphemes import Affixes
-from wugsmith.learner.solve.sounds import Form, Sounds
+from wugsmith.learner.solve.sounds import PLUS, Form, Sounds
 
 _MOST_BASES = 3  # cells that are tried as the source of the stems
 _INSERTIONS = (("insert", True), ("insert", False))
@@ -45,7 +45,7 @@ Move: TypeAlias = FlipStems | FlipAffixes | ChangeAffix | Unaccent
 
 def starts(table: Table) -> Iterator[Analysis]:
     """For each guess at the affixes: the shapes that stems have in some one cell, and the fullest shape of each."""
-    for affixes in table.morphology.first_guesses():
+    for affixes in dict.fromkeys(map(table.with_given_affixes, table.morphology.first_guesses())):
         shown = [table.morphology.allomorphs(row, affixes) for row in range(len(table.rows))]
         usual = [_usual(shapes.values()) for shapes in shown]
         bases = Counter(
@@ -53,8 +53,9 @@ def starts(table: Table) -> Iterator[Analysis]:
             for cell in table.morphology.cells
         )
         fullest = _flipped(table.sounds, usual, _stem_shapes(table, affixes), _INSERTIONS)
-        for stems in dict.fromkeys([*(stems for stems, _ in bases.most_common(_MOST_BASES)), fullest]):
-            yield Analysis(affixes, stems)
+        guesses = [*(stems for stems, _ in bases.most_common(_MOST_BASES)), fullest]
+        for stems in dict.fromkeys(map(table.with_given_stems, guesses)):
+            yield Analysis(affixes, stems, table.given.rules)
 
 
 def moves(table: Table, analysis: Analysis) -> list[Move]:
@@ -72,6 +73,12 @@ def moves(table: Table, analysis: Analysis) -> list[Move]:
 
 
 def made(table: Table, analysis: Analysis, move: Move) -> Analysis:
+    """The analysis after a move, which leaves what the user gave as it is."""
+    affixes, stems, rules = _made(table, analysis, move)
+    return Analysis(table.with_given_affixes(affixes), table.with_given_stems(stems), rules)
+
+
+def _made(table: Table, analysis: Analysis, move: Move) -> Analysis:
     sounds, present, unaccented = table.sounds, analysis.affixes.all, table.morphology.unaccented
     match move:
         case FlipStems(kind):
@@ -91,7 +98,7 @@ def made(table: Table, analysis: Analysis, move: Move) -> Analysis:
 
 def _recut(table: Table, analysis: Analysis, forms: Sequence[Form]) -> Analysis:
     """With other affixes. A stem that was one of the shapes which they now cut otherwise is cut again."""
-    affixes, stems = Affixes.of(forms), []
+    affixes, stems = table.with_given_affixes(Affixes.of(forms)), []
     for row, stem in enumerate(analysis.stems):
         before, after = (table.morphology.allomorphs(row, cut) for cut in (analysis.affixes, affixes))
         recut = [after[cell] for cell, shape in before.items() if shape == stem]
@@ -100,7 +107,8 @@ def _recut(table: Table, analysis: Analysis, forms: Sequence[Form]) -> Analysis:
 
 
 def _usual(forms: Iterable[Form]) -> Form:
-    return Counter(forms).most_common(1)[0][0]
+    counts = Counter(forms)
+    return max(counts, key=counts.__getitem__, default=b"")
 
 
 def _stem_shapes(table: Table, affixes: Affixes) -> list[list[Form]]:
@@ -133,6 +141,8 @@ def _kinds_of(sounds: Sounds, operation: Operation) -> list[Hashable]:
         return ["swap"]
     if not old or not new:
         return [("insert" if new else "delete", bool(sounds.is_vowel[(old or new)[0]])), (old, new)]
+    if PLUS in (*old, *new):
+        return []
     before, after = (sounds.inventory.features(sounds.text(form[0])) for form in (old, new))
     gained = tuple(sorted(after.items() - before.items()))
     return [(gained, bool(sounds.is_vowel[old[0]])), ("from", sounds.bare[old[0]]), (old, new)]

@@ -52,7 +52,13 @@ _LEFT = _Side(
 )
 _RIGHT = _Side(
     *(Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT),
-    *(Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL, Slot.ACCENT_RIGHT, Slot.CONSONANT_BEFORE_VOWEL),
+    *(
+        Slot.VOWEL_RIGHT,
+        Slot.SECOND_VOWEL_RIGHT,
+        Slot.PLUS_BEFORE_VOWEL,
+        Slot.ACCENT_RIGHT,
+        Slot.CONSONANT_BEFORE_VOWEL,
+    ),
 )
 
 

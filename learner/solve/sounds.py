@@ -35,7 +35,7 @@ _PLACE = 1.5  # all of a consonant's place features together
 class Sounds:
     def __init__(self, declarations: Sequence[Statement], words: Iterable[Word]) -> None:
         plain = Engine(Grammar(tuple(declarations)))
-        attested = sorted({segment for word in words for segment in word})
+        attested = sorted({plain.inventory.canonical(segment) for word in words for segment in word})
         bases = dict.fromkeys(str(plain.inventory.phone(one)._replace(stress="", tone="")) for one in attested)
         has_line = bool(plain.grammar.every(Phonemes))
         self.phonemes = () if has_line else tuple(bases)
@@ -69,7 +69,7 @@ class Sounds:
         return bytes(map(self.code, word))
 
     def word(self, form: Form) -> Word:
-        return tuple(map(self.text, form))
+        return tuple(self.text(code) for code in form if code != PLUS)
 
     def members(self, element: Element) -> np.ndarray:
         """For each code, whether the element matches it."""
