@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
 from textwrap import wrap
 
 from wugsmith.engine.analysis.case_runs import RecordedRun
@@ -20,7 +19,7 @@ from wugsmith.learner.solve.problem import Problem, Solution
 from wugsmith.learner.solve.writing.directions import with_directions
 from wugsmith.learner.solve.writing.draft import Draft, drafted
 from wugsmith.learner.solve.writing.exceptions import exceptions_in, notes_on, with_exceptions
-from wugsmith.learner.solve.writing.forms import Form, cases_of, derived, forms_of
+from wugsmith.learner.solve.writing.forms import Form, cases_of, forms_of
 from wugsmith.learner.solve.writing.layout import WIDTH, laid_out
 from wugsmith.learner.solve.writing.naming import with_names
 from wugsmith.learner.solve.writing.phonemes import without_idle_phonemes
@@ -40,7 +39,8 @@ def solve_allophony(problem: Problem, compared: Sequence[Sequence[str]]) -> Lear
         analysis = proposed(words)
         notes = report.proposals(words, analysis)
     solution = _solution(problem, words, analysis.account)
-    draft = _tidied(drafted(problem, solution, spelling_of(problem)), forms)
+    draft = with_names(drafted(problem, solution, spelling_of(problem)), forms)
+    draft = without_idle_phonemes(with_directions(draft, forms), forms)
     exceptions = exceptions_in(draft, forms)
     draft = with_exceptions(draft, exceptions)
     first, *rest = laid_out(_with_examples(draft, forms)).statements
@@ -70,22 +70,6 @@ def _solution(problem: Problem, words: WordList, whole: Account | None) -> Solut
         rules=own + (whole.induced.rules if whole else ()),
         cost=whole.cost if whole else 0.0,
     )
-
-
-def _tidied(draft: Draft, forms: Sequence[Form]) -> Draft:
-    draft = with_directions(with_names(_with_environments_joined(draft, forms), forms), forms)
-    return without_idle_phonemes(draft, forms)
-
-
-def _with_environments_joined(draft: Draft, forms: Sequence[Form]) -> Draft:
-    """Two rules that make one change become one rule with two environments, where that loses no word."""
-    for first, second in combinations(draft.found, 2):
-        if first.environments and second.environments and replace(first, environments=second.environments) == second:
-            both = replace(first, environments=first.environments + second.environments)
-            trial = draft.with_rule(first, both).with_rule(second, None)
-            if derived(trial, forms) >= derived(draft, forms):
-                return _with_environments_joined(trial, forms)
-    return draft
 
 
 def _with_examples(draft: Draft, forms: Sequence[Form]) -> Draft:

@@ -42,11 +42,11 @@ def condition_bits(rules: Sequence[Rule]) -> float:
     """What it takes to say where the rules apply."""
     environments = [environment for rule in rules for environment in rule.environments + rule.exceptions]
     contexts = sum(PLACE_BITS + _bits(element) for left, right in environments for element in left + right)
-    prosody = sum(FEATURE_BITS for rule in rules for _ in _prosodic_terms(rule.target))
+    prosody = sum(FEATURE_BITS for rule in rules for _ in prosodic_terms(rule.target))
     return contexts + prosody + ALTERNATIVE_BITS * max(len(environments) - 1, 0)
 
 
-def _prosodic_terms(target: Iterable[Element]) -> list[Value]:
+def prosodic_terms(target: Iterable[Element]) -> list[Value]:
     terms = (term for element in target if isinstance(element, Matrix) for term in element.terms)
     return [term for term in terms if isinstance(term, Value) and term.feature in _PROSODIC]
 

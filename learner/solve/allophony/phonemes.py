@@ -7,6 +7,7 @@ from wugsmith.engine.sounds.features import values
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve.allophony.distribution import variety
 from wugsmith.learner.solve.allophony.evidence import condition_bits, explained_bits
+from wugsmith.learner.solve.allophony.restating import restated
 from wugsmith.learner.solve.allophony.sounds import Group, Sound, WordList
 from wugsmith.learner.solve.induction import Induced, rules_between
 
@@ -17,6 +18,7 @@ RESTRICTED_COST = 0.75  # for a phoneme that has fewer different neighbours than
 _MARKED = tuple(
     map(values, ("-sonorant +voice", "-sonorant +delayed-release", "+syllabic -tense", "-syllabic -anterior"))
 )
+_MOST_RESTATED = 3  # rules for each phoneme; more are junk, and not worth the time
 _WEIGHT = 4  # times that each word is given: the search would rather leave one or two wrong than pay for a rule
 
 
@@ -61,7 +63,10 @@ def _like(words: WordList, group: Group, model: Sound) -> Phoneme:
 
 def account(words: WordList, phonemes: Sequence[Phoneme], rows: Sequence[int]) -> Account:
     surface = [words.words[row] for row in rows]
-    induced = rules_between(words.engine, phonemic(words, phonemes, surface) * _WEIGHT, surface * _WEIGHT)
+    underlying = phonemic(words, phonemes, surface)
+    induced = rules_between(words.engine, underlying * _WEIGHT, surface * _WEIGHT)
+    if not induced.underived and len(induced.rules) <= _MOST_RESTATED * len(phonemes):
+        induced = induced._replace(rules=restated(words, induced, underlying, surface))
     within = set(rows)
     explained = sum(
         explained_bits([sum(token.word in within for token in words.tokens[sound]) for sound in phoneme.sounds])

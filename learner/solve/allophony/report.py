@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never
 
 from wugsmith.engine.grammar import Rule
-from wugsmith.engine.patterns import MINUS, PLUS, Class, Element, Matrix, Member, Value
+from wugsmith.engine.patterns import Class, Element, Matrix, Member, Value
 from wugsmith.engine.wording import counted, sign
 from wugsmith.learner.common.corpus import EDGE
 from wugsmith.learner.common.examples import MORE
-from wugsmith.learner.common.natural_classes import FAMILIAR, NaturalClasses
+from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.common.notes import listing
 from wugsmith.learner.solve.allophony.distribution import WordPair, environments, minimal_pairs, near_minimal_pairs
 from wugsmith.learner.solve.allophony.evidence import condition_bits
 from wugsmith.learner.solve.allophony.phonemes import Account, Phoneme, is_elsewhere_case
-from wugsmith.learner.solve.allophony.sounds import Sound, SoundPair, WordList
+from wugsmith.learner.solve.allophony.sounds import Sound, SoundPair, WordList, is_familiar
 from wugsmith.learner.solve.allophony.verdicts import Analysis, Finding, Verdict, is_near_miss
 
 INDENT = "  "
@@ -37,9 +37,7 @@ def proposals(words: WordList, analysis: Analysis) -> list[str]:
     applied = [one for one in analysis.findings if one.verdict is Verdict.COMPLEMENTARY]
     notes = [_note(words, finding, analysis.account) for finding in applied] or [NOTHING_FOUND]
     hints = [
-        f"{_named(one.pairs)}: {_rules(one.account)} ({_balance(one.account)})"
-        for one in analysis.findings
-        if one.account and one not in applied
+        f"{_named(one.pairs)}: {_rules(one.account)}" for one in analysis.findings if one.account and one not in applied
     ]
     if hints:
         notes.append(_headed("These may be chance, and are not applied. The likeliest is first:", hints))
@@ -65,11 +63,11 @@ def _without_implied(analysis: Analysis) -> Iterator[Finding]:
 
 
 def _note(words: WordList, finding: Finding, whole: Account | None) -> str:
-    classes = NaturalClasses(words.engine, (sound.text for sound in words.sounds), _is_familiar)
+    classes = NaturalClasses(words.engine, (sound.text for sound in words.sounds), is_familiar)
     lines = [_distribution(words, classes, sound) for pair in finding.pairs for sound in pair]
     lines += _word_pairs(words, finding.pairs)
     if finding.account:
-        lines += _reasons(words, finding.verdict, finding.account, whole)
+        lines += _reasons(words, finding, finding.account, whole)
     return _headed(_heading(finding), lines)
 
 
@@ -113,10 +111,6 @@ def _distribution(words: WordList, classes: NaturalClasses, sound: Sound) -> str
     return f"[{sound.text}], {counted(len(words.tokens[sound]), 'time')}: {' | '.join(found)}"
 
 
-def _is_familiar(value: Value) -> bool:
-    return value.feature in FAMILIAR and value.low == value.high and value.low in (PLUS, MINUS)
-
-
 def _side(classes: NaturalClasses, sounds: frozenset[str]) -> str:
     """A class only if it has exactly these of the language's sounds."""
     if len(sounds) == 1:
@@ -156,12 +150,12 @@ def _some(items: Sequence[str]) -> str:
 # Rules
 
 
-def _reasons(words: WordList, verdict: Verdict, best: Account, whole: Account | None) -> list[str]:
-    match verdict:
+def _reasons(words: WordList, finding: Finding, best: Account, whole: Account | None) -> list[str]:
+    match finding.verdict:
         case Verdict.COMPLEMENTARY | Verdict.TENTATIVE:
-            sounds = {sound for phoneme in best.phonemes for sound in phoneme.sounds}
-            phonemes = [one for one in (whole or best).phonemes if sounds.intersection(one.sounds)]
-            return [_choice(words, phonemes), f"Evidence: {_balance(best)}."]
+            phoneme_of = {sound: one for one in (whole or best).phonemes for sound in one.sounds}
+            phonemes = [phoneme_of[sound] for sound, _ in finding.pairs]
+            return [_choice(words, phonemes), f"It takes {_balance(best)}."]
         case Verdict.CLASH:
             return ["With the allophones found for the other pairs, no simple rules would give every word."]
         case Verdict.UNDECIDED:
@@ -169,7 +163,7 @@ def _reasons(words: WordList, verdict: Verdict, best: Account, whole: Account | 
         case Verdict.CONTRAST | Verdict.OVERLAP:
             return []
         case _:
-            assert_never(verdict)
+            assert_never(finding.verdict)
 
 
 def _choice(words: WordList, phonemes: Sequence[Phoneme]) -> str:
@@ -184,7 +178,7 @@ def _doubt(words: WordList, best: Account) -> str:
         return f"{_rules(best)} would do, but for {_some([words.texts[row] for row in best.exceptions])}."
     if best.exceptions or len(best.induced.rules) > _MOST_RULES:
         return "No simple rule tells them apart."
-    return f"{_rules(best)} would do, but may well be chance: {_balance(best)}."
+    return f"{_rules(best)} would do, but may well be chance. It takes {_balance(best)}."
 
 
 def _rules(best: Account) -> str:
@@ -197,4 +191,4 @@ def _rule_text(rule: Rule) -> str:
 
 def _balance(best: Account) -> str:
     explained, needed = round(best.explained), round(condition_bits(best.induced.rules))
-    return f"a context of {counted(needed, 'bit')} explains {counted(explained, 'bit')}"
+    return f"{counted(needed, 'bit')} to state the context, against {explained:,} to list where each sound is"

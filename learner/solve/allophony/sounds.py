@@ -7,8 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.patterns import MINUS, PLUS, Value
 from wugsmith.engine.sounds.diacritics import LONG
 from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.natural_classes import FAMILIAR
 
 # These only repeat what other features say, so they would make one difference count twice.
 _IMPLIED = frozenset({"approximant", "central", "labiodental", "reduced", "rhotic"})
@@ -74,6 +76,12 @@ class WordList:
 
     def distance(self, one: Sound, other: Sound) -> int:
         return len(self.difference(one, other))
+
+
+def is_familiar(value: Value) -> bool:
+    """Whether a class that is named by this value would be known at sight. Oral stops go by `-sonorant`."""
+    is_binary = value.low == value.high and value.low in (PLUS, MINUS)
+    return is_binary and value.feature in (*FAMILIAR, "spread-glottis") and value != Value("nasal", MINUS, MINUS)
 
 
 def compared_group(words: WordList, typed: Sequence[str]) -> Group:

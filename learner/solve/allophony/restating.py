@@ -1,0 +1,163 @@
+"""Rules of allophony as a phonologist states them: one for a process, with the phonemes as its target.
+
+The search prefers the widest target that does no harm, so it writes `[] -> [-continuant] / _ a` for `ð -> d / _ a`.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import TypeAlias
+
+from wugsmith.engine.derivation import Engine
+from wugsmith.engine.grammar import Environment, Grammar, Phonemes, Rule
+from wugsmith.engine.patterns import (
+    Class,
+    Element,
+    Matrix,
+    Member,
+    Pattern,
+    Repeat,
+    Segment,
+    Set,
+    Value,
+    Variable,
+    one_of,
+)
+from wugsmith.learner.common.corpus import Word
+from wugsmith.learner.common.natural_classes import NaturalClasses
+from wugsmith.learner.solve.allophony.evidence import prosodic_terms
+from wugsmith.learner.solve.allophony.sounds import Sound, WordList, is_familiar
+from wugsmith.learner.solve.induction import Induced
+
+Rules: TypeAlias = tuple[Rule, ...]
+Shifts: TypeAlias = list[tuple[str, str]]  # the sounds that a rule changes, each with what it becomes
+_MOST_TERMS = 3  # of a target
+_MANNER = frozenset({"syllabic", "sonorant", "continuant", "nasal", "voice", "strident", "approximant"})
+
+
+class _Derivations:
+    """Tries rules on the words."""
+
+    def __init__(self, words: WordList, phonemes: Sequence[str], underlying: Sequence[Word]) -> None:
+        self.words = words
+        self.engine = Engine(Grammar((*words.engine.grammar.statements, Phonemes(tuple(phonemes)))))
+        self.underlying = self.engine.read(underlying)
+        sounds = {words.sound(segment, False).text for word in underlying for segment in word}
+        self.classes = NaturalClasses(self.engine, sounds, is_familiar)
+
+    def forms(self, rules: Rules) -> list[Word] | None:
+        """None if a rule fails on some word."""
+        batch = self.underlying
+        for rule in rules:
+            batch, _, _ = self.engine.rewrite(rule, batch)
+        return None if batch.faults() else self.engine.segments(batch)
+
+    def shifts(self, rules: Rules, at: int) -> Shifts:
+        before, after = self.forms(rules[:at]) or [], self.forms(rules[: at + 1]) or []
+        aligned = (zip(*forms, strict=False) for forms in zip(before, after, strict=False))
+        changed = {(old, new) for word in aligned for old, new in word if old != new}
+        return sorted({(self.words.sound(old, False).text, self.words.sound(new, False).text) for old, new in changed})
+
+
+def restated(words: WordList, induced: Induced, underlying: Sequence[Word], surface: list[Word]) -> Rules:
+    """Each step is kept only if the engine still derives every word."""
+    derivations, rules = _Derivations(words, induced.phonemes, underlying), induced.rules
+
+    def first_right(trials: Iterator[Rules]) -> Rules | None:
+        return next((trial for trial in trials if derivations.forms(trial) == surface), None)
+
+    for at in range(len(rules)):
+        trials = _retargeted(derivations, rules[at], derivations.shifts(rules, at))
+        rules = first_right(_with_each(rules, at, trials)) or rules
+    while joined := first_right(_joined(derivations, rules)):
+        rules = joined
+    for at in range(len(rules)):
+        while shorter := first_right(_with_each(rules, at, _shortened(rules[at]))):
+            rules = shorter
+    return rules
+
+
+def _with_each(rules: Rules, at: int, rivals: Iterator[Rule]) -> Iterator[Rules]:
+    return ((*rules[:at], rival, *rules[at + 1 :]) for rival in rivals)
+
+
+def _retargeted(derivations: _Derivations, rule: Rule, shifts: Shifts) -> Iterator[Rule]:
+    """The rule with other targets, the best first: one sound, a natural class, a list."""
+    if not shifts or len(rule.target) != 1:
+        return
+    olds, news = zip(*shifts, strict=True)
+    rule, prosody = _without_variables(derivations.engine, rule, news), prosodic_terms(rule.target)
+    if len(shifts) == 1:
+        yield replace(rule, target=(_narrowed(Segment(*olds), prosody),), change=(Segment(*news),))
+    for natural in _classes_with(derivations.classes, set(olds)):
+        if not isinstance(natural, Matrix) or len(natural.terms) <= _MOST_TERMS:
+            yield replace(rule, target=(_narrowed(natural, prosody),))
+    if isinstance(rule.change[0], Segment) and len(set(olds)) == len(olds) and not prosody:
+        yield replace(rule, target=(one_of(*olds),), change=(one_of(*news),))
+
+
+def _classes_with(classes: NaturalClasses, sounds: set[str]) -> list[Element]:
+    """All the sounds of their manner, whatever their place; and then the smallest class that has them."""
+    if not sounds <= set(classes.segments):
+        return []
+    if len(sounds) == 1:
+        return [classes.describe(sounds)]
+    manner = Matrix(tuple(value for value in classes.shared(sounds) if value.feature in _MANNER))
+    wide = classes.engine.members(manner, classes.segments)
+    return [classes.describe(members) for members in (wide, classes.closure(sounds))]
+
+
+def _narrowed(target: Element, terms: Sequence[Value]) -> Element:
+    if isinstance(target, Matrix):
+        return Matrix((*target.terms, *terms))
+    return Matrix((Member(target), *terms)) if terms and isinstance(target, Segment | Class | Set) else target
+
+
+def _without_variables(engine: Engine, rule: Rule, news: Sequence[str]) -> Rule:
+    """`[αvoice]` is `[-voice]` if the rule only ever devoices."""
+
+    def settled(term: Value | Variable | Member) -> Value | Variable | Member:
+        if not isinstance(term, Variable) or term.opposite or term.feature not in engine.inventory.names:
+            return term
+        value, *others = {engine.inventory.value(new, term.feature) for new in news}
+        return term if others or value is None else Value(term.feature, value, value)
+
+    def plain(pattern: Pattern) -> Pattern:
+        return tuple(Matrix(tuple(map(settled, one.terms))) if isinstance(one, Matrix) else one for one in pattern)
+
+    environments = tuple(Environment(plain(left), plain(right)) for left, right in rule.environments)
+    return replace(rule, change=plain(rule.change), environments=environments)
+
+
+def _joined(derivations: _Derivations, rules: Rules) -> Iterator[Rules]:
+    """With two rules made one, which has the environments of both."""
+    for first, second in combinations(range(len(rules)), 2):
+        environments = tuple(dict.fromkeys(rules[first].environments + rules[second].environments))
+        ones, others = derivations.shifts(rules, first), derivations.shifts(rules, second)
+        if not _are_alike(derivations.words, [*ones, *others]):
+            continue
+        rest = rules[:second] + rules[second + 1 :]
+        for model in (rules[first], rules[second]):
+            both = replace(model, environments=environments)
+            yield from _with_each(rest, first, _retargeted(derivations, both, sorted({*ones, *others})))
+            yield from _with_each(rest, first, iter([both]))
+
+
+def _are_alike(words: WordList, shifts: Shifts) -> bool:
+    """Whether some feature changes in all of them."""
+    differences = [words.difference(Sound(old), Sound(new)) for old, new in shifts]
+    return bool(differences) and bool(frozenset.intersection(*differences))
+
+
+def _shortened(rule: Rule) -> Iterator[Rule]:
+    """A narrower target may leave part of a context idle."""
+    for at, (left, right) in enumerate(rule.environments):
+        rivals = [Environment(cut[::-1], right) for cut in _cuts(left[::-1])]
+        rivals += [Environment(left, cut) for cut in _cuts(right)]
+        for rival in filter(any, rivals):
+            yield replace(rule, environments=(*rule.environments[:at], rival, *rule.environments[at + 1 :]))
+
+
+def _cuts(outwards: Pattern) -> list[Pattern]:
+    """One side of a context, less some of its far end."""
+    return [outwards[:size] for size in range(len(outwards)) if not size or not isinstance(outwards[size - 1], Repeat)]
