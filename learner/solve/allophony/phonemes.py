@@ -12,7 +12,7 @@ from wugsmith.learner.solve.allophony.sounds import Group, Sound, WordList
 from wugsmith.learner.solve.induction import Induced, rules_between
 
 # What is added to the cost of the rules, in which a feature is 1, when choosing the phoneme. They are hand-set.
-DIACRITIC_COST = 1.5
+DIACRITIC_COST = 4.0
 MARKED_COST = 0.4
 RESTRICTED_COST = 0.75  # for a phoneme that has fewer different neighbours than one of its allophones
 _MARKED = tuple(

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Environment, Grammar, Phonemes, Rule
 from wugsmith.engine.patterns import (
+    ANY,
     Class,
     Element,
     Matrix,
@@ -89,11 +90,24 @@ def _retargeted(derivations: _Derivations, rule: Rule, shifts: Shifts) -> Iterat
     rule, prosody = _without_variables(derivations.engine, rule, news), prosodic_terms(rule.target)
     if len(shifts) == 1:
         yield replace(rule, target=(_narrowed(Segment(*olds), prosody),), change=(Segment(*news),))
-    for natural in _classes_with(derivations.classes, set(olds)):
+    is_listed = not isinstance(rule.change[0], Matrix)
+    change = _common_change(derivations.words, shifts) if is_listed else rule.change
+    for natural in _classes_with(derivations.classes, set(olds)) if change else ():
         if not isinstance(natural, Matrix) or len(natural.terms) <= _MOST_TERMS:
-            yield replace(rule, target=(_narrowed(natural, prosody),))
-    if isinstance(rule.change[0], Segment) and len(set(olds)) == len(olds) and not prosody:
+            yield replace(rule, target=(_narrowed(natural, prosody),), change=change)
+    if is_listed and len(set(olds)) == len(olds) and not prosody:
         yield replace(rule, target=(one_of(*olds),), change=(one_of(*news),))
+
+
+def _common_change(words: WordList, shifts: Shifts) -> Pattern:
+    """The values that every shift brings about; nothing if there are none."""
+
+    def gained(old: str, new: str) -> set[Value]:
+        values = ((name, words.inventory.value(new, name)) for name in words.difference(Sound(old), Sound(new)))
+        return {Value(name, value, value) for name, value in values if value is not None}
+
+    common = set.intersection(*(gained(*shift) for shift in shifts)) if shifts else set()
+    return (Matrix(tuple(sorted(common))),) if common else ()
 
 
 def _classes_with(classes: NaturalClasses, sounds: set[str]) -> list[Element]:
@@ -130,23 +144,22 @@ def _without_variables(engine: Engine, rule: Rule, news: Sequence[str]) -> Rule:
 
 
 def _joined(derivations: _Derivations, rules: Rules) -> Iterator[Rules]:
-    """With two rules made one, which has the environments of both."""
     for first, second in combinations(range(len(rules)), 2):
-        environments = tuple(dict.fromkeys(rules[first].environments + rules[second].environments))
-        ones, others = derivations.shifts(rules, first), derivations.shifts(rules, second)
-        if not _are_alike(derivations.words, [*ones, *others]):
-            continue
         rest = rules[:second] + rules[second + 1 :]
-        for model in (rules[first], rules[second]):
-            both = replace(model, environments=environments)
-            yield from _with_each(rest, first, _retargeted(derivations, both, sorted({*ones, *others})))
-            yield from _with_each(rest, first, iter([both]))
+        yield from _with_each(rest, first, _unions(derivations, rules, first, second))
 
 
-def _are_alike(words: WordList, shifts: Shifts) -> bool:
-    """Whether some feature changes in all of them."""
-    differences = [words.difference(Sound(old), Sound(new)) for old, new in shifts]
-    return bool(differences) and bool(frozenset.intersection(*differences))
+def _unions(derivations: _Derivations, rules: Rules, first: int, second: int) -> Iterator[Rule]:
+    """Two rules as one, with the environments of both. If the second only undoes the first, it is an exception."""
+    one, other = rules[first], rules[second]
+    ones, others = derivations.shifts(rules, first), derivations.shifts(rules, second)
+    if {(new, old) for old, new in others} <= set(ones):
+        yield replace(one, exceptions=one.exceptions + other.environments)
+    elif _common_change(derivations.words, shifts := sorted({*ones, *others})):
+        for model in (one, other):
+            both = replace(model, environments=tuple(dict.fromkeys(one.environments + other.environments)))
+            yield from _retargeted(derivations, both, shifts)
+            yield both
 
 
 def _shortened(rule: Rule) -> Iterator[Rule]:
@@ -159,5 +172,8 @@ def _shortened(rule: Rule) -> Iterator[Rule]:
 
 
 def _cuts(outwards: Pattern) -> list[Pattern]:
-    """One side of a context, less some of its far end."""
-    return [outwards[:size] for size in range(len(outwards)) if not size or not isinstance(outwards[size - 1], Repeat)]
+    """One side of a context, less some of its far end, or with C or V for a neighbour that may be anything."""
+    cuts = [outwards[:size] for size in range(len(outwards)) if not size or not isinstance(outwards[size - 1], Repeat)]
+    if outwards[:1] == (ANY,):
+        cuts += [(Class(name), *outwards[1:]) for name in "CV"]
+    return cuts
