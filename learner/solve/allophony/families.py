@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wugsmith.learner.solve.allophony.distribution import minimal_pairs, near_minimal_pairs
-from wugsmith.learner.solve.allophony.phonemes import Account, accounts, rows_with
+from wugsmith.learner.solve.allophony.phonemes import Account, best_account
 from wugsmith.learner.solve.allophony.sounds import Group, SoundPair, WordList, pairs_within
 
-_SAMPLE = 25  # words for each sound, on which a pair is tried before it is tried on all
 _LEAST_SEED = -8.0  # the margin, in bits, that a pair needs alone if it is to gather others
 
 
@@ -42,12 +41,7 @@ def are_parallel(words: WordList, pairs: Sequence[SoundPair]) -> bool:
 
 
 def family(words: WordList, pairs: Sequence[SoundPair]) -> Family:
-    """The best account of the pairs together. One that fails on a sample of the words is left at that."""
-    sample, rows = rows_with(words, pairs, _SAMPLE), rows_with(words, pairs)
-    best, *_ = accounts(words, pairs, sample)
-    if sample != rows and not best.exceptions and best.margin > 0:
-        best, *_ = accounts(words, pairs, rows)
-    return Family(tuple(pairs), best)
+    return Family(tuple(pairs), best_account(words, pairs))
 
 
 def families(words: WordList, pairs: Sequence[SoundPair]) -> list[Family]:
@@ -71,7 +65,7 @@ def _strength(one: Family) -> tuple[bool, float]:
 def _joined(words: WordList, one: Family, other: Family) -> Family:
     """Both, if they do better together than apart; or else the first."""
     pairs = one.pairs + other.pairs
-    if not are_parallel(words, pairs):
+    if other.account.exceptions or not are_parallel(words, pairs):
         return one
     both = family(words, pairs)
     apart = one.account.margin + max(other.account.margin, 0)

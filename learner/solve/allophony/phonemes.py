@@ -1,13 +1,14 @@
 """Groups of sounds taken as one phoneme each: which sound is the phoneme, and the rules that give the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from math import ceil, log2
 from typing import NamedTuple
 
 from wugsmith.engine.sounds.features import values
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve.allophony.distribution import variety
 from wugsmith.learner.solve.allophony.evidence import condition_bits, explained_bits
-from wugsmith.learner.solve.allophony.restating import restated
+from wugsmith.learner.solve.allophony.restating import Derivations, restated
 from wugsmith.learner.solve.allophony.sounds import Group, Sound, WordList
 from wugsmith.learner.solve.induction import Induced, rules_between
 
@@ -18,6 +19,8 @@ RESTRICTED_COST = 0.75  # for a phoneme that has fewer different neighbours than
 _MARKED = tuple(
     map(values, ("-sonorant +voice", "-sonorant +delayed-release", "+syllabic -tense", "-syllabic -anterior"))
 )
+_SAMPLE = 20  # words for each sound
+_MOST_ROUNDS = 4
 _MOST_RESTATED = 3  # rules for each phoneme; more are junk, and not worth the time
 _WEIGHT = 4  # times that each word is given: the search would rather leave one or two wrong than pay for a rule
 
@@ -32,7 +35,7 @@ class Phoneme(NamedTuple):
 
 
 class Account(NamedTuple):
-    """Phonemes, and the rules that give their allophones in some of the words."""
+    """Phonemes, and the rules that give their allophones."""
 
     phonemes: tuple[Phoneme, ...]
     induced: Induced
@@ -46,12 +49,12 @@ class Account(NamedTuple):
         return self.explained - condition_bits(self.induced.rules)
 
 
-def accounts(words: WordList, groups: Sequence[Group], rows: Sequence[int]) -> list[Account]:
-    """One for each choice of phonemes that treats the groups alike, the best first."""
+def best_account(words: WordList, groups: Sequence[Group]) -> Account:
+    """Of the choices of phonemes that treat the groups alike."""
     largest = max(groups, key=len)
     choices = dict.fromkeys(tuple(_like(words, group, model) for group in groups) for model in largest)
-    found = [account(words, phonemes, rows) for phonemes in choices]
-    return sorted(found, key=lambda one: (len(one.exceptions), one.cost, -_frequency(words, one.phonemes)))
+    found = [account(words, phonemes) for phonemes in choices]
+    return min(found, key=lambda one: (len(one.exceptions), one.cost, -_frequency(words, one.phonemes)))
 
 
 def _like(words: WordList, group: Group, model: Sound) -> Phoneme:
@@ -61,20 +64,45 @@ def _like(words: WordList, group: Group, model: Sound) -> Phoneme:
     return Phoneme(chosen, tuple(sound for sound in group if sound != chosen))
 
 
-def account(words: WordList, phonemes: Sequence[Phoneme], rows: Sequence[int]) -> Account:
-    surface = [words.words[row] for row in rows]
-    underlying = phonemic(words, phonemes, surface)
-    induced = rules_between(words.engine, underlying * _WEIGHT, surface * _WEIGHT)
-    if not induced.underived and len(induced.rules) <= _MOST_RESTATED * len(phonemes):
-        induced = induced._replace(rules=restated(words, induced, underlying, surface))
-    within = set(rows)
-    explained = sum(
-        explained_bits([sum(token.word in within for token in words.tokens[sound]) for sound in phoneme.sounds])
+def account(words: WordList, phonemes: Sequence[Phoneme]) -> Account:
+    """Rules are sought in a sample of the words, which grows by some of those that they get wrong."""
+    groups = [phoneme.sounds for phoneme in phonemes]
+    sample = {*rows_with(words, groups, _SAMPLE), *rows_with(words, [tuple(words.tokens)], 1)}
+    found = [_from_sample(words, phonemes, sorted(sample))]
+    while len(found) < _MOST_ROUNDS and _is_promising(words, found[-1], sample):
+        sample.update(_spread(found[-1].exceptions, _SAMPLE))
+        found.append(_from_sample(words, phonemes, sorted(sample)))
+    exception_bits = log2(len(words.words))
+    return max(found, key=lambda one: one.margin - exception_bits * len(one.exceptions))
+
+
+def _from_sample(words: WordList, phonemes: Sequence[Phoneme], rows: Sequence[int]) -> Account:
+    underlying = phonemic(words, phonemes, words.words)
+    given, wanted = ([forms[row] for row in rows] * _WEIGHT for forms in (underlying, words.words))
+    induced = rules_between(words.engine, given, wanted)
+    derivations = Derivations(words, induced.phonemes, underlying)
+    if len(induced.rules) <= _MOST_RESTATED * len(phonemes):
+        induced = induced._replace(rules=restated(derivations, induced.rules))
+    explained = _explained(words, phonemes, range(len(words.words)))
+    oddness = sum(_oddness(words, phoneme) for phoneme in phonemes) / len(phonemes)
+    return Account(tuple(phonemes), induced, derivations.underived(induced.rules), explained, induced.cost + oddness)
+
+
+def _is_promising(words: WordList, found: Account, sample: set[int]) -> bool:
+    """Whether the rules are simple for the sample, and fail only outside it."""
+    is_simple = condition_bits(found.induced.rules) < _explained(words, found.phonemes, sample)
+    return is_simple and bool(found.exceptions) and sample.isdisjoint(found.exceptions)
+
+
+def _explained(words: WordList, phonemes: Iterable[Phoneme], rows: Container[int]) -> float:
+    return sum(
+        explained_bits([sum(token.word in rows for token in words.tokens[sound]) for sound in phoneme.sounds])
         for phoneme in phonemes
     )
-    oddness = sum(_oddness(words, phoneme) for phoneme in phonemes) / len(phonemes)
-    exceptions = tuple(rows[index] for index in induced.underived if index < len(rows))
-    return Account(tuple(phonemes), induced, exceptions, explained, induced.cost + oddness)
+
+
+def _spread(rows: Sequence[int], most: int) -> Sequence[int]:
+    return rows[:: ceil(len(rows) / most)]
 
 
 def phonemic(words: WordList, phonemes: Iterable[Phoneme], surface: Sequence[Word]) -> list[Word]:
@@ -91,14 +119,10 @@ def phonemic(words: WordList, phonemes: Iterable[Phoneme], surface: Sequence[Wor
     return [tuple(replacements[segment] for segment in word) for word in surface]
 
 
-def rows_with(words: WordList, groups: Iterable[Group], most: int | None = None) -> list[int]:
+def rows_with(words: WordList, groups: Iterable[Group], most: int | None = None) -> set[int]:
     """The words that have the sounds: for each sound at most so many, spread over the list."""
-    rows: set[int] = set()
-    for sound in (sound for group in groups for sound in group):
-        tokens = words.tokens[sound]
-        step = 1 if most is None else -(-len(tokens) // most)
-        rows.update(token.word for token in tokens[::step])
-    return sorted(rows)
+    by_sound = ([token.word for token in words.tokens[sound]] for group in groups for sound in group)
+    return {row for rows in by_sound for row in _spread(rows, most or len(rows))}
 
 
 def _oddness(words: WordList, phoneme: Phoneme) -> float:

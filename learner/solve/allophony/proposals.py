@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import log2
 
 from wugsmith.engine.sounds.diacritics import LONG
-from wugsmith.learner.solve.allophony.distribution import minimal_pairs, shared_surroundings
+from wugsmith.learner.solve.allophony.distribution import near_minimal_pairs, shared_surroundings
 from wugsmith.learner.solve.allophony.evidence import explained_bits
 from wugsmith.learner.solve.allophony.families import Family, families
 from wugsmith.learner.solve.allophony.sounds import Sound, SoundPair, WordList, pairs_within
@@ -12,7 +12,8 @@ from wugsmith.learner.solve.allophony.verdicts import SAFE_MARGIN, Analysis, Fin
 
 _MOST_DISTANCE = 4  # features, as between t and ɾ, or k and t͡ʃ
 _DISTANCE_BITS = 2.0  # what each feature after the first takes from a pair's likelihood
-_LEAST_EXPLAINED = 2.0  # bits, below which a pair is too rare to try
+_LEAST_PROMISE = 1.0  # bits, below which a pair is too rare to try
+_MOST_TRIED = 10  # pairs
 _MOST_HINTS = 5  # pairs that are shown though they are not convincing
 _ARTICULATORS = frozenset({"labial", "coronal", "dorsal"})
 
@@ -20,9 +21,10 @@ _ARTICULATORS = frozenset({"labial", "coronal", "dorsal"})
 def proposed(words: WordList) -> Analysis:
     """The likeliest first. The more pairs there are to try, the better one must be to convince."""
     close = [pair for pair in (*pairs_within(words, words.sounds), *_by_length(words)) if _is_close(words, pair)]
-    tried = [pair for pair in close if _may_be_complementary(words, pair)]
+    candidates = [pair for pair in close if _may_be_complementary(words, pair)]
+    tried = sorted(_nearest(words, candidates), key=lambda pair: -_promise(words, pair))[:_MOST_TRIED]
     exact = [family for family in families(words, tried) if not family.account.exceptions]
-    convincing = SAFE_MARGIN + log2(max(len(tried), 1))
+    convincing = SAFE_MARGIN + log2(max(len(candidates), 1))
     ranked = sorted(exact, key=lambda family: -_likelihood(words, family))
     findings = [
         Finding(pairs, Verdict.COMPLEMENTARY if likelihood >= convincing else Verdict.UNDECIDED, best)
@@ -51,10 +53,32 @@ def _is_close(words: WordList, pair: SoundPair) -> bool:
 
 
 def _may_be_complementary(words: WordList, pair: SoundPair) -> bool:
-    """What is quick to tell before any rule is sought."""
-    if explained_bits([len(words.tokens[sound]) for sound in pair]) < _LEAST_EXPLAINED:
+    """What is quick to tell before any rule is sought. Only a vowel is taken to depend on more than its neighbours."""
+    if _promise(words, pair) < _LEAST_PROMISE:
         return False
-    return not shared_surroundings(words, pair) and not minimal_pairs(words, pair)
+    if words.inventory.is_vowel(pair[0].text):
+        return not shared_surroundings(words, pair)
+    return not near_minimal_pairs(words, pair)
+
+
+def _promise(words: WordList, pair: SoundPair) -> float:
+    """The likelihood that the pair would have if its rule cost nothing."""
+    explained = explained_bits([len(words.tokens[sound]) for sound in pair])
+    return explained - _DISTANCE_BITS * (words.distance(*pair) - 1)
+
+
+def _nearest(words: WordList, pairs: list[SoundPair]) -> list[SoundPair]:
+    """Without d ɣ, where d has ð and ɣ has ɡ. But t t͡ʃ stays where both are closer to t͡s: all may be one phoneme."""
+
+    def closer(sound: Sound, pair: SoundPair) -> set[Sound]:
+        rivals = (rival for rival in pairs if sound in rival and words.distance(*rival) < words.distance(*pair))
+        return {partner for rival in rivals for partner in rival} - {sound}
+
+    def has_better_partners(pair: SoundPair) -> bool:
+        ones, others = (closer(sound, pair) for sound in pair)
+        return bool(ones and others) and ones.isdisjoint(others)
+
+    return [pair for pair in pairs if not has_better_partners(pair)]
 
 
 def _likelihood(words: WordList, family: Family) -> float:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TypeAlias
 
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Environment, Grammar, Phonemes, Rule
 from wugsmith.engine.patterns import (
@@ -28,7 +29,6 @@ from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.solve.allophony.evidence import prosodic_terms
 from wugsmith.learner.solve.allophony.sounds import Sound, WordList, is_familiar
-from wugsmith.learner.solve.induction import Induced
 
 Rules: TypeAlias = tuple[Rule, ...]
 Shifts: TypeAlias = list[tuple[str, str]]  # the sounds that a rule changes, each with what it becomes
@@ -36,8 +36,8 @@ _MOST_TERMS = 3  # of a target
 _MANNER = frozenset({"syllabic", "sonorant", "continuant", "nasal", "voice", "strident", "approximant"})
 
 
-class _Derivations:
-    """Tries rules on the words."""
+class Derivations:
+    """Tries rules on the underlying forms of all the words."""
 
     def __init__(self, words: WordList, phonemes: Sequence[str], underlying: Sequence[Word]) -> None:
         self.words = words
@@ -46,26 +46,31 @@ class _Derivations:
         sounds = {words.sound(segment, False).text for word in underlying for segment in word}
         self.classes = NaturalClasses(self.engine, sounds, is_familiar)
 
-    def forms(self, rules: Rules) -> list[Word] | None:
-        """None if a rule fails on some word."""
+    def _run(self, rules: Rules) -> Words:
         batch = self.underlying
         for rule in rules:
             batch, _, _ = self.engine.rewrite(rule, batch)
-        return None if batch.faults() else self.engine.segments(batch)
+        return batch
+
+    def underived(self, rules: Rules) -> tuple[int, ...]:
+        batch = self._run(rules)
+        faults, forms = batch.faults(), self.engine.segments(batch)
+        return tuple(row for row, word in enumerate(self.words.words) if row in faults or forms[row] != word)
 
     def shifts(self, rules: Rules, at: int) -> Shifts:
-        before, after = self.forms(rules[:at]) or [], self.forms(rules[: at + 1]) or []
-        aligned = (zip(*forms, strict=False) for forms in zip(before, after, strict=False))
+        batches = self._run(rules[:at]), self._run(rules[: at + 1])
+        faults, (before, after) = batches[-1].faults(), map(self.engine.segments, batches)
+        aligned = (zip(before[row], after[row], strict=False) for row in range(len(before)) if row not in faults)
         changed = {(old, new) for word in aligned for old, new in word if old != new}
         return sorted({(self.words.sound(old, False).text, self.words.sound(new, False).text) for old, new in changed})
 
 
-def restated(words: WordList, induced: Induced, underlying: Sequence[Word], surface: list[Word]) -> Rules:
-    """Each step is kept only if the engine still derives every word."""
-    derivations, rules = _Derivations(words, induced.phonemes, underlying), induced.rules
+def restated(derivations: Derivations, rules: Rules) -> Rules:
+    """Each step is kept only if the engine still derives the same words."""
+    underived = derivations.underived(rules)
 
     def first_right(trials: Iterator[Rules]) -> Rules | None:
-        return next((trial for trial in trials if derivations.forms(trial) == surface), None)
+        return next((trial for trial in trials if derivations.underived(trial) == underived), None)
 
     for at in range(len(rules)):
         trials = _retargeted(derivations, rules[at], derivations.shifts(rules, at))
@@ -82,7 +87,7 @@ def _with_each(rules: Rules, at: int, rivals: Iterator[Rule]) -> Iterator[Rules]
     return ((*rules[:at], rival, *rules[at + 1 :]) for rival in rivals)
 
 
-def _retargeted(derivations: _Derivations, rule: Rule, shifts: Shifts) -> Iterator[Rule]:
+def _retargeted(derivations: Derivations, rule: Rule, shifts: Shifts) -> Iterator[Rule]:
     """The rule with other targets, the best first: one sound, a natural class, a list."""
     if not shifts or len(rule.target) != 1:
         return
@@ -143,13 +148,13 @@ def _without_variables(engine: Engine, rule: Rule, news: Sequence[str]) -> Rule:
     return replace(rule, change=plain(rule.change), environments=environments)
 
 
-def _joined(derivations: _Derivations, rules: Rules) -> Iterator[Rules]:
+def _joined(derivations: Derivations, rules: Rules) -> Iterator[Rules]:
     for first, second in combinations(range(len(rules)), 2):
         rest = rules[:second] + rules[second + 1 :]
         yield from _with_each(rest, first, _unions(derivations, rules, first, second))
 
 
-def _unions(derivations: _Derivations, rules: Rules, first: int, second: int) -> Iterator[Rule]:
+def _unions(derivations: Derivations, rules: Rules, first: int, second: int) -> Iterator[Rule]:
     """Two rules as one, with the environments of both. If the second only undoes the first, it is an exception."""
     one, other = rules[first], rules[second]
     ones, others = derivations.shifts(rules, first), derivations.shifts(rules, second)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wugsmith.learner.solve.allophony.distribution import minimal_pairs, near_minimal_pairs
 from wugsmith.learner.solve.allophony.families import Family, families
-from wugsmith.learner.solve.allophony.phonemes import Account, Phoneme, account, accounts, rows_with
+from wugsmith.learner.solve.allophony.phonemes import Account, Phoneme, account, best_account, rows_with
 from wugsmith.learner.solve.allophony.sounds import Group, SoundPair, WordList, pairs_within
 
 # Margins, in bits. The user who names a pair has reasons of her own, so its rule may fall a little short.
@@ -71,7 +71,7 @@ def adopted(words: WordList, findings: Sequence[Finding]) -> Analysis:
     settled = []
     for finding in findings:
         if finding.account and finding.verdict in (Verdict.COMPLEMENTARY, Verdict.TENTATIVE):
-            wider = _widened(words, whole, finding.account.phonemes)
+            wider = _widened(words, whole, finding.account.phonemes) if whole else finding.account
             settled.append(finding if wider else finding._replace(verdict=Verdict.CLASH))
             whole = wider or whole
         else:
@@ -79,8 +79,8 @@ def adopted(words: WordList, findings: Sequence[Finding]) -> Analysis:
     return Analysis(tuple(settled), whole)
 
 
-def _widened(words: WordList, whole: Account | None, new: Sequence[Phoneme]) -> Account | None:
-    known = whole.phonemes if whole else ()
+def _widened(words: WordList, whole: Account, new: Sequence[Phoneme]) -> Account | None:
+    known = whole.phonemes
     sounds = {sound for phoneme in new for sound in phoneme.sounds}
     touched = [phoneme for phoneme in known if sounds.intersection(phoneme.sounds)]
     if touched:
@@ -89,12 +89,12 @@ def _widened(words: WordList, whole: Account | None, new: Sequence[Phoneme]) -> 
             return whole
         if any(minimal_pairs(words, pair) for group in groups for pair in pairs_within(words, group)):
             return None
-        best, *_ = accounts(words, groups, rows_with(words, groups))
+        best = best_account(words, groups)
         if best.exceptions or best.margin < LEAST_MARGIN:
             return None
         new = best.phonemes
     phonemes = [*(phoneme for phoneme in known if phoneme not in touched), *new]
-    wider = account(words, phonemes, range(len(words.words)))
+    wider = account(words, phonemes)
     return None if wider.exceptions else wider
 
 

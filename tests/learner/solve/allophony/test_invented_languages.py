@@ -63,7 +63,7 @@ def solved(language, count, seed=0, compare=True):
 
 @pytest.mark.parametrize("name", LANGUAGES)
 def test_compared_sounds_give_back_the_stems(name):
-    stems, (grammar, _) = solved(LANGUAGES[name], 60)
+    stems, (grammar, _) = solved(LANGUAGES[name], 150)
     assert [entry.stem for entry in grammar.entries] == stems
     assert not any(entry.marks or entry.listed for entry in grammar.entries)
     assert len(grammar.rules) == len(LANGUAGES[name].rules.splitlines())
