@@ -7,8 +7,6 @@ from wugsmith.learner.solve.allophony.distribution import minimal_pairs, near_mi
 from wugsmith.learner.solve.allophony.phonemes import Account, best_account
 from wugsmith.learner.solve.allophony.sounds import Group, SoundPair, WordList, pairs_within
 
-_LEAST_SEED = -8.0  # the margin, in bits, that a pair needs alone if it is to gather others
-
 
 class Family(NamedTuple):
     pairs: tuple[SoundPair, ...]
@@ -44,13 +42,13 @@ def family(words: WordList, pairs: Sequence[SoundPair]) -> Family:
     return Family(tuple(pairs), best_account(words, pairs))
 
 
-def families(words: WordList, pairs: Sequence[SoundPair]) -> list[Family]:
-    """Each pair in one family."""
+def families(words: WordList, pairs: Sequence[SoundPair], least_margin: float) -> list[Family]:
+    """Each pair in one family. Only a pair that has at least this margin alone gathers others."""
     pending = sorted((family(words, [pair]) for pair in pairs), key=_strength, reverse=True)
     found = []
     while pending:
         grown, *pending = pending
-        if not grown.account.exceptions and grown.account.margin >= _LEAST_SEED:
+        if not grown.account.exceptions and grown.account.margin >= least_margin:
             for other in pending:
                 grown = _joined(words, grown, other)
             pending = [other for other in pending if other.pairs[0] not in grown.pairs]

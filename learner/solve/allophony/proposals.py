@@ -12,7 +12,7 @@ from wugsmith.learner.solve.allophony.verdicts import SAFE_MARGIN, Analysis, Fin
 
 _MOST_DISTANCE = 4  # features, as between t and ɾ, or k and t͡ʃ
 _DISTANCE_BITS = 2.0  # what each feature after the first takes from a pair's likelihood
-_LEAST_PROMISE = 1.0  # bits, below which a pair is too rare to try
+_LEAST_PROMISE = 3.0  # bits, below which a pair is too rare to try
 _MOST_TRIED = 10  # pairs
 _MOST_HINTS = 5  # pairs that are shown though they are not convincing
 _ARTICULATORS = frozenset({"labial", "coronal", "dorsal"})
@@ -23,7 +23,7 @@ def proposed(words: WordList) -> Analysis:
     close = [pair for pair in (*pairs_within(words, words.sounds), *_by_length(words)) if _is_close(words, pair)]
     candidates = [pair for pair in close if _may_be_complementary(words, pair)]
     tried = sorted(_nearest(words, candidates), key=lambda pair: -_promise(words, pair))[:_MOST_TRIED]
-    exact = [family for family in families(words, tried) if not family.account.exceptions]
+    exact = [family for family in families(words, tried, SAFE_MARGIN) if not family.account.exceptions]
     convincing = SAFE_MARGIN + log2(max(len(candidates), 1))
     ranked = sorted(exact, key=lambda family: -_likelihood(words, family))
     findings = [

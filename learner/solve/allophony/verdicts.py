@@ -12,6 +12,7 @@ from wugsmith.learner.solve.allophony.sounds import Group, SoundPair, WordList, 
 # Margins, in bits. The user who names a pair has reasons of her own, so its rule may fall a little short.
 LEAST_MARGIN = -3.0
 SAFE_MARGIN = 3.0
+_LEAST_SEED = -8.0  # for a pair to be tried along with those that are parallel to it
 _LEAST_OVERLAP = 2  # environments that two sounds must share to contrast without a minimal pair
 _FEW_EXCEPTIONS = 0.05  # as a share of the words that have the sounds
 
@@ -39,7 +40,7 @@ class Analysis(NamedTuple):
 def judged(words: WordList, pairs: Sequence[SoundPair]) -> Analysis:
     """The pairs that the user asks about, in their order."""
     contrasting = [pair for pair in pairs if minimal_pairs(words, pair)]
-    rest = families(words, [pair for pair in pairs if pair not in contrasting])
+    rest = families(words, [pair for pair in pairs if pair not in contrasting], _LEAST_SEED)
     rest.sort(key=lambda family: (words.distance(*family.pairs[0]), -family.account.margin))
     found = [finding for family in rest for finding in _findings(words, family)]
     findings, whole = adopted(words, [*found, *(Finding((pair,), Verdict.CONTRAST) for pair in contrasting)])
