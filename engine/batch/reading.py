@@ -35,6 +35,7 @@ _TONE_LETTER, _TONE_MARK, _VOWEL = 16, 32, 64
 _CODE_POINTS = sys.maxunicode + 1
 _DROPPED = "\u200b"  # what every invisible character is read as
 _OVERLONG = "\x00"  # stands for a run that is too long to be a segment
+_UNCODED = -1  # the code of a run that has yet to be a whole segment
 _JOINER = "\u200d"
 # Not combining marks, though each belongs to the letter before: the non-joiner, Thai and Lao am, jamo, skin tones.
 _DEPENDENT = re.compile("[\u200c\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff]")
@@ -162,7 +163,17 @@ class Reader:
         if not (new := self._runs[len(self._codes) :]):
             return
         self._kinds = np.append(self._kinds, np.array([self._kind(run[0]) for run in new], np.uint8))
-        self._codes = np.append(self._codes, np.array([self._code(run) for run in new], np.intp))
+        self._codes = np.append(self._codes, np.full(len(new), _UNCODED))
+
+    def _coded(self, runs: Ints) -> Ints:
+        """Only whole runs enter the alphabet. The ʰ of pʰ would be a sign, which every rule would have to look past."""
+        self._catch_up()
+        codes = self._codes.astype(self.alphabet.dtype).take(runs)
+        if codes.min() != _UNCODED:
+            return codes
+        for run in where(marked(len(self._codes), runs) & (self._codes == _UNCODED)).tolist():
+            self._codes[run] = self._code(self._runs[run])
+        return self._codes.astype(self.alphabet.dtype).take(runs)
 
     def _kind(self, letter: str) -> int:
         if letter in self.declared:
@@ -253,8 +264,7 @@ class Reader:
                     break
             runs[run] = self._node(_OVERLONG)
             nodes = runs
-        self._catch_up()
-        return self._codes.astype(self.alphabet.dtype).take(nodes)
+        return self._coded(nodes)
 
     def _extended(self, run: int, letter: int) -> int:
         return self._node(self._runs[run] + self._runs[letter])

@@ -8,7 +8,7 @@ import numpy as np
 
 from wugsmith.engine.batch import styles
 from wugsmith.engine.batch.alphabet import Alphabet, Table
-from wugsmith.engine.batch.arrays import Mask
+from wugsmith.engine.batch.arrays import Mask, marked
 from wugsmith.engine.batch.edits import Edits
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Rule
@@ -42,8 +42,8 @@ class Viewer:
         hidden: list[Mask] = []
         if self.rule.tier is not None:
             hidden.append(~self.alphabet.members(self.rule.tier)(words.codes))
-        if self.alphabet.sign.ever():
-            hidden.append(self._unnamed_signs(words.codes))
+        if self.alphabet.sign.ever() and len(signs := self._unnamed_signs.positions(words.codes)):
+            hidden.append(marked(len(words.codes), signs))
         if by_syllable and self._sees_one_vowel:
             hidden.append(Nuclei(words).satellites())
         elif by_syllable:
