@@ -73,13 +73,9 @@ def _weighted(first: Floats, second: Floats, counts: Floats) -> Floats:
 
 def _ranks(values: Floats, counts: Floats) -> Floats:
     """Mid-ranks, when each value occurs as often as a row of counts says."""
-    from scipy.stats import rankdata
-
-    tie = (
-        rankdata(values.round(TIE_DECIMALS), "dense").astype(int) - 1
-    )  # each item's group of equal values, from the lowest
+    distinct, tie = np.unique(values.round(TIE_DECIMALS), return_inverse=True)  # `tie` numbers them from the lowest
     order = tie.argsort()
-    sizes = np.add.reduceat(counts[:, order], np.searchsorted(tie[order], np.unique(tie)), axis=1)
+    sizes = np.add.reduceat(counts[:, order], np.searchsorted(tie[order], np.arange(len(distinct))), axis=1)
     ranks: Floats = (sizes.cumsum(axis=1) - sizes / 2)[:, tie]
     return ranks
 
