@@ -3,7 +3,7 @@
 import threading
 import unicodedata
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from typing import TypeAlias
 
@@ -26,13 +26,13 @@ from wugsmith.engine.lexicon import Lexicon, Readings, check_mark
 from wugsmith.engine.outputs import Outputs
 from wugsmith.engine.patterns import Element
 from wugsmith.engine.pipeline import pipelined
-from wugsmith.engine.record import Record, Recorder, Variants
+from wugsmith.engine.record import REASONS, Record, Recorder, Variants
 from wugsmith.engine.rules.application import Crowded
 from wugsmith.engine.rules.compiler import Compiler
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.joiner import Joiner
-from wugsmith.engine.trace import Derivation
+from wugsmith.engine.trace import Derivation, Status
 from wugsmith.engine.typed import typed_lines
 
 Word: TypeAlias = tuple[str, ...]
@@ -128,10 +128,11 @@ class Engine:
         cells: Labels,
         explained: Container[int] | None = None,
         slips: Faults | None = None,
+        reasons: Set[Status] = REASONS,
     ) -> Record:
-        """`record` for words that have been read. A fault calls its word by its text."""
+        """`record` for words that have been read. A fault calls its word by its text. Fewer `reasons` cost less."""
         explained = range(len(self.grammar.schedule)) if explained is None else explained
-        recorder = Recorder(self.grammar, self.compiler, readings, explained)
+        recorder = Recorder(self.grammar, self.compiler, readings, explained, reasons)
         surface = Variants(*self.run(readings, cells, recorder.watch))
         faults = _by_word(surface.words, readings.word.take(surface.reading)) | (slips or {})
         return Record(recorder, self.writer, cells, surface, _located(faults, texts))

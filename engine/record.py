@@ -4,7 +4,7 @@ It is a list of turns, each of which names its rule by position in the grammar's
 Words are kept as batches and not as text, so whatever a batch carries is in the record too.
 """
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -23,6 +23,9 @@ from wugsmith.engine.trace import Derivation, Status, Step
 from wugsmith.engine.wording import sign
 
 _NONE = np.zeros(0, np.intp)
+_UNLICENSED = frozenset({Status.UNMARKED, Status.EXCEPTION})
+# Why a rule that matches may leave no event. An optional rule leaves none where it is vacuous.
+REASONS = _UNLICENSED | {Status.PREEMPTED, Status.VACUOUS}
 
 
 class Variants(NamedTuple):
@@ -60,10 +63,13 @@ class RecordedTurn:
 
 
 class Recorder:
-    """Watches a batch go through the cascade. For the rules that are `explained` it also finds why they did nothing."""
+    """Watches a batch go through the cascade. Where an `explained` rule does nothing, it tries the `reasons`."""
 
-    def __init__(self, grammar: Grammar, compiler: Compiler, readings: Readings, explained: Container[int]) -> None:
-        self.grammar, self.compiler, self.readings, self.explained = grammar, compiler, readings, explained
+    def __init__(
+        self, grammar: Grammar, compiler: Compiler, readings: Readings, explained: Container[int], reasons: Set[Status]
+    ) -> None:
+        self.grammar, self.compiler, self.readings = grammar, compiler, readings
+        self.explained, self.reasons = explained, reasons
         self.count = len(readings.word)
         self.turns: list[RecordedTurn] = []
         nothing = readings.words.take(_NONE)
@@ -107,20 +113,29 @@ class Recorder:
 
     def _explanations(self, turn: Turn, served: Mask, licensed: Mask) -> dict[Status, Ints]:
         rule = self.grammar.schedule[turn.position].rule
-        taken = np.zeros(self.count, bool) if turn.pending is None else self._readings_of(turn, ~turn.pending)
-        # The rules of a disjunctive block all compete for the block's input.
-        would_match = self._matching(turn.position, self._block_input, served & (~licensed | taken))
-        exceptions = self.readings.carrying(rule.name, plus=False)
-        excepted = np.zeros(self.count, bool) if exceptions is None else exceptions
-        idle = {
-            Status.PREEMPTED: where(would_match & licensed),
-            Status.UNMARKED: where(would_match & ~licensed & ~excepted),
-            Status.EXCEPTION: where(would_match & ~licensed & excepted),
-        }
-        if rule.optional:  # where it would change nothing, it makes no variant
+        excuses = self._excuses(turn, licensed)
+        idle = {}
+        if excuses:  # the rules of a disjunctive block all compete for the block's input
+            excused = served & np.logical_or.reduce(list(excuses.values()))
+            would_match = self._matching(turn.position, self._block_input, excused)
+            idle = {status: where(would_match & readings) for status, readings in excuses.items()}
+        if rule.optional and Status.VACUOUS in self.reasons:  # where it would change nothing, it makes no variant
             tried = served & licensed & self._readings_of(turn, turn.pending)
             idle[Status.VACUOUS] = where(self._matching(turn.position, Variants(turn.before, turn.reading), tried))
         return idle
+
+    def _excuses(self, turn: Turn, licensed: Mask) -> dict[Status, Mask]:
+        """The readings that the rule was not tried on, under each reason that is asked for."""
+        excuses = {}
+        if turn.pending is not None:
+            excuses[Status.PREEMPTED] = licensed & self._readings_of(turn, ~turn.pending)
+        if self.reasons & _UNLICENSED:
+            excepted = self.readings.carrying(self.grammar.schedule[turn.position].rule.name, plus=False)
+            if excepted is None:
+                excepted = np.zeros(self.count, bool)
+            excuses[Status.UNMARKED] = ~licensed & ~excepted
+            excuses[Status.EXCEPTION] = ~licensed & excepted
+        return {status: readings for status, readings in excuses.items() if status in self.reasons}
 
     def _matching(self, position: int, variants: Variants, readings: Mask) -> Mask:
         """Those of the readings that have a variant which meets the rule's description."""
@@ -152,10 +167,14 @@ class Record:
         """The readings whose cell and marks allow a rule."""
         return np.logical_or.reduce([self._unpacked(turn.eligible) for turn in self._turns_of[position]])  # type: ignore[no-any-return]
 
-    def having(self, position: int, status: Status) -> Ints:
+    def having(self, position: int, *statuses: Status) -> Ints:
         """The readings for which a rule's turn ended so. Only an explained rule tells why it did nothing."""
-        found = [self._by_status(turn).get(status, _NONE) for turn in self._turns_of[position]]
-        return found[0] if len(found) == 1 else np.unique(np.concatenate([_NONE, *found]))
+        found = np.zeros(self._count, bool)
+        for turn in self._turns_of[position]:
+            for status, readings in self._by_status(turn, unmatched=Status.NO_MATCH in statuses):
+                if status in statuses:
+                    found |= readings
+        return where(found)
 
     def derivations(self, unmatched: bool = True) -> list[Derivation]:
         """One for each reading, with a step for each rule that serves its cell: unless `unmatched`, that matches."""
@@ -167,8 +186,8 @@ class Record:
             block, rule, _ = self.grammar.schedule[turn.position]
             for reading, variants in self._forms_after(turn, afters).items():
                 forms[reading] = variants
-            for status, readings in self._by_status(turn, unmatched).items():
-                for reading in readings.tolist():
+            for status, readings in self._by_status(turn, unmatched):
+                for reading in where(readings).tolist():
                     derivations[reading].steps.append(Step(turn.position, block, rule, status, forms[reading]))
         for reading, variants in _grouped(self._writer.lines(self.surface.words), self.surface.reading).items():
             derivations[reading].surface = () if derivations[reading].fault else variants
@@ -191,20 +210,19 @@ class Record:
         rows = slice(turn.events.start, turn.events.stop)
         return _grouped(afters[rows], self.events.reading[rows])
 
-    def _by_status(self, turn: RecordedTurn, unmatched: bool = True) -> dict[Status, Ints]:
+    def _by_status(self, turn: RecordedTurn, unmatched: bool) -> Iterator[tuple[Status, Mask]]:
         """Each reading that the rule serves, under one status. With several variants, the first of these counts."""
         rows = slice(turn.events.start, turn.events.stop)
         applied, changed = self.events.reading[rows], self.events.changed[rows]
         claims = [(Status.APPLIED, applied[changed]), (Status.VACUOUS, applied), *turn.idle.items()]
         left = self._unpacked(turn.served)
-        found: dict[Status, Ints] = {}
         for status, readings in claims:
-            if len(readings := np.unique(readings[left.take(readings)])):
-                found[status] = np.union1d(found.get(status, _NONE), readings)
-                left[readings] = False
+            if len(readings):
+                claimed = left & marked(self._count, readings)
+                left &= ~claimed
+                yield status, claimed
         if unmatched:
-            found[Status.NO_MATCH] = where(left)
-        return found
+            yield Status.NO_MATCH, left
 
     @cached_property
     def _turns_of(self) -> list[list[RecordedTurn]]:

@@ -1,6 +1,6 @@
 """A batch of cases put through the engine."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence, Set
 from functools import cached_property
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from wugsmith.engine.trace import Status
 from wugsmith.engine.wording import VARIANT
 
 T = TypeVar("T")
+_LICENSED_REASONS = frozenset({Status.PREEMPTED, Status.VACUOUS})  # no analysis asks about words that marks keep out
 
 
 def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
@@ -73,9 +74,15 @@ class Run:
 class RecordedRun(Run):
     """A run that keeps its record. For the rules at the `explained` positions, it finds why they did nothing."""
 
-    def __init__(self, engine: Engine, cases: Sequence[Case], explained: Container[int] | None = ()) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        cases: Sequence[Case],
+        explained: Container[int] | None = (),
+        reasons: Set[Status] = _LICENSED_REASONS,
+    ) -> None:
         names, cells = [case.word for case in cases], [case.cell for case in cases]
-        self.record: Record = engine.recorded(read(engine, cases), names, cells, explained)
+        self.record: Record = engine.recorded(read(engine, cases), names, cells, explained, reasons=reasons)
         super().__init__(engine, cases, (self.record.readings, self.record.surface))
         self._preempted: dict[int, Ints] = {}
 

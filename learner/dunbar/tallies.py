@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar, Statement
-from wugsmith.engine.record import Record
 from wugsmith.engine.trace import Status
 from wugsmith.learner.common.corpus import Pair
 from wugsmith.learner.dunbar.lexicon import MarkedLexeme
@@ -36,18 +34,14 @@ def tallies(
     found = {}
     taken_in_block = np.full(len(record.readings.word), -1)  # the last disjunctive block that took each reading
     for position, placed in enumerate(engine.grammar.schedule):
-        taken = _having(record, position, Status.APPLIED, Status.VACUOUS)
-        spared = _having(record, position, Status.UNMARKED, Status.EXCEPTION)
+        taken = record.having(position, Status.APPLIED, Status.VACUOUS)
+        spared = record.having(position, Status.UNMARKED, Status.EXCEPTION)
         reaching = len(taken) + np.count_nonzero(taken_in_block[spared] != placed.group)
         if placed.disjunctive:
             taken_in_block[taken] = placed.group
         examples = [pairs[word] for word in record.readings.word[taken[:EXAMPLES]].tolist()]
         found[position] = _worded(len(taken), int(reaching), examples, engine)
     return found
-
-
-def _having(record: Record, position: int, *statuses: Status) -> Ints:
-    return np.sort(np.concatenate([record.having(position, status) for status in statuses]))
 
 
 def _worded(taken: int, reaching: int, examples: Sequence[Pair], engine: Engine) -> str:

@@ -48,7 +48,7 @@ class _DerivedLexicon:
         self._lemmas = [lemmas[word] for word in record.readings.word.tolist()]
 
         def having(position: int, statuses: Sequence[Status]) -> Mask:
-            return marked(len(self._lemmas), np.concatenate([record.having(position, status) for status in statuses]))
+            return marked(len(self._lemmas), record.having(position, *statuses))
 
         self.undergoers = {position: having(position, UNDERGOES) for position in positions}
         self.escapers = {position: having(position, ESCAPES) for position in positions}

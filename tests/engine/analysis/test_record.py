@@ -13,6 +13,7 @@ from wugsmith.engine.analysis.lint.idle_rules import RuleUsage
 from wugsmith.engine.analysis.ordering.crucial import orderings
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.record import REASONS
 from wugsmith.engine.trace import Status
 
 SEEDS = range(15)
@@ -52,7 +53,7 @@ class Sample:
         self.grammar, self.engine = grammar, Engine.of(grammar)
         self.positions = range(len(grammar.schedule))
         self.cases = [Case(entry.stem, entry.lemma, cell) for entry in grammar.entries for cell in CELLS]
-        self.run = RecordedRun(self.engine, self.cases, self.positions)
+        self.run = RecordedRun(self.engine, self.cases, self.positions, REASONS)
         stems, lemmas, cells, _ = zip(*self.cases, strict=True)
         self.derivations = self.engine.trace(stems, lemmas, cells)
         self.steps = [{step.position: step for step in derivation.steps} for derivation in self.derivations]
