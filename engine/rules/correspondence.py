@@ -28,7 +28,7 @@ from wugsmith.engine.sounds.features import long_name
 from wugsmith.engine.sounds.inventory import Inventory
 
 _CONSONANTAL = {("syllabic", 0), ("sonorant", 0), ("consonantal", 1)}
-_SYLLABIC = Value(feature_of(SYLLABIC), PLUS, PLUS)  # C̩ is a nucleus
+_SYLLABIC_FEATURES = ("syllabic", feature_of(SYLLABIC))  # [C, +syllabic] and C̩ are nuclei
 _MARKED_FEATURES = ("stress", "tone", "long", "nasal")
 
 
@@ -161,11 +161,15 @@ def consonant(inventory: Inventory, element: Element) -> bool:
         case Set():
             return all(consonant(inventory, part) for member in element.members for part in member)
         case Matrix(terms):
-            return _SYLLABIC not in terms and any(_is_consonantal(inventory, term) for term in terms)
+            return not any(map(_is_syllabic, terms)) and any(_is_consonantal(inventory, term) for term in terms)
         case Repeat() | Capture() | Copy() | Boundary() | Null():
             return False
         case _:
             assert_never(element)
+
+
+def _is_syllabic(term: Value | Variable | Member) -> bool:
+    return isinstance(term, Value) and long_name(term.feature) in _SYLLABIC_FEATURES and term.low == PLUS
 
 
 def _is_consonantal(inventory: Inventory, term: Value | Variable | Member) -> bool:

@@ -40,6 +40,7 @@ CASES = [
     ("C̩ -> ə C", "batn̩ > batən"),
     ("[C, +syllabic] -> ə / p _", "pt̩ > pə, kt̩̀ > kt̩̀"),
     ("C̩ -> a", "pt̩̀ > pà, pś̩ > pá"),
+    ("[C, +syllabic] -> a", "pt̩̀ > pà, pś̩ > pá"),
     ("C̩ -> ∅", "pt̩̀ > p"),
     ("[C, +syllabic] -> ∅", "pt̩̀ > p, pś̩ > p"),
     ("class High = [C, tone=H]\n[High, +syllabic] -> ∅", "pt̩́ > p, pt̩̀ > pt̩̀"),
