@@ -27,8 +27,6 @@ from wugsmith.engine.sounds.suprasegmentals import STRESSES, TONE_BARS, Phone
 
 # These decide which letters can be tied, what the tie means, and what a diacritic does to its host.
 _COMBINING = ("syllabic", "consonantal", "sonorant", "approximant", "continuant", "nasal", "front", "click")
-# Two tied letters pool their features, but one tongue can't do both of these.
-_EXCLUSIVE = (("high", "low"), ("front", "back"))
 _LEVELS = range(1, 6)  # Chao's digits
 _CONTOURS = [10 * start + end for start, end in product(_LEVELS, repeat=2)]
 _PITCHES = (*_LEVELS, *_CONTOURS, 111, ANY_TONE.high)  # the last two bound the longer contours
@@ -72,7 +70,7 @@ class SegmentKinds:
         terms = dict.fromkeys(term for matrix in matrices for term in feature_terms(matrix))
         self.values = [term for term in terms if isinstance(term, Value)]
         self.literals = [element.text for element in elements if isinstance(element, Segment)]
-        self.literal_keys = {key for key, _, _ in map(self.inventory.identity, self.literals)}
+        self.literal_keys = {self.inventory.identity(literal).key for literal in self.literals}
         # What a segment's features don't settle, such as a place or a diacritic, and classes with diacritics.
         self.tests = [Matrix((term,)) for term in terms if long_name(term.feature) not in self.inventory.names]
         self.tests += filter(class_terms, matrices)
@@ -141,7 +139,7 @@ class SegmentKinds:
             consonants = [letter for letter in letters if not self.inventory.value(letter, "syllabic")]
             letters = [*letters, *(consonant + SYLLABIC for consonant in consonants)]
         ties = (first + TIE + second for first, second in product(letters, repeat=2))
-        return map(_Built, filter(self._pronounceable, ties))
+        return map(_Built, filter(self.language.is_segment, ties))
 
     def _with_diacritics(self, start: int) -> Iterator[_Built]:
         """The kept segments from this one on, with each choice of diacritics."""
@@ -165,17 +163,9 @@ class SegmentKinds:
     def _spellings(self, text: str, mark: str) -> list[str]:
         """The segment with the diacritic: at its end, or on the first of its tied letters."""
         spellings = [_with_diacritic(text, mark)]
-        if TIE not in text:
-            return list(filter(self.language.is_segment, spellings))
-        if HOLDER not in mark:
+        if TIE in text and HOLDER not in mark:
             spellings.append(text.replace(TIE, mark + TIE, 1))
-        return list(filter(self._pronounceable, spellings))
-
-    def _pronounceable(self, tied: str) -> bool:
-        if not self.language.is_segment(tied):
-            return False
-        features = self.inventory.features(tied)
-        return not any(features.get(first) and features.get(second) for first, second in _EXCLUSIVE)
+        return list(filter(self.language.is_segment, spellings))
 
     def _pitches(self) -> list[int]:
         """No tone, and one tone of each kind."""
