@@ -14,19 +14,31 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+class DeclarationMistake(WugsmithError):
+    """Its hint shows a declaration to write, which is no help to a user who has no file to write it in."""
+
+
 def column_at(where: Token | int) -> int:
     return where if isinstance(where, int) else where.column or 1
 
 
 def mistake(cause: str, where: Token | int, hint: str = "") -> WugsmithError:
     """An error at a token or a column. `on_line` adds the file and the line."""
-    return WugsmithError(cause, Place("", 0, column_at(where)), hint)
+    return WugsmithError(cause, _in_line(column_at(where)), hint)
+
+
+def declaration_mistake(cause: str, column: int, hint: str) -> DeclarationMistake:
+    return DeclarationMistake(cause, _in_line(column), hint)
+
+
+def _in_line(column: int) -> Place:
+    return Place("", 0, column)
 
 
 def shifted(error: WugsmithError, column: int) -> WugsmithError:
     """An error in a stretch of text that starts at `column`."""
     offset = error.place.column - 1 if error.place else 0
-    return mistake(error.cause, column + offset, error.hint)
+    return error.moved(_in_line(column + offset))
 
 
 def at_column(column: int, read: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
@@ -40,7 +52,7 @@ def at_column(column: int, read: Callable[P, T], /, *arguments: P.args, **keywor
 def on_line(error: WugsmithError, line: Place) -> WugsmithError:
     """The error on this line, unless it has a file of its own."""
     if error.place and not error.place.file:
-        return WugsmithError(error.cause, line.at(error.place.column), error.hint)
+        return error.moved(line.at(error.place.column))
     return error.placed(line)
 
 

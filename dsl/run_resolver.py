@@ -5,7 +5,7 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 
-from wugsmith.dsl.mistakes import at_column, mistake
+from wugsmith.dsl.mistakes import at_column, declaration_mistake, mistake
 from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
 from wugsmith.dsl.vocabulary import Vocabulary
 from wugsmith.engine.patterns import Class, Element, Matrix, Member, Pattern
@@ -102,7 +102,7 @@ class RunResolver:
             raise mistake(f"unknown class {word}", column, f"Did you mean {near[0]}?")
         if self._names_a_feature(word) or not self._is_known_capital(word[0]):
             hint = f"Declare it, as in `class {word} = {{p, t, k}}`, or put quotes around literal segments."
-            raise mistake(f"unknown class {word}", column, hint)
+            raise declaration_mistake(f"unknown class {word}", column, hint)
 
     def _names_a_feature(self, word: str) -> bool:
         """As `Velar` and `Velars` do."""

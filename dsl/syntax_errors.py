@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias, assert_never
 
 from lark import UnexpectedInput, UnexpectedToken
 
-from wugsmith.dsl.mistakes import mistake
+from wugsmith.dsl.mistakes import declaration_mistake, mistake
 from wugsmith.dsl.statements import KEYWORDS
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.sounds.symbols import named, unknown
@@ -82,7 +82,7 @@ def explained(error: UnexpectedInput, line: str, start: Start) -> WugsmithError:
             return mistake(cause, column, _ENTRY)
         case "declaration":
             example = next(example for keyword, example in KEYWORDS.items() if code.lstrip().startswith(keyword))
-            return mistake(cause, column, f"Write it as {example}.")
+            return declaration_mistake(cause, column, f"Write it as {example}.")
         case "rule":
             hint = _RULE if ended else f"To mean the symbol itself, quote it. {_RULE}"
             return _common_slip(code, column) or mistake(cause, column, hint)

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from typing import TypeVar
 
 from wugsmith.dsl.marks import mark_values
-from wugsmith.dsl.mistakes import mistake
+from wugsmith.dsl.mistakes import declaration_mistake, mistake
 from wugsmith.dsl.runs import BUILT_IN_CLASSES
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
@@ -88,8 +88,9 @@ class Vocabulary:
 
 def _unreadable(text: str, error: WugsmithError) -> WugsmithError:
     """An unknown capital in a rule is more likely a class or an archiphoneme than a slip in the IPA."""
-    hint = error.hint
+    column = column_of(error, text)
     if isinstance(error, UnknownSymbol) and error.declarable and error.symbol[0] in ascii_uppercase:
         capital = error.symbol[0]
         hint = f"Declare it: `class {capital} = {{m, n}}`, or `segment {capital} = n`."
-    return mistake(error.cause, column_of(error, text), hint)
+        return declaration_mistake(error.cause, column, hint)
+    return mistake(error.cause, column, error.hint)

@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 
 BLANK = Cell("")
-_NOTHING = Cell("—", idle=True)
+NOTHING = Cell("—", idle=True)
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +66,7 @@ def derivation_lines(
         lines.append(Line("listed form", [_listed(derivation) for derivation in derivations]))
     lines += _rule_lines(derivations, labels)
     if rules_left_out:
-        lines.append(Line(f"{rules_left_out:,} other rules", [_NOTHING] * len(derivations)))
+        lines.append(Line(f"{rules_left_out:,} other rules", [NOTHING] * len(derivations)))
     lines.append(Line("surface", [_surface(derivation) for derivation in derivations]))
     return lines
 
@@ -96,7 +96,7 @@ def _result(step: Step) -> Cell:
 
 
 def _listed(derivation: Derivation) -> Cell:
-    return Cell(VARIANT.join(derivation.surface)) if derivation.listed else _NOTHING
+    return Cell(VARIANT.join(derivation.surface)) if derivation.listed else NOTHING
 
 
 def _surface(derivation: Derivation) -> Cell:

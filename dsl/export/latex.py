@@ -19,6 +19,7 @@ from wugsmith.dsl.export.boxes import (
     block_conditions,
     conditions,
 )
+from wugsmith.dsl.export.derivations import Line
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.grammar import Block, ClassDeclaration, Grammar, Rule
 from wugsmith.tables.results import Results, shown
@@ -26,6 +27,7 @@ from wugsmith.tables.results import Results, shown
 PACKAGES = r"\usepackage{fontspec, amssymb, array, adjustbox, booktabs, longtable}"
 FONTS = ("Charis SIL", "Charis", "Doulos SIL", "Gentium Plus", "Noto Serif", "Times New Roman", "DejaVu Serif")
 _LINE, _PAGE = 90, 42  # characters across a page, and rows down it
+_DECIMALS = 3
 _COLUMN_GAP = 2  # characters
 _COLUMN_SHARES = (0.19, 0.51, 0.23)  # of a line's width, for a rule's name, the rule and its conditions
 _FRAME_ROWS = 3  # of a derivation, besides those of its rules
@@ -136,26 +138,43 @@ def _line(name: str, latex: str, said: Sequence[str] = ()) -> str:
     return rf"{escaped(name)} & {fitted} & \footnotesize {escaped('; '.join(said))} \\ \addlinespace"
 
 
-def table_latex(table: Results, labels: Mapping[str, str] | None = None, derivation: bool = False) -> str:
-    """Tabulars that each fit a page. `labels` has LaTeX for some cells of the first column."""
-    head, *texts = ([shown(value, 3) for value in row] for row in (table.header, *table.rows))
-
-    def line(row: list[str], columns: range) -> str:
-        cells = [(labels or {}).get(row[0]) or escaped(row[0]), *(escaped(row[at]) for at in columns)]
-        return " & ".join(cells) + r" \\"
-
-    idle = {"", "—"} if len(texts) > FEW_RULES + _FRAME_ROWS else {""}
-    widths = [max(map(len, column)) + _COLUMN_GAP for column in zip(head, *texts, strict=True)]
-    tabulars = []
-    for columns in _slices(widths):
-        if derivation:
-            body = [line(row, columns) for row in texts if any(row[at] not in idle for at in columns)]
-            body[-1] = "\\midrule\n" + body[-1]
-        else:
-            body = [line(row, columns) for row in texts]
-        for start in range(0, len(body), _PAGE):
-            tabulars.append(_tabular(1 + len(columns), line(head, columns), body[start : start + _PAGE]))
+def table_latex(table: Results) -> str:
+    """Tabulars that each fit a page."""
+    head, *rows = ([shown(value, _DECIMALS) for value in row] for row in (table.header, *table.rows))
+    tabulars: list[str] = []
+    for columns in _slices(_widths([head, *rows])):
+        tabulars += _pages(head, columns, [_table_line(escaped(row[0]), row, columns) for row in rows])
     return "\n".join(tabulars)
+
+
+def derivations_latex(head: Sequence[str], lines: Sequence[Line], labels: Mapping[str, str]) -> str:
+    """The same for derivations, each tabular with the lines that bear on its words. `labels` has LaTeX for some."""
+    rows = [[line.label, *(cell.text for cell in line.cells)] for line in lines]
+    shows_idle = len(lines) <= FEW_RULES + _FRAME_ROWS
+    tabulars: list[str] = []
+    for columns in _slices(_widths([head, *rows])):
+        body = []
+        for line, row in zip(lines, rows, strict=True):
+            cells = [line.cells[column - 1] for column in columns]  # the labels are column 0
+            if any(cell.text and (shows_idle or not cell.idle) for cell in cells):
+                body.append(_table_line(labels.get(line.label) or escaped(line.label), row, columns))
+        body[-1] = "\\midrule\n" + body[-1]
+        tabulars += _pages(head, columns, body)
+    return "\n".join(tabulars)
+
+
+def _widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(map(len, column)) + _COLUMN_GAP for column in zip(*rows, strict=True)]
+
+
+def _table_line(label: str, row: Sequence[str], columns: range) -> str:
+    return " & ".join([label, *(escaped(row[column]) for column in columns)]) + r" \\"
+
+
+def _pages(head: Sequence[str], columns: range, body: list[str]) -> Iterator[str]:
+    heading = _table_line(escaped(head[0]), head, columns)
+    for start in range(0, len(body), _PAGE):
+        yield _tabular(1 + len(columns), heading, body[start : start + _PAGE])
 
 
 def _tabular(column_count: int, head: str, body: list[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wugsmith.dsl.export import latex as tex
-from wugsmith.dsl.export.derivations import derivation_table
+from wugsmith.dsl.export.derivations import BLANK, NOTHING, Cell, derivation_table
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.testing.lines import unlisted_lemma
 from wugsmith.engine.analysis.cases import Case, written
@@ -16,7 +16,6 @@ from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.trace import Status, Step
 from wugsmith.tables.outputs import paradigm_table
 from wugsmith.tables.requests import raise_first, word_request
-from wugsmith.tables.results import Results
 
 PARTS = ("rules", "derivations", "paradigms")
 _EXAMPLES = 6  # derivations, when no word is given
@@ -116,20 +115,20 @@ def _derivations(grammar: Grammar, cases: list[Case]) -> str:
     raise_first(derivation.fault for derivation in derivations if derivation.fault)
     table = derivation_table(grammar, derivations)
     steps = [{step.position: step for step in derivation.steps} for derivation in derivations]
-    rows, labels = [], {}
+    lines, labels = [], {}
     for line in table.lines:
         if line.position is None:
-            rows.append([line.label, *(cell.text for cell in line.cells)])
+            lines.append(line)
             continue
-        rows.append([line.label, *(_in_print(by_position.get(line.position)) for by_position in steps)])
+        lines.append(line._replace(cells=[_in_print(by_position.get(line.position)) for by_position in steps]))
         rule = grammar.schedule[line.position].rule
         if not rule.name:
             labels[line.label] = tex.rule_latex(printer, rule)
-    return tex.table_latex(Results(table.header, rows), labels, derivation=True)
+    return tex.derivations_latex(table.header, lines, labels)
 
 
-def _in_print(step: Step | None) -> str:
+def _in_print(step: Step | None) -> Cell:
     """A paper doesn't say why a rule did nothing, unless the word is an exception to it."""
     if step is None:
-        return ""
-    return step.result if step.status in (Status.APPLIED, Status.EXCEPTION) else "—"
+        return BLANK
+    return Cell(step.result) if step.status in (Status.APPLIED, Status.EXCEPTION) else NOTHING

@@ -7,6 +7,7 @@ from textwrap import fill
 
 from wugsmith.dsl.checks import Checker
 from wugsmith.dsl.drafts import ClassDraft
+from wugsmith.dsl.mistakes import DeclarationMistake
 from wugsmith.dsl.parser import parse_line
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.quoting import quoted
@@ -96,7 +97,7 @@ def _language(engine: Engine) -> list[str]:
     """The inventory's segments, and any others that stems have, stress and tone aside."""
     inventory = engine.inventory
     used = dict.fromkeys(segment for stem in engine.segments(engine.lexicon.stems) for segment in stem)
-    keys = [*inventory.phonemes, *(inventory.identity(segment)[0] for segment in used)]
+    keys = [*inventory.phonemes, *(inventory.identity(segment).key for segment in used)]
     return list(dict.fromkeys(map(inventory.spelling, keys)))
 
 
@@ -109,7 +110,7 @@ def _element(engine: Engine, text: str) -> Element:
         element = Resolver(engine, list(engine.inventory.classes)).element(draft.element)
         Checker(engine.inventory).declaration(ClassDeclaration("Query", element, place=place), (element,))
     except WugsmithError as error:
-        hint = "Give one matrix, set or class." if "`class " in error.hint else error.hint
+        hint = "Give one matrix, set or class." if isinstance(error, DeclarationMistake) else error.hint
         column = error.place.column if error.place else 1
         if error.place and error.place.file != place.file:  # it counts from the start of the made-up line
             column -= len(_AS_A_CLASS)

@@ -2,6 +2,8 @@ import shlex
 from itertools import combinations
 from pathlib import Path
 
+import pytest
+
 import wugsmith
 
 QUERIES = """
@@ -37,3 +39,10 @@ def test_the_smallest_matrix_gives_back_the_segments():
     for pair in combinations(language, 2):
         found = wugsmith.features(pair, among=language)
         assert set(wugsmith.features(found.smallest, among=language).segments) == {*pair, *found.others}
+
+
+@pytest.mark.parametrize("query", ["{p,,t}", "{Velar}", "{N}"])
+def test_a_query_is_not_told_to_write_a_class_line(query):
+    with pytest.raises(wugsmith.WugsmithError) as caught:
+        wugsmith.features(query)
+    assert caught.value.hint == "Give one matrix, set or class."
