@@ -4,7 +4,7 @@ Thousands of derivations have the same few lines, but for their forms. So the pa
 a blank for the form. A derivation is a layout, which is a list of those lines, and the forms that fill its blanks.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class PackedRow(NamedTuple):
     cell: str
     form: str
     layout: int
-    blanks: list[str]  # the first is the underlying form
+    blanks: tuple[str, ...]  # the first is the underlying form
 
 
 class Examples(NamedTuple):
@@ -50,7 +50,7 @@ class Lexicon:
 def packed_lexicon(grammar: Grammar, survey: Survey) -> Lexicon:
     printer = Printer(grammar)
     layouts = _Layouts({position: rule_label(printer, rule) for position, (_, rule, _) in enumerate(grammar.schedule)})
-    rows = [_packed(row, layouts) for row in survey.rows]
+    rows = _packed_rows(survey.rows, layouts)
     examples = {
         position: Examples(_first_words(survey.rows, numbers), len(numbers), layouts.line_of_change(position))
         for position, numbers in survey.changed.items()
@@ -85,12 +85,23 @@ def _blanked(line: Line) -> Line:
     return line._replace(cells=tuple(cell if cell.idle else BLANK for cell in line.cells))
 
 
-def _packed(row: Row, layouts: _Layouts) -> PackedRow:
-    word, derivation = row
-    changes = {step.position: layouts.labels[step.position] for step in derivation.steps if step.changed}
-    forms = [cell.text for line in derivation_lines([derivation], changes) for cell in line.cells]
-    layout = layouts.number(derivation)
-    return PackedRow(word, marks_text(derivation), derivation.cell or "", _form(derivation), layout, forms)
+def _packed_rows(rows: Sequence[Row], layouts: _Layouts) -> list[PackedRow]:
+    numbers = [layouts.number(row.derivation) for row in rows]
+    by_layout: dict[int, list[Derivation]] = {}
+    for row, layout in zip(rows, numbers, strict=True):
+        by_layout.setdefault(layout, []).append(row.derivation)
+    blanks = {layout: _blanks(derivations, layouts.labels) for layout, derivations in by_layout.items()}
+    return [
+        PackedRow(word, marks_text(derivation), derivation.cell or "", _form(derivation), layout, next(blanks[layout]))
+        for (word, derivation), layout in zip(rows, numbers, strict=True)
+    ]
+
+
+def _blanks(derivations: Sequence[Derivation], labels: Mapping[int, str]) -> Iterator[tuple[str, ...]]:
+    """The forms of each derivation in turn. They share a layout, so they are the columns of one table."""
+    changes = {step.position: labels[step.position] for step in derivations[0].steps if step.changed}
+    texts = [[cell.text for cell in line.cells] for line in derivation_lines(derivations, changes)]
+    return zip(*texts, strict=True)
 
 
 def _form(derivation: Derivation) -> str:
