@@ -27,6 +27,7 @@ EDGES = [
     ("∅ -> ʔ / V . _", "a.i > a.ʔiʔ"),
     ("∅ -> ʔ / V _ .", "a.i > aʔ.iʔ"),
     ("s-", "ˈtop > ˈstop"),
+    (CVC + "class E = {., #}\nt -> s / _ E", "atka > aska, ata > ata, at > as"),
     (CVC + "∅ -> e / # _ s", "ˈstop > esˈtop, ˈsko.la > es.ˈko.la, ˈskoˌla.ta > esˈkoˌla.ta"),
     (CVC + "-a", "paˈtak > paˈtaka, pan⁵¹ > pan⁵¹a, pa.tak > pa.ta.ka"),
     ("d -> t / _ .", "ladˈri > latˈri, lad⁵ri³ > lat⁵ri³, mo.lad.ˈri > mo.lat.ˈri, mo.la.drˈi > mo.la.drˈi"),
