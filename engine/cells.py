@@ -15,7 +15,7 @@ _PLAIN_NAME = re.compile(r"\w[\w;.+()-]*")
 
 def check_cell(grammar: Grammar, cell: str) -> None:
     """Refuse a cell that the grammar doesn't name, and can't build from the tags that it names."""
-    for fault in _faults(grammar, [cell]).values():
+    if fault := _faults(grammar, [cell]).get(cell):
         raise fault
 
 
@@ -56,8 +56,12 @@ def _needs_cell(grammar: Grammar) -> bool:
         return False  # the cells that it leaves unnamed are the bare ones
     cut = grammar.has_cut_tags
     scopes = {scope for block, rules in grammar.blocks for rule in rules for scope in (block.scope, rule.scope)}
-    bare = {scope: serves(scope, None, cut) for scope in scopes}
-    return not any(all(serves(scope, cell, cut) == bare[scope] for scope in scopes) for cell in grammar.cells)
+    serves_bare = {scope: serves(scope, None, cut) for scope in scopes}
+
+    def is_bare(cell: str) -> bool:
+        return all(serves(scope, cell, cut) == serves_bare[scope] for scope in scopes)
+
+    return not any(map(is_bare, grammar.cells))
 
 
 def _faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None, WugsmithError]:
@@ -109,9 +113,11 @@ def _new_cell_faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None,
 
 def _why_not_built(grammar: Grammar, exponence: Exponence, cell: str) -> str | None:
     if unexpressed := exponence.unexpressed(cell):
-        return f"no rule expresses its {', '.join(tag for tag in ordered_tags(cell) if tag in unexpressed)}"
+        in_order = [tag for tag in ordered_tags(cell) if tag in unexpressed]
+        return f"no rule expresses its {', '.join(in_order)}"
     if twin := exponence.look_alike(cell):
-        return f"no rule tells it from {next(name for name in grammar.cells if tags(name) == twin)}"
+        twin_name = next(name for name in grammar.cells if tags(name) == twin)
+        return f"no rule tells it from {twin_name}"
     return None
 
 
@@ -144,10 +150,10 @@ def _tested_cells(grammar: Grammar, known: Collection[str]) -> list[str]:
 
 def meant(name: str, known: Collection[str]) -> str | None:
     """The known name that this one misspells, abbreviates or spells out."""
-    folded, names = name.casefold(), {one.casefold(): one for one in sorted(known)}
-    near = get_close_matches(folded, names, n=1)
-    near += [one for one in names if one.startswith(folded) or folded.startswith(one)]
-    return names[near[0]] if near else None
+    folded, spellings = name.casefold(), {candidate.casefold(): candidate for candidate in sorted(known)}
+    near = get_close_matches(folded, spellings, n=1)
+    near += [candidate for candidate in spellings if candidate.startswith(folded) or folded.startswith(candidate)]
+    return spellings[near[0]] if near else None
 
 
 def _unknown_cell(grammar: Grammar, cell: str) -> WugsmithError:
@@ -163,7 +169,7 @@ def _unknown_cell(grammar: Grammar, cell: str) -> WugsmithError:
 def _unknown_tag(grammar: Grammar, cell: str, tag: str, known: Collection[str]) -> WugsmithError:
     if tag == cell and grammar.cells and meant(cell, grammar.cells):
         return _unknown_cell(grammar, cell)
-    guess = did_you_mean(tag, sorted(known), f"The tags are {_some(sorted(known))}.")
+    guess = did_you_mean(tag, sorted(known), f"The tags are {_abridged(sorted(known))}.")
     cause = f"the grammar has no cell {cell}, and names no tag {tag}"
     return WugsmithError(cause, hint=f"{guess} {_declaring(grammar, cell)}")
 
@@ -177,20 +183,27 @@ def _declaring(grammar: Grammar, cell: str) -> str:
 def least_cells(grammar: Grammar) -> list[str]:
     """The cells that a file without a `cells` line names, and the least that each `@tags=` asks for."""
     known = _tags_in(grammar.cells) | _tags_asked_for(grammar)
-    least = (";".join(tag for tag in split_tags(text) if not tag.startswith("!")) for text in grammar.conditions)
-    return [*grammar.cells, *filter(None, least), *_tested_cells(grammar, known)]
+    least = filter(None, map(_least_cell, grammar.conditions))
+    return [*grammar.cells, *least, *_tested_cells(grammar, known)]
+
+
+def _least_cell(condition_text: str) -> str:
+    return ";".join(tag for tag in split_tags(condition_text) if not tag.startswith("!"))
 
 
 def cells_line(cells: Iterable[str]) -> str:
     names = {tags(cell): cell for cell in cells}.values()
-    quoted = (name if _PLAIN_NAME.fullmatch(name) else '"' + name.replace('"', '""') + '"' for name in names)
-    return f"cells {' '.join(quoted)}"
+    return f"cells {' '.join(map(_quoted, names))}"
+
+
+def _quoted(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) else '"' + name.replace('"', '""') + '"'
 
 
 def _listing(grammar: Grammar) -> str:
-    return f"The cells are {_some(grammar.cells)}."
+    return f"The cells are {_abridged(grammar.cells)}."
 
 
-def _some(names: Sequence[str]) -> str:
+def _abridged(names: Sequence[str]) -> str:
     shown = ", ".join(names[:MOST_NAMES])
     return f"{shown} and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else shown

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import count
+from typing import TypeAlias
 
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Mask, where
 from wugsmith.engine.grammar import Block, Grammar, Rule, Scope, in_force, run_order
 from wugsmith.engine.tags import condition, tags
+
+Tags: TypeAlias = frozenset[str]
 
 
 class Exponence:
@@ -22,52 +26,57 @@ class Exponence:
             for tag in cell:
                 self.having[tag][number] = True
         self.expressed: dict[str, Mask] = defaultdict(self._nowhere)  # a rule of the cell asks for the tag
-        self.affixes: list[list[int]] = [[] for _ in self.cells]  # those that every stem takes
+        self.affixes: list[list[int]] = [[] for _ in self.cells]  # those that every stem takes, by number
         self.affixal: set[str] = set()  # the tags that such an affix asks for
+        self._affix_numbers = count()
         for block, rules in grammar.blocks:
-            pending = self._served(block.scope)
-            for rule in filter(in_force, run_order(block, rules)):
-                served = pending & self._served(rule.scope)
-                if not rule.mark:
-                    self._express(block.scope, served)
-                    self._express(rule.scope, served)
-                if _is_regular_affix(rule):
-                    self._add_affix(block, rule, served)
-                    if block.mode != "in-turn":
-                        pending = pending & ~served
+            self._add_block(block, rules)
 
-    def unexpressed(self, cell: str) -> frozenset[str]:
+    def unexpressed(self, cell: str) -> Tags:
         """The tags of a new cell that no rule asks for, though every declared cell that has them shows them."""
-        own = tags(cell)
-        silent = [tag for tag in own if not self.expressed[tag][self.numbers[own]]]
+        cell_tags = tags(cell)
+        silent = [tag for tag in cell_tags if not self.expressed[tag][self.numbers[cell_tags]]]
         return frozenset(tag for tag in silent if not self._is_ever_silent(tag))
 
-    def look_alike(self, cell: str) -> frozenset[str] | None:
+    def look_alike(self, cell: str) -> Tags | None:
         """A declared cell whose form a new cell would take, where no two declared cells show such a syncretism."""
-        own = tags(cell)
-        twins = [other for other in self.declared if self._same_affixes(own, other)]
-        if any(self._is_syncretic(own - twin, twin - own) for twin in twins):
+        cell_tags = tags(cell)
+        twins = [other for other in self.declared if self._same_affixes(cell_tags, other)]
+        if any(self._is_syncretic(cell_tags - twin, twin - cell_tags) for twin in twins):
             return None
-        shown_otherwise = {tag for tag in own - self.affixal if self.expressed[tag][self.numbers[own]]}
+        shown_otherwise = {tag for tag in cell_tags - self.affixal if self.expressed[tag][self.numbers[cell_tags]]}
         twins = [twin for twin in twins if shown_otherwise <= twin]
-        return min(twins, key=lambda twin: len(twin ^ own), default=None)
+        return min(twins, key=lambda twin: len(twin ^ cell_tags), default=None)
 
     def _is_ever_silent(self, tag: str) -> bool:
         return bool((self.having[tag] & ~self.expressed[tag])[: len(self.declared)].any())
 
-    def _is_syncretic(self, some: frozenset[str], others: frozenset[str]) -> bool:
+    def _is_syncretic(self, removed: Tags, added: Tags) -> bool:
         """Whether two declared cells that differ in just these tags have the same affixes."""
-        pairs = ((cell, cell - some | others) for cell in self.declared if some <= cell)
-        return any(other in self.declared and self._same_affixes(one, other) for one, other in pairs)
+        neighbours = {cell: (cell - removed) | added for cell in self.declared if removed <= cell}
+        return any(other in self.declared and self._same_affixes(cell, other) for cell, other in neighbours.items())
 
-    def _same_affixes(self, one: frozenset[str], other: frozenset[str]) -> bool:
-        return self.affixes[self.numbers[one]] == self.affixes[self.numbers[other]]
+    def _same_affixes(self, cell: Tags, other: Tags) -> bool:
+        return self.affixes[self.numbers[cell]] == self.affixes[self.numbers[other]]
+
+    def _add_block(self, block: Block, rules: Sequence[Rule]) -> None:
+        pending = self._served(block.scope)
+        for rule in filter(in_force, run_order(block, rules)):
+            served = pending & self._served(rule.scope)
+            if not rule.mark:
+                self._express(block.scope, served)
+                self._express(rule.scope, served)
+            if _is_regular_affix(rule):
+                self._add_affix(block, rule, served)
+                if block.mode != "in-turn":
+                    pending = pending & ~served
 
     def _add_affix(self, block: Block, rule: Rule, served: Mask) -> None:
         if not rule.change:
             return
+        affix = next(self._affix_numbers)
         for number in where(served).tolist():
-            self.affixes[number].append(id(rule))
+            self.affixes[number].append(affix)
         for text in (*block.scope.tags, *rule.scope.tags):
             self.affixal |= condition(text).needed
 
@@ -81,7 +90,7 @@ class Exponence:
                 self.expressed[tag] |= meeting
 
     def _served(self, scope: Scope) -> Mask:
-        served = ~self._nowhere()
+        served = self._everywhere()
         if scope.cells:
             served[:] = False
             served[[self.numbers[cell] for cell in map(tags, scope.cells) if cell in self.numbers]] = True
@@ -96,11 +105,14 @@ class Exponence:
             meeting &= ~self._having_all(ban)
         return meeting
 
-    def _having_all(self, wanted: frozenset[str]) -> Mask:
-        having = ~self._nowhere()
+    def _having_all(self, wanted: Tags) -> Mask:
+        having = self._everywhere()
         for tag in wanted:
             having &= self.having[tag]
         return having
+
+    def _everywhere(self) -> Mask:
+        return np.ones(len(self.cells), bool)
 
     def _nowhere(self) -> Mask:
         return np.zeros(len(self.cells), bool)

@@ -1,6 +1,6 @@
 """Slips between words and lemmas."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
@@ -16,13 +16,20 @@ def lemmas_as_words(lexicon: Lexicon, texts: Sequence[str]) -> dict[int, Wugsmit
     if not lexicon.entries:
         return {}
     rows = [row for row, text in enumerate(texts[:LONG_LIST]) if lexicon.named(text.strip())]
-    if not rows:
-        return {}
-    stems = lexicon.homophones(lexicon.read([texts[row] for row in rows]))
-    names = {row: texts[row].strip() for at, row in enumerate(rows) if at not in stems}
-    if len(texts) > LONG_LIST and 2 * len(names) < LONG_LIST:
+    stems = _homophones(lexicon, {row: texts[row] for row in rows})
+    names = {row: texts[row].strip() for row in rows if row not in stems}
+    if len(texts) > LONG_LIST and len(names) < LONG_LIST / 2:
         return {}
     return {row: _lemma_as_word(lexicon, name) for row, name in names.items()}
+
+
+def _homophones(lexicon: Lexicon, texts: Mapping[int, str]) -> dict[int, list[Entry]]:
+    """The entries that have each row's text as their stem, for the rows that have any."""
+    if not texts:
+        return {}
+    rows = list(texts)
+    found = lexicon.homophones(lexicon.read(texts.values()))
+    return {rows[word]: entries for word, entries in found.items()}
 
 
 def _lemma_as_word(lexicon: Lexicon, name: str) -> WugsmithError:
@@ -44,11 +51,11 @@ def stray_faults(
     strays = {row: lemmas[row] or "" for row in lexicon.strays(words, lemmas) if texts[row] != lemmas[row]}
     if not strays:
         return {}
-    owners, forms = [], []
+    form_lemmas, forms = [], []
     for lemma, form in surface_forms(list(dict.fromkeys(strays.values()))):
-        owners.append(lemma)
+        form_lemmas.append(lemma)
         forms.append(form)
-    cited = set(zip(owners, _sounds(lexicon.read(forms)), strict=True))
+    cited = set(zip(form_lemmas, _sounds(lexicon.read(forms)), strict=True))
     sounds = _sounds(words)
     return {
         row: not_its_stem(lexicon, texts[row], lemma)
@@ -78,11 +85,7 @@ def unlisted_homophones(lexicon: Lexicon, texts: Sequence[str], lemmas: Sequence
     if not lexicon.entries:
         return {}
     typed = {row: typed_word(texts[row]) for row, lemma in enumerate(lemmas) if lemma and not lexicon.named(lemma)}
-    rows = [row for row, (word, marks) in typed.items() if word and marks is None]
-    if not rows:
-        return {}
-    found = lexicon.homophones(lexicon.read([typed[row][0] for row in rows]))
-    return {rows[at]: entries for at, entries in found.items()}
+    return _homophones(lexicon, {row: word for row, (word, marks) in typed.items() if word and marks is None})
 
 
 def unlisted_homophone(text: str, lemma: str, entries: Sequence[Entry]) -> WugsmithError:

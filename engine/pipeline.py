@@ -3,51 +3,74 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 WORKERS = min(os.cpu_count() or 1, 2)  # more would mostly wait for the lock
+_LARGE_BLOCK = 30_000_000  # bytes, just under the 32 MiB up to which glibc's malloc adapts to what is freed
+
+
+class _Worker(Generic[Batch, Result]):
+    """A thread, and the function that only it calls."""
+
+    def __init__(self, function: Callable[[Batch], Result]) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._function, self._thread = function, ThreadPoolExecutor(1)
+
+    def submit(self, batch: Batch) -> "Future[Result]":
+        return self._thread.submit(self._function, batch)
+
+    def stop(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
 
 
 def pipelined(
-    first: Callable[[Batch], Result],
-    worker: Callable[[], Callable[[Batch], Result]],
+    function: Callable[[Batch], Result],
+    new_function: Callable[[], Callable[[Batch], Result]],
     batches: Iterable[Batch],
-    large: Callable[[Batch], bool],
+    is_large: Callable[[Batch], bool],
 ) -> Iterator[Result]:
-    """Each batch's result, in order. A small batch goes to `first` and is answered before the next is asked for.
+    """Each batch's result, in order. A small batch goes to `function` and is answered before the next is asked for.
 
-    `worker` makes a function for one more thread to call.
+    `new_function` makes its like for one more thread to call.
     """
-    threads: list[tuple[Any, Callable[[Batch], Result]]] = []
-    waiting: deque[Any] = deque()
-    rest = enumerate(batches)
+    workers: list[_Worker[Batch, Result]] = []
+    waiting: deque[Future[Result]] = deque()
+    numbered = enumerate(batches)
     try:
         while True:
             try:
-                number, batch = next(rest)
-            except Exception as end:  # what was read before a fault in the input still comes out
-                yield from (future.result() for future in waiting)
-                if isinstance(end, StopIteration):
-                    return
+                number, batch = next(numbered)
+            except StopIteration:
+                break
+            except Exception:  # what was read before a fault in the input still comes out
+                yield from _results(waiting)
                 raise
-            if not large(batch):
-                while waiting:
-                    yield waiting.popleft().result()
-                yield first(batch)
-                continue
-            if not threads:
-                from concurrent.futures import ThreadPoolExecutor
-
-                np.empty(30_000_000, np.uint8)  # having freed this, malloc keeps our arrays' pages for reuse
-                threads = [(ThreadPoolExecutor(1), worker()) for _ in range(WORKERS)]
-            thread, function = threads[number % WORKERS]
-            waiting.append(thread.submit(function, batch))
-            if len(waiting) > WORKERS:
-                yield waiting.popleft().result()
+            if is_large(batch):
+                workers = workers or _started(new_function)
+                waiting.append(workers[number % WORKERS].submit(batch))
+                yield from _results(waiting, leaving=WORKERS)
+            else:
+                yield from _results(waiting)
+                yield function(batch)
+        yield from _results(waiting)
     finally:
-        for thread, _ in threads:
-            thread.shutdown(cancel_futures=True)
+        for worker in workers:
+            worker.stop()
+
+
+def _started(new_function: Callable[[], Callable[[Batch], Result]]) -> list[_Worker[Batch, Result]]:
+    np.empty(_LARGE_BLOCK, np.uint8)  # having freed this, malloc keeps our arrays' pages for reuse
+    return [_Worker(new_function()) for _ in range(WORKERS)]
+
+
+def _results(waiting: "deque[Future[Result]]", leaving: int = 0) -> Iterator[Result]:
+    while len(waiting) > leaving:
+        yield waiting.popleft().result()
