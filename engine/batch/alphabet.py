@@ -86,7 +86,7 @@ class Alphabet:
         self.sign = Table(self, inventory.is_sign)
         self.hashes = Table(self, lambda segment: _hash(tuple(inventory.identity(segment))), 1, np.uint64)
         self.unstressed_hashes = Table(self, self._unstressed_hash, 1, np.uint64)
-        self.base_hashes = Table(self, lambda segment: _hash(inventory.identity(segment)[0]), 1, np.uint64)
+        self.base_hashes = Table(self, lambda segment: _hash(inventory.identity(segment).key), 1, np.uint64)
 
     @property
     def dtype(self) -> type[np.signedinteger[Any]]:
@@ -98,7 +98,7 @@ class Alphabet:
             try:
                 self.inventory.features(segment)
                 symbol = self._add(segment, segment, segment) >> SHIFT
-                self.spellings.setdefault(self.inventory.identity(segment)[0], []).append(symbol)
+                self.spellings.setdefault(self.inventory.identity(segment).key, []).append(symbol)
             except WugsmithError as error:
                 self._codes[segment] = self.fault(error, segment)
         return self._codes[segment]
@@ -139,7 +139,7 @@ class Alphabet:
 
     def _members(self, element: Element) -> Table:
         members = [member[0] for member in self.inventory.listed(element) or [(element,)] if member]
-        keys = [self.inventory.identity(member.text)[0] for member in members if isinstance(member, Segment)]
+        keys = [self.inventory.identity(member.text).key for member in members if isinstance(member, Segment)]
         is_literal = len(keys) == len(members)
         return Table(self, lambda segment: self.inventory.matches(element, segment), keys=keys if is_literal else None)
 

@@ -60,7 +60,7 @@ class NaturalClasses:
                         self.bundles[segment] |= bit
 
     def _key(self, segment: str) -> str:
-        return self.engine.inventory.identity(segment)[0]
+        return self.engine.inventory.identity(segment).key
 
     def bundle(self, segments: Iterable[str]) -> int:
         return reduce(and_, map(self.bundles.__getitem__, segments))

@@ -132,8 +132,8 @@ class Patterns:
         if not capturable:
             return capturable
         originals = [cast(str, binding[number])] if number in binding else capturable
-        bases = {self.inventory.identity(segment)[0] for segment in originals}
-        return [segment for segment in self.visible if self.inventory.identity(segment)[0] in bases]
+        bases = {self.inventory.identity(segment).key for segment in originals}
+        return [segment for segment in self.visible if self.inventory.identity(segment).key in bases]
 
     def setting(self, variable: Variable, segment: str) -> Setting:
         setting = self.inventory.setting(segment, variable.feature)

@@ -49,7 +49,7 @@ class SegmentSources:
 
     def _core(self, segment: str) -> str:
         """A segment without stress, tone and length, which a rule may have carried over."""
-        key, _, _ = self.inventory.identity(segment)
+        key = self.inventory.identity(segment).key
         return key.removesuffix(LENGTH)
 
     def _writes(self, element: Element, segment: str) -> bool:
