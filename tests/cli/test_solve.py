@@ -1,0 +1,127 @@
+from pathlib import Path
+
+import pytest
+
+import wugsmith
+
+NOUNS = """\
+sg    pl     gloss
+bup   bubi   'drum'
+lat   ladi   'boat'
+rok   roɡi   'horn'
+mes   mezi   'wall'
+dap   dapi   'root'
+ɡot   ɡoti   'goat'
+zuk   zuki   'bee'
+nos   nosi   'nose'
+dom   domi   'house'
+vol   voli   'ox'
+-     miɡi   'milk'
+"""
+WORDS = "tal mul sol pal ilkop kalma nulpi saram iri puri kore maru uri tari".split()
+
+
+@pytest.fixture
+def solve(cli):
+    Path("nouns.txt").write_text(NOUNS, encoding="utf-8")
+    Path("words.txt").write_text("\n".join(WORDS), encoding="utf-8")
+    return lambda *arguments: cli("solve", *arguments)
+
+
+def stems(grammar):
+    return {entry.lemma: entry.stem for entry in grammar.entries}
+
+
+def test_the_file_derives_the_table(solve):
+    run = solve("nouns.txt", "-o", "nouns.rules")
+    assert (run.code, run.out) == (0, "")
+    assert run.err.endswith("Wrote nouns.rules: 1 rule, 1 affix and 11 stems.\n")
+    grammar = wugsmith.load("nouns.rules")
+    assert (stems(grammar)["boat"], stems(grammar)["goat"]) == ("lad", "ɡot")
+    assert wugsmith.paradigms(grammar).rows[:2] == [("drum", "bup", "bubi"), ("boat", "lat", "ladi")]
+
+
+def test_the_printed_grammar_is_the_file_and_the_functions(solve):
+    solve("nouns.txt", "-o", "nouns.rules")
+    text = Path("nouns.rules").read_text(encoding="utf-8")
+    assert text == solve("nouns.txt").out == wugsmith.write(wugsmith.solve("nouns.txt"))
+    assert text.splitlines()[1] == "%   wugsmith solve nouns.txt --inventory ipa"
+
+
+def test_a_file_is_replaced_only_by_force_and_an_input_never(solve):
+    Path("mine.rules").write_text("a -> e\n")
+    assert "may hold hand edits" in solve("nouns.txt", "-o", "mine.rules").err
+    assert "only a grammar may replace it" in solve("nouns.txt", "--fill", "mine.rules").err
+    assert solve("nouns.txt", "--from", "mine.rules", "-o", "mine.rules", "--force").code == 1
+    assert solve("nouns.txt", "-o", "nouns.txt", "--force").code == 1
+    assert solve("nouns.txt", "--fill", "nouns.txt").code == 1
+    assert solve("nouns.txt", "-o", "both", "--fill", "both").code == 2
+    assert (Path("mine.rules").read_text(), Path("nouns.txt").read_text(encoding="utf-8")) == ("a -> e\n", NOUNS)
+    assert solve("nouns.txt", "-o", "mine.rules", "--force").code == 0
+
+
+def test_a_bad_row_leaves_no_file(solve):
+    Path("bad.txt").write_text(NOUNS + "kel   pasu   'cup'\n", encoding="utf-8")
+    run = solve("bad.txt", "-o", "bad.rules")
+    assert (run.code, run.err.splitlines()[0]) == (1, "bad.txt:13:1: pasu has nothing in common with kel")
+    assert not Path("bad.rules").exists()
+
+
+def test_an_underived_form_is_told_and_is_no_failure(solve):
+    Path("odd.txt").write_text(NOUNS + "kel   kelun  'cup'\n", encoding="utf-8")
+    run = solve("odd.txt", "-o", "odd.rules")
+    assert run.code == 0
+    assert "kelun" in run.err
+    assert wugsmith.apply("odd.rules", lemma="cup", cell="pl") == ["kelun"]
+
+
+def test_alternatives_are_shown_and_are_grammars(solve):
+    best, second = wugsmith.solutions("nouns.txt", alternatives=1)
+    assert best.cost <= second.cost
+    assert wugsmith.apply(second.grammar, lemma="boat", cell="pl") == ["ladi"]
+    shown = solve("nouns.txt", "--alternatives", 1).err
+    assert f"Analysis 2 costs {second.cost:.1f}, against {best.cost:.1f}:\n" in shown
+    assert all(line in shown for line in second.summary.splitlines())
+
+
+def test_the_filled_table_is_printed_or_written(solve):
+    printed = solve("nouns.txt", "--fill", "-").out
+    assert printed.splitlines()[-1] == "milk\tmik\tmiɡi\tsg\t"
+    assert "cells sg pl" in solve("nouns.txt", "--fill", "full.tsv").out
+    assert Path("full.tsv").read_text(encoding="utf-8") == printed
+    assert stems(wugsmith.solve("full.tsv")) == stems(wugsmith.solve("nouns.txt"))
+
+
+def test_new_rows_are_filled_from_a_solved_grammar(solve):
+    solve("nouns.txt", "-o", "nouns.rules")
+    Path("new.csv").write_text("gloss,pl\nfrog,ʒabi\n", encoding="utf-8")
+    run = solve("new.csv", "--from", "nouns.rules", "--fill", "-")
+    assert run.out.splitlines() == ["lemma\tsg\tpl\tfilled\tundecided", "frog\tʒap\tʒabi\tsg\t"]
+
+
+def test_the_users_rule_is_kept(solve):
+    mine = wugsmith.read("hardening: [-sonorant] -> [-voice] / _ #")
+    grammar = wugsmith.solve("nouns.txt", start=mine)
+    assert [rule.name for rule in grammar.rules if not rule.affix] == ["hardening"]
+    assert stems(grammar)["boat"] == "lad"
+
+
+def test_a_list_of_words_is_searched_for_allophones(solve):
+    assert solve("words.txt", "--compare", "l r", "-o", "words.rules").code == 0
+    grammar = wugsmith.load("words.rules")
+    assert wugsmith.apply(grammar, lemma=WORDS) == WORDS
+    assert not {"l", "r"} <= set("".join(stems(grammar).values()))
+
+
+def test_options_for_the_other_kind_of_table(solve):
+    assert "--compare is for a list of words" in solve("nouns.txt", "--compare", "l r").err
+    run = solve("words.txt", "--fill", "-", "-o", "words.rules")
+    assert (run.code, Path("words.rules").exists()) == (1, False)
+    assert "a list of words has no gaps to fill" in run.err
+
+
+def test_progress_goes_from_nothing_to_all():
+    shares = []
+    wugsmith.solve([("lat", "ladi"), ("dom", "domi")], progress=shares.append, tell=lambda note: None)
+    assert shares == sorted(shares)
+    assert 0 <= shares[0] <= shares[-1] <= 1
