@@ -1,7 +1,6 @@
 """The one kind of error that a user's mistake raises, and the place that it points to."""
 
 from collections.abc import Iterable
-from copy import copy
 from difflib import get_close_matches
 from typing import NamedTuple, Self
 from unicodedata import combining
@@ -44,8 +43,8 @@ class WugsmithError(Exception):
 
     def moved(self, place: Place | None) -> Self:
         """The same error, with all its fields, at another place."""
-        error = copy(self)
-        error.place, error.args = place, (self.cause, place, self.hint)
+        error = type(self)(self.cause, place, self.hint)
+        vars(error).update(vars(self), place=place)
         return error
 
     def __str__(self) -> str:
