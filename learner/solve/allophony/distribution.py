@@ -1,6 +1,7 @@
 """Where sounds occur: their environments, and the pairs of words that show two of them in the same one."""
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
@@ -10,7 +11,7 @@ from wugsmith.learner.solve.allophony.sounds import Sound, SoundPair, Token, Wor
 
 WordPair: TypeAlias = tuple[int, int]
 _MOST_COMPARED = 50  # pairs of words with one environment, of which the most alike is shown
-_REACH = 2  # segments on each side that a rule's context may name
+_REACH = 2  # segments after a vowel that show whether its syllable is closed
 
 
 class Neighbours(NamedTuple):
@@ -72,16 +73,20 @@ def near_minimal_pairs(words: WordList, pair: SoundPair) -> list[WordPair]:
     return sorted(dict.fromkeys(rows for rows in nearest if rows[0] != rows[1]), key=unlikeness)
 
 
-def shared_surroundings(words: WordList, pair: SoundPair) -> bool:
-    """Whether the sounds ever have the same two segments and the same nearest vowel on each side, and one accent."""
+def differ_further_off(words: WordList, pair: SoundPair) -> bool:
+    """Whether the next vowel, the last vowel or the shape of the syllable tells the sounds apart, with their accent."""
+    is_vowel = words.inventory.is_vowel
 
-    def frame(token: Token) -> Hashable:
-        word = words.words[token.word]
-        sides = word[: token.position][::-1], word[token.position + 1 :]
-        vowels = [next(filter(words.inventory.is_vowel, side), EDGE) for side in sides]
-        return *(side[:_REACH] for side in sides), *vowels, words.replaced(word[token.position], pair[0])
+    def surroundings(token: Token, view: Callable[[Word, Word], Hashable]) -> Hashable:
+        word, at = words.words[token.word], token.position
+        return view(word[:at], word[at + 1 :]), words.replaced(word[at], pair[0])
 
-    return any(_sharing(words, pair, frame))
+    views: tuple[Callable[[Word, Word], Hashable], ...] = (
+        lambda left, _: next(filter(is_vowel, reversed(left)), EDGE),
+        lambda _, right: next(filter(is_vowel, right), EDGE),
+        lambda _, right: tuple(map(is_vowel, right[:_REACH])),
+    )
+    return any(not any(_sharing(words, pair, partial(surroundings, view=view))) for view in views)
 
 
 def _sharing(

@@ -14,6 +14,7 @@ from wugsmith.learner.solve.induction import Induced, rules_between
 
 # What is added to the cost of the rules, in which a feature is 1, when choosing the phoneme. They are hand-set.
 DIACRITIC_COST = 4.0
+JOINED_GAIN = 4.0  # taken off for each two rules that turn out to be one
 MARKED_COST = 0.4
 RESTRICTED_COST = 0.75  # for a phoneme that has fewer different neighbours than one of its allophones
 _MARKED = tuple(
@@ -23,6 +24,8 @@ _SAMPLE = 20  # words for each sound
 _MOST_ROUNDS = 4
 _MOST_RESTATED = 3  # rules for each phoneme; more are junk, and not worth the time
 _WEIGHT = 4  # times that each word is given: the search would rather leave one or two wrong than pay for a rule
+_HEAVY_WEIGHT = 16  # for a second try, since a slight difference such as t against t̚ is a slight error
+_FEW_LEFT = 3  # words, which are worth that try
 
 
 class Phoneme(NamedTuple):
@@ -78,11 +81,14 @@ def account(words: WordList, phonemes: Sequence[Phoneme]) -> Account:
 
 def _from_sample(words: WordList, phonemes: Sequence[Phoneme], rows: Sequence[int]) -> Account:
     underlying = phonemic(words, phonemes, words.words)
-    given, wanted = ([forms[row] for row in rows] * _WEIGHT for forms in (underlying, words.words))
-    induced = rules_between(words.engine, given, wanted)
+    given, wanted = ([forms[row] for row in rows] for forms in (underlying, words.words))
+    induced = rules_between(words.engine, given * _WEIGHT, wanted * _WEIGHT)
+    if 0 < len(induced.underived) <= _FEW_LEFT * _WEIGHT and len(induced.rules) <= len(phonemes):
+        induced = rules_between(words.engine, given * _HEAVY_WEIGHT, wanted * _HEAVY_WEIGHT)
     derivations = Derivations(words, induced.phonemes, underlying)
     if len(induced.rules) <= _MOST_RESTATED * len(phonemes):
-        induced = induced._replace(rules=restated(derivations, induced.rules))
+        rules = restated(derivations, induced.rules)
+        induced = induced._replace(rules=rules, cost=induced.cost - JOINED_GAIN * (len(induced.rules) - len(rules)))
     explained = _explained(words, phonemes, range(len(words.words)))
     oddness = sum(_oddness(words, phoneme) for phoneme in phonemes) / len(phonemes)
     return Account(tuple(phonemes), induced, derivations.underived(induced.rules), explained, induced.cost + oddness)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import log2
 
 from wugsmith.engine.sounds.diacritics import LONG
-from wugsmith.learner.solve.allophony.distribution import near_minimal_pairs, shared_surroundings
+from wugsmith.learner.solve.allophony.distribution import differ_further_off, near_minimal_pairs
 from wugsmith.learner.solve.allophony.evidence import explained_bits
 from wugsmith.learner.solve.allophony.families import Family, families
 from wugsmith.learner.solve.allophony.sounds import Sound, SoundPair, WordList, pairs_within
@@ -56,8 +56,8 @@ def _may_be_complementary(words: WordList, pair: SoundPair) -> bool:
     """What is quick to tell before any rule is sought. Only a vowel is taken to depend on more than its neighbours."""
     if _promise(words, pair) < _LEAST_PROMISE:
         return False
-    if words.inventory.is_vowel(pair[0].text):
-        return not shared_surroundings(words, pair)
+    if words.inventory.is_vowel(pair[0].text) and differ_further_off(words, pair):
+        return True
     return not near_minimal_pairs(words, pair)
 
 

@@ -168,8 +168,10 @@ def _unions(derivations: Derivations, rules: Rules, first: int, second: int) -> 
 
 
 def _shortened(rule: Rule) -> Iterator[Rule]:
-    """A narrower target may leave part of a context idle."""
+    """A narrower target may leave an environment idle, or part of one."""
     for at, (left, right) in enumerate(rule.environments):
+        if others := rule.environments[:at] + rule.environments[at + 1 :]:
+            yield replace(rule, environments=others)
         rivals = [Environment(cut[::-1], right) for cut in _cuts(left[::-1])]
         rivals += [Environment(left, cut) for cut in _cuts(right)]
         for rival in filter(any, rivals):
