@@ -61,10 +61,12 @@ def _strength(one: Family) -> tuple[bool, float]:
 
 
 def _joined(words: WordList, one: Family, other: Family) -> Family:
-    """Both, if they do better together than apart; or else the first."""
+    """Both, if the first's rules stretch to the other, or they do better together than apart; or else the first."""
     pairs = one.pairs + other.pairs
     if other.account.exceptions or not are_parallel(words, pairs):
         return one
     both = family(words, pairs)
-    apart = one.account.margin + max(other.account.margin, 0)
+    apart = one.account.margin
+    if len(both.account.induced.rules) > len(one.account.induced.rules):
+        apart += max(other.account.margin, 0)
     return both if not both.account.exceptions and both.account.margin > apart else one

@@ -14,6 +14,7 @@ from wugsmith.engine.grammar import Environment, Grammar, Phonemes, Rule
 from wugsmith.engine.patterns import (
     ANY,
     Class,
+    Copy,
     Element,
     Matrix,
     Member,
@@ -24,6 +25,7 @@ from wugsmith.engine.patterns import (
     Value,
     Variable,
     one_of,
+    walk,
 )
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.natural_classes import NaturalClasses
@@ -89,11 +91,11 @@ def _with_each(rules: Rules, at: int, rivals: Iterator[Rule]) -> Iterator[Rules]
 
 def _retargeted(derivations: Derivations, rule: Rule, shifts: Shifts) -> Iterator[Rule]:
     """The rule with other targets, the best first: one sound, a natural class, a list."""
-    if not shifts or len(rule.target) != 1:
+    if not shifts or len(rule.target) != 1 or _has_copy(rule):
         return
     olds, news = zip(*shifts, strict=True)
     rule, prosody = _without_variables(derivations.engine, rule, news), prosodic_terms(rule.target)
-    if len(shifts) == 1:
+    if len(shifts) == 1 and not _has_variable(rule):
         yield replace(rule, target=(_narrowed(Segment(*olds), prosody),), change=(Segment(*news),))
     is_listed = not isinstance(rule.change[0], Matrix)
     change = _common_change(derivations.words, shifts) if is_listed else rule.change
@@ -113,6 +115,15 @@ def _common_change(words: WordList, shifts: Shifts) -> Pattern:
 
     common = set.intersection(*(gained(*shift) for shift in shifts)) if shifts else set()
     return (Matrix(tuple(sorted(common))),) if common else ()
+
+
+def _has_copy(rule: Rule) -> bool:
+    return any(isinstance(element, Copy) for pattern in rule.patterns() for element in walk(pattern))
+
+
+def _has_variable(rule: Rule) -> bool:
+    matrices = (element for pattern in rule.patterns() for element in walk(pattern) if isinstance(element, Matrix))
+    return any(isinstance(term, Variable) for matrix in matrices for term in matrix.terms)
 
 
 def _classes_with(classes: NaturalClasses, sounds: set[str]) -> list[Element]:
@@ -157,6 +168,8 @@ def _joined(derivations: Derivations, rules: Rules) -> Iterator[Rules]:
 def _unions(derivations: Derivations, rules: Rules, first: int, second: int) -> Iterator[Rule]:
     """Two rules as one, with the environments of both. If the second only undoes the first, it is an exception."""
     one, other = rules[first], rules[second]
+    if any(_has_copy(rule) or _has_variable(rule) for rule in (one, other)):
+        return
     ones, others = derivations.shifts(rules, first), derivations.shifts(rules, second)
     if {(new, old) for old, new in others} <= set(ones):
         yield replace(one, exceptions=one.exceptions + other.environments)
@@ -169,6 +182,8 @@ def _unions(derivations: Derivations, rules: Rules, first: int, second: int) -> 
 
 def _shortened(rule: Rule) -> Iterator[Rule]:
     """A narrower target may leave an environment idle, or part of one."""
+    if _has_copy(rule) or _has_variable(rule):
+        return
     for at, (left, right) in enumerate(rule.environments):
         if others := rule.environments[:at] + rule.environments[at + 1 :]:
             yield replace(rule, environments=others)

@@ -73,3 +73,9 @@ def test_an_affricate_that_the_words_have_untied():
 def test_tone_is_no_difference():
     with pytest.raises(WugsmithError, match="is not two different sounds"):
         solved("pá tà", "á à")
+
+
+def test_a_rule_of_agreement_keeps_its_variable():
+    grammar, _ = solved("aŋka iŋɡu taŋku uŋɡa antu inda nata ana unda kanu tan nika", "n ŋ")
+    assert [entry.stem for entry in grammar.entries][:2] == ["anka", "inɡu"]
+    assert str(grammar.rules[0]).count("α") in (0, 2)
