@@ -75,7 +75,7 @@ def test_tone_is_no_difference():
         solved("pá tà", "á à")
 
 
-def test_a_rule_of_agreement_keeps_its_variable():
+def test_no_variable_is_left_without_its_partner():
     grammar, _ = solved("aŋka iŋɡu taŋku uŋɡa antu inda nata ana unda kanu tan nika", "n ŋ")
     assert [entry.stem for entry in grammar.entries][:2] == ["anka", "inɡu"]
     assert str(grammar.rules[0]).count("α") in (0, 2)
