@@ -19,8 +19,8 @@ from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.wording import counted
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.experiments.replication import thesis
-from wugsmith.learner.dunbar.learn import missed
 from wugsmith.learner.dunbar.learner import Learner
+from wugsmith.learner.dunbar.learning import missed
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
 from wugsmith.learner.dunbar.writing import grammar_of
 

@@ -16,7 +16,7 @@ from wugsmith.cli.flags import (
 )
 from wugsmith.cli.output import emit, say
 from wugsmith.dsl.sources import source_files
-from wugsmith.stems import DEFAULT_BOUND
+from wugsmith.parses import DEFAULT_BOUND
 from wugsmith.tables.reader import read_table
 
 

@@ -1,1 +1,1 @@
-"""Text to grammar model and back, and the files and tables that hold the text."""
+"""The notation: text to grammar model and back, the tests in a grammar file, and exports to other formats."""

@@ -3,8 +3,8 @@
 from functools import cache
 from typing import assert_never
 
+from wugsmith.dsl.letter_runs import BUILT_IN_CLASSES
 from wugsmith.dsl.mistakes import fault
-from wugsmith.dsl.runs import BUILT_IN_CLASSES
 from wugsmith.engine import limits
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, ClassDeclaration, Environment, Rule, Statement

@@ -8,11 +8,11 @@ from typing import TypeAlias, TypeVar, assert_never, cast
 
 from wugsmith.dsl.checks import Checker
 from wugsmith.dsl.drafts import ClassDraft, Draft, EntryDraft, RuleDraft, Run, SegmentDraft, SyllablesDraft
+from wugsmith.dsl.letter_runs import BUILT_IN_CLASSES
 from wugsmith.dsl.lines import Line, Lines
 from wugsmith.dsl.matrices import segment_features
 from wugsmith.dsl.mistakes import MOST_ERRORS, on_line
 from wugsmith.dsl.resolver import Resolver
-from wugsmith.dsl.runs import BUILT_IN_CLASSES
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import (

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import groupby, pairwise
 from typing import assert_never
 
-from wugsmith.dsl.marks import typed_marks
+from wugsmith.dsl.class_diacritics import typed_marks
+from wugsmith.dsl.letter_runs import class_finder, feature_word, slipped_name
 from wugsmith.dsl.quoting import quoted
-from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
 from wugsmith.engine.patterns import (
     ANY_TONE,
     MINUS,

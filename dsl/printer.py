@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import assert_never
 
-from wugsmith.dsl.marks import unshed
+from wugsmith.dsl.class_diacritics import unshed
 from wugsmith.dsl.pattern_printer import PatternPrinter, is_combining
 from wugsmith.dsl.quoting import label, quoted
 from wugsmith.dsl.statements import known

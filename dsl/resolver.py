@@ -5,6 +5,7 @@ from typing import assert_never
 
 from lark import Token
 
+from wugsmith.dsl.class_diacritics import shedding
 from wugsmith.dsl.drafts import (
     Marked,
     RawCapture,
@@ -19,7 +20,6 @@ from wugsmith.dsl.drafts import (
     RuleDraft,
     Run,
 )
-from wugsmith.dsl.marks import shedding
 from wugsmith.dsl.matrix_resolver import MatrixResolver
 from wugsmith.dsl.mistakes import at_column, mistake
 from wugsmith.dsl.postfixes import capture_number, count_of

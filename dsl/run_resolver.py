@@ -5,8 +5,8 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from functools import cache
 
+from wugsmith.dsl.letter_runs import class_finder, feature_word, slipped_name
 from wugsmith.dsl.mistakes import at_column, declaration_mistake, mistake
-from wugsmith.dsl.runs import class_finder, feature_word, slipped_name
 from wugsmith.dsl.vocabulary import Vocabulary
 from wugsmith.engine.patterns import Class, Element, Matrix, Member, Pattern
 from wugsmith.engine.sounds import chart

@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from wugsmith.dsl.letter_runs import BUILT_IN_CLASSES, class_finder
 from wugsmith.dsl.matrices import terms
 from wugsmith.dsl.quoting import unquoted
-from wugsmith.dsl.runs import BUILT_IN_CLASSES, class_finder
 from wugsmith.dsl.statements import KEYWORDS
 from wugsmith.engine.errors import WugsmithError
 

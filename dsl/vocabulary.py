@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from string import ascii_uppercase
 from typing import TypeVar
 
-from wugsmith.dsl.marks import mark_values
+from wugsmith.dsl.class_diacritics import mark_values
+from wugsmith.dsl.letter_runs import BUILT_IN_CLASSES
 from wugsmith.dsl.mistakes import declaration_mistake, mistake
-from wugsmith.dsl.runs import BUILT_IN_CLASSES
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.patterns import Segment, Value, Variable

@@ -25,7 +25,6 @@ from wugsmith.engine.lemmas import stray_faults
 from wugsmith.engine.lexicon import Lexicon, Readings, check_mark
 from wugsmith.engine.outputs import Outputs
 from wugsmith.engine.patterns import Element
-from wugsmith.engine.pipeline import pipelined
 from wugsmith.engine.record import REASONS, Record, Recorder, Variants
 from wugsmith.engine.rules.application import Crowded
 from wugsmith.engine.rules.compiler import Compiler
@@ -33,7 +32,8 @@ from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.joiner import Joiner
 from wugsmith.engine.trace import Derivation, Status
-from wugsmith.engine.typed import typed_lines
+from wugsmith.engine.two_cores import pipelined
+from wugsmith.engine.typed_words import typed_lines
 
 Word: TypeAlias = tuple[str, ...]
 Labels: TypeAlias = Sequence[str | None] | None  # a lemma or a cell for each word

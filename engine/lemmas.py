@@ -6,7 +6,7 @@ from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry
 from wugsmith.engine.lexicon import Lexicon
-from wugsmith.engine.typed import typed_word
+from wugsmith.engine.typed_words import typed_word
 
 LONG_LIST = 100  # words; in a longer list, a few are spelt like lemmas by chance
 

@@ -1,1 +1,1 @@
-"""Word pairs to grammar model; scoring, evaluation and simulation."""
+"""The learners: from word pairs, or a problem's paradigms, to a grammar model. They import only the engine."""

@@ -28,11 +28,11 @@ class Learner(NamedTuple):
 DEFAULT_LEARNER = "compact"
 LEARNERS: dict[str, Learner] = {
     "compact": Learner("compact.options:Options", "compact.learning:learn", "a short grammar, to read and edit"),
-    "dunbar-basic": Learner("dunbar.options:Basic", "dunbar.learn:learn", "Dunbar's (2008) basic learner"),
-    "dunbar-naive": Learner("dunbar.options:Naive", "dunbar.learn:learn", "Dunbar's naive learner"),
-    "dunbar-ml": Learner("dunbar.options:ML", "dunbar.learn:learn", "Dunbar's ML learner"),
-    "dunbar-dl": Learner("dunbar.options:DL", "dunbar.learn:learn", "Dunbar's DL learner"),
-    "dunbar-el": Learner("dunbar.options:EL", "dunbar.learn:learn", "dunbar-ml with the phonology given"),
+    "dunbar-basic": Learner("dunbar.options:Basic", "dunbar.learning:learn", "Dunbar's (2008) basic learner"),
+    "dunbar-naive": Learner("dunbar.options:Naive", "dunbar.learning:learn", "Dunbar's naive learner"),
+    "dunbar-ml": Learner("dunbar.options:ML", "dunbar.learning:learn", "Dunbar's ML learner"),
+    "dunbar-dl": Learner("dunbar.options:DL", "dunbar.learning:learn", "Dunbar's DL learner"),
+    "dunbar-el": Learner("dunbar.options:EL", "dunbar.learning:learn", "dunbar-ml with the phonology given"),
     "albright-hayes": Learner(
         "albright_hayes.options:Options", "albright_hayes.learning:learn", "Albright and Hayes's (2003) rule model"
     ),

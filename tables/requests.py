@@ -11,7 +11,7 @@ from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Entry, Grammar
 from wugsmith.engine.lemmas import lemmas_as_words, not_its_stem, unlisted_homophone, unlisted_homophones
 from wugsmith.engine.lexicon import Lexicon
-from wugsmith.engine.typed import typed_word
+from wugsmith.engine.typed_words import typed_word
 
 if TYPE_CHECKING:
     from wugsmith.tables.table import Table

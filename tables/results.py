@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.tables.columns import holds_measures, holds_names
-from wugsmith.tables.rendering import render
+from wugsmith.tables.html_templates import render
 from wugsmith.tables.values import Typed
 
 Value: TypeAlias = str | int | float | None

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from wugsmith.engine.errors import Place, WugsmithError
-from wugsmith.engine.typed import bare
+from wugsmith.engine.typed_words import bare
 from wugsmith.tables.columns import key
 from wugsmith.tables.numbers import numbers
 from wugsmith.tables.results import Results, Value

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from wugsmith.learners import learn as learn
     from wugsmith.learners import solutions as solutions
     from wugsmith.learners import solve as solve
-    from wugsmith.stems import parse as parse
+    from wugsmith.parses import parse as parse
     from wugsmith.studies import evaluate as evaluate
     from wugsmith.studies import free_rider as free_rider
     from wugsmith.studies import replicate as replicate
@@ -45,7 +45,7 @@ _NAMES_BY_MODULE = {
     "files": ["load", "read", "write", "fmt", "bundled", "copy_bundled"],
     "forms": ["apply", "stream", "trace", "paradigms"],
     "checks": ["run_tests", "check", "orderings", "diff", "features"],
-    "stems": ["parse"],
+    "parses": ["parse"],
     "learners": ["learn", "solve", "solutions", "islands"],
     "wugs": ["wug", "design", "sum_file"],
     "studies": ["evaluate", "simulate", "free_rider", "replicate"],

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias, assert_never
 
-from wugsmith.dsl.marks import typed_marks, unshed
+from wugsmith.dsl.class_diacritics import typed_marks, unshed
 from wugsmith.dsl.pattern_printer import is_combining
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.grammar import Block, Environment, Rule, Scope

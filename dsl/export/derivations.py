@@ -8,7 +8,7 @@ from wugsmith.dsl.printer import Printer
 from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.trace import Derivation, Status, Step
 from wugsmith.engine.wording import VARIANT
-from wugsmith.tables.rendering import render
+from wugsmith.tables.html_templates import render
 from wugsmith.tables.results import Results
 
 MOST_RULES = 40  # a longer table leaves out the rules that match no word

@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 from wugsmith.dsl.export.boxes import FOCUS, Box, Layout, Row, Scripted, Stack, Text, block_conditions, conditions
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.grammar import ClassDeclaration, Grammar, Rule
-from wugsmith.tables.rendering import render
+from wugsmith.tables.html_templates import render
 
 _SHOWN_RULES = 60  # in a notebook
 _SHOWN_ENTRIES = 10

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 from wugsmith.engine.grammar import Cells, Entry, Grammar, Mark, Placed
 from wugsmith.engine.lexicon import marking
 from wugsmith.engine.tags import serves, split_tags, tags
-from wugsmith.engine.typed import typed_word
+from wugsmith.engine.typed_words import typed_word
 from wugsmith.engine.wording import sign
 
 T = TypeVar("T")

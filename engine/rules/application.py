@@ -31,7 +31,7 @@ from wugsmith.engine.rules.matching import Matcher
 from wugsmith.engine.rules.rewriting import Rewriter
 from wugsmith.engine.rules.sites import Finder
 from wugsmith.engine.rules.threads import Threads, TooManyThreads
-from wugsmith.engine.rules.views import View, Viewer
+from wugsmith.engine.rules.visibility import View, Viewer
 
 _PLUS, _HASH = (Boundary.MORPHEME,), (Boundary.WORD,)
 _MOST_SITES = 30  # keeps a count of variants from overflowing; so many sites are far past the limit on those

@@ -38,9 +38,9 @@ from wugsmith.engine.patterns import (
 )
 from wugsmith.engine.rules.boundaries import effect_on_dots, erased_pluses, undotted
 from wugsmith.engine.rules.correspondence import sources, uncaptured
-from wugsmith.engine.rules.images import Match, image
 from wugsmith.engine.rules.matching import Matcher, check_copied, variables_in
 from wugsmith.engine.rules.mentions import suprasegmental_of, writes
+from wugsmith.engine.rules.output_segments import Match, image
 from wugsmith.engine.rules.stress import conserved, in_their_syllables, merged_tones
 from wugsmith.engine.rules.threads import UNBOUND, Threads
 from wugsmith.engine.sounds.changes import Kept

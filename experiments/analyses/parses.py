@@ -8,7 +8,7 @@ from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.typed import typed_word
+from wugsmith.engine.typed_words import typed_word
 from wugsmith.experiments.analyses.answers import Answers
 from wugsmith.tables.requests import one_line_words
 from wugsmith.tables.results import Value

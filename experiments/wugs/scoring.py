@@ -9,7 +9,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.typed import typed_word
+from wugsmith.engine.typed_words import typed_word
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
 from wugsmith.learner.scoring.scorers import find, judge

@@ -10,7 +10,7 @@ import numpy as np
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Block, Grammar, Rule, Scorer, Statement
 from wugsmith.engine.patterns import PLUS, Value
-from wugsmith.learner.albright_hayes import subset, writing
+from wugsmith.learner.albright_hayes import plain_words, writing
 from wugsmith.learner.albright_hayes.illicit import Listed, Unattested
 from wugsmith.learner.albright_hayes.options import Options, PinkerPrince
 from wugsmith.learner.albright_hayes.phonology import find_phonology
@@ -63,8 +63,8 @@ def learn(corpus: Corpus, options: Options | PinkerPrince, progress: Progress) -
                 done += len(microrules)
             progress(done / len(corpus.pairs))
         block = writing.block(name, paragraphs)
-        if suspects := [pair for pair in subset.unplain(cell.pairs, signs, engine) if pair not in spoilt]:
-            subset.check(Grammar((*corpus.declarations, *block, *later)), cell.pairs, suspects, options.by_token)
+        if suspects := [pair for pair in plain_words.unplain(cell.pairs, signs, engine) if pair not in spoilt]:
+            plain_words.check(Grammar((*corpus.declarations, *block, *later)), cell.pairs, suspects, options.by_token)
         morphology += block
     grammar = Grammar((*corpus.declarations, Scorer("confidence"), *morphology, *later))
     return Learned(grammar, _notes(spoilt, engine))
@@ -73,7 +73,7 @@ def learn(corpus: Corpus, options: Options | PinkerPrince, progress: Progress) -
 def _segments(corpus: Corpus, engine: Engine) -> set[str]:
     """The language's segments: those of its words, and every row of a feature table."""
     words = [word for pair in corpus.pairs for word in (pair.stem, pair.form)]
-    words += [*subset.with_tones_spread(corpus.pairs, engine), *corpus.wugs, *(corpus.illicit or ())]
+    words += [*plain_words.with_tones_spread(corpus.pairs, engine), *corpus.wugs, *(corpus.illicit or ())]
     declared = engine.inventory.spellings.values() if engine.inventory.name == "custom" else ()
     return set(chain(*words, declared)) - {EDGE}
 

@@ -15,8 +15,8 @@ from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Element, Segment
+from wugsmith.learner.albright_hayes.plain_words import refusal, with_tones_spread
 from wugsmith.learner.albright_hayes.stress import Stress
-from wugsmith.learner.albright_hayes.subset import refusal, with_tones_spread
 from wugsmith.learner.albright_hayes.templates import Template
 from wugsmith.learner.common.changes import Change, Cuts, Target
 from wugsmith.learner.common.corpus import Pair, Word

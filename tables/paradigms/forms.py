@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.sounds.symbols import INVISIBLE
-from wugsmith.engine.typed import bare
+from wugsmith.engine.typed_words import bare
 from wugsmith.tables.lined_up import QUOTED
 from wugsmith.tables.table import Table
 from wugsmith.tables.values import GAPS

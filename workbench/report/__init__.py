@@ -11,7 +11,7 @@ from wugsmith.engine.grammar import Comment, Grammar
 from wugsmith.files import GrammarLike, load
 from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import FilePath
-from wugsmith.tables.rendering import render
+from wugsmith.tables.html_templates import render
 from wugsmith.workbench.report.errors import errors_section
 from wugsmith.workbench.report.evidence import Evidence, read_evidence
 from wugsmith.workbench.report.lexicon import packed_lexicon

@@ -7,8 +7,8 @@ import pytest
 from wugsmith.dsl.reader import read_grammar
 from wugsmith.engine.derivation import Engine
 from wugsmith.experiments.corpus import read_corpus
-from wugsmith.learner.dunbar.learn import missed
 from wugsmith.learner.dunbar.learner import Learner
+from wugsmith.learner.dunbar.learning import missed
 from wugsmith.learner.dunbar.options import DL, ML
 from wugsmith.learner.dunbar.writing import grammar_of
 

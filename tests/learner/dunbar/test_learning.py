@@ -10,8 +10,8 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.learner.common.corpus import Pair
-from wugsmith.learner.dunbar.learn import learn, missed
 from wugsmith.learner.dunbar.learner import Learner
+from wugsmith.learner.dunbar.learning import learn, missed
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
 from wugsmith.learner.dunbar.sampling import sampler
 from wugsmith.learner.dunbar.writing import grammar_of

@@ -13,10 +13,10 @@ from wugsmith.engine.batch.edits import Edits
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Boundary, Copy, Segment, walk
-from wugsmith.engine.rules.edges import edited
 from wugsmith.engine.rules.mentions import names_vowel_quality, speaks_of, writes
 from wugsmith.engine.rules.nuclei import Nuclei, Scales
 from wugsmith.engine.rules.projection import Projection
+from wugsmith.engine.rules.syllable_edges import edited
 
 
 class View(NamedTuple):

@@ -1,6 +1,6 @@
 """`check`, `diff`, `parse` and `report` against a one-word `apply`; or, with --recall, the stems that `parse` finds.
 
-Usage: python benchmarks/understanding.py [--recall] [GRAMMAR...]
+Usage: python benchmarks/analysis_commands.py [--recall] [GRAMMAR...]
 """
 
 import random
