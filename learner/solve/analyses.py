@@ -45,6 +45,7 @@ class Table:
         self.morphology = Morphology(self.sounds, rows)
         self.filled = [[cell for cell, form in enumerate(row) if form] for row in rows]
         self._given_stems = {row: given.stems[number] for row, number in enumerate(numbers) if number in given.stems}
+        self._is_culminative = all(self._accents(form) <= 1 for row in rows for form in row if form)
         self._goal = self._goal_of(range(len(rows)))
         self._tape = lru_cache(_TAPES_KEPT)(self._underlying)
         self._morpheme_cost = cache(self._length_and_accents)
@@ -68,26 +69,32 @@ class Table:
     # Cost
 
     def cost(self, analysis: Analysis) -> float:
-        tape = self._tape(analysis.premises)
+        tape = self._tape(analysis.affixes, analysis.stems)
         hidden = costs.HIDDEN_AFFIX * self._hidden_affixes(tape.through(analysis.rules))
         return round(self._lexicon_cost(analysis) + induction.cost(tape, analysis.rules) + hidden, 3)
 
     def wrong_rows(self, analysis: Analysis) -> list[int]:
-        errors = self._by_row(self._tape(analysis.premises).through(analysis.rules), range(len(self.rows)))
+        errors = self._by_row(
+            self._tape(analysis.affixes, analysis.stems).through(analysis.rules), range(len(self.rows))
+        )
         return [row for row, error in enumerate(errors) if error]
 
     def _lexicon_cost(self, analysis: Analysis) -> float:
         morphemes = [form for form in (*analysis.affixes.all, *analysis.stems) if form]
-        distances = self._by_row(self._tape(analysis.premises), range(len(self.rows)))
+        distances = self._by_row(self._tape(analysis.affixes, analysis.stems), range(len(self.rows)))
         unfaithfulness = sum(self._unfaithfulness(row, distance) for row, distance in enumerate(distances))
         accented = Counter(form != self.morphology.unaccented(form) for form in morphemes)
         which_are_accented = sum(count * log2(len(morphemes) / count) for count in accented.values())
         return sum(map(self._morpheme_cost, morphemes)) + unfaithfulness + costs.ACCENT_BIT * which_are_accented
 
     def _length_and_accents(self, form: Form) -> float:
-        accents = sum(int(self.sounds.is_accented[code]) for code in form)
+        accents = self._accents(form)
         vowels = sum(int(self.sounds.is_vowel[code]) for code in form)
-        return costs.SEGMENT * len(form) + costs.ACCENT_BIT * accents * log2(max(vowels, 1))
+        cost = costs.SEGMENT * len(form) + costs.ACCENT_BIT * accents * log2(max(vowels, 1))
+        return cost + costs.SECOND_ACCENT * max(accents - 1, 0) if self._is_culminative else cost
+
+    def _accents(self, form: Form) -> int:
+        return sum(int(self.sounds.is_accented[code]) for code in form)
 
     def _unfaithfulness(self, row: int, distance: float) -> float:
         return costs.UNFAITHFULNESS * distance / max(len(self.filled[row]), 1)
@@ -108,7 +115,7 @@ class Table:
         past the `limit` even if it mended everything.
         """
         while True:
-            tape, allowed = self._tape(analysis.premises), limit - self._lexicon_cost(analysis)
+            tape, allowed = self._tape(analysis.affixes, analysis.stems), limit - self._lexicon_cost(analysis)
             rules = self.inducer.grown(tape, induction.pruned(tape, analysis.rules), limit=allowed)
             if trusted is not None:
                 rules = self.inducer.revised(tape, rules, trusted)
@@ -164,15 +171,15 @@ class Table:
 
     def _alternations(self, analysis: Analysis) -> list[tuple[Form, Form]]:
         """Each underlying segment that the rules change or delete somewhere, with what it becomes."""
-        tape = self._tape(analysis.premises)
+        tape = self._tape(analysis.affixes, analysis.stems)
         pairs = zip(tape.forms, tape.through(analysis.rules).forms, strict=True)
         operations = (operation for pair in pairs for operation in self.sounds.aligner.operations(*pair))
         return list(dict.fromkeys((old, new) for _, old, new in operations if len(old) == 1))
 
     # Tapes
 
-    def _underlying(self, premises: Analysis) -> Tape:
-        return Tape.of(self._goal, self._attached(premises.affixes, enumerate(premises.stems)))
+    def _underlying(self, affixes: Affixes, stems: tuple[Form, ...]) -> Tape:
+        return Tape.of(self._goal, self._attached(affixes, enumerate(stems)))
 
     def _attached(self, affixes: Affixes, stems: Iterable[tuple[int, Form]]) -> list[Form]:
         return [affixes.attached(stem, cell) for row, stem in stems for cell in self.filled[row]]

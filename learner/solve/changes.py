@@ -11,11 +11,10 @@ import numpy as np
 from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.patterns import ANY_TONE, PLUS, Matrix, Value
 from wugsmith.engine.sounds.changes import Kept, replaced, stated_values
-from wugsmith.engine.sounds.features import GROUPS
 from wugsmith.learner.solve import costs
 from wugsmith.learner.solve.classes import Classes, V, is_vocalic
 from wugsmith.learner.solve.sounds import FOREIGN, Sounds, Stated
-from wugsmith.learner.solve.tape import Slot
+from wugsmith.learner.solve.tape import COMPARISONS, Slot
 
 GONE = 0  # the image of a deleted segment
 STAYS = 1  # in place of an image: the rule doesn't apply, since the source has no value to give
@@ -60,8 +59,8 @@ class Change:
         """What is written for each target (a row) and each source (a column)."""
         sounds = self.classes.sounds
         images = np.full((sounds.size, sounds.size), FOREIGN, np.uint8)
-        if self.kind is Kind.DELETION:  # but a stressed vowel's stress would move, which is beyond the search
-            images[[code for code in sounds.codes if not sounds.inventory.phone(sounds.text(code)).stress]] = GONE
+        if self.kind is Kind.DELETION:
+            images[sounds.codes] = GONE
         elif self.kind is Kind.METATHESIS:
             images[:] = np.arange(sounds.size)
             images[np.ix_(sounds.is_vowel, sounds.is_vowel)] = FOREIGN
@@ -71,6 +70,13 @@ class Change:
             for code in sounds.codes:
                 if sounds.is_vowel[code] == self.of_vowels:
                     images[code] = self._by_source(self._image(code))
+        if self.kind in (
+            Kind.SUBSTITUTION,
+            Kind.DELETION,
+        ):
+            # The stress of a lost vowel moves to another, which is beyond the search.
+            stressed = [code for code in sounds.codes if sounds.inventory.phone(sounds.text(code)).stress]
+            images[stressed] = np.where(sounds.is_vowel.take(images[stressed]), images[stressed], FOREIGN)
         if self.source is not None:
             images[:, ~self._sources] = STAYS
         return images
@@ -85,16 +91,23 @@ class Change:
         if self._is_lenition:
             prices[_NEIGHBOURS, classes.elements.index(V) if V in classes.elements else []] += costs.LENITION
         if self.kind is Kind.INSERTION:
-            prices[[Slot.TARGET, Slot.SAME_LEFT, Slot.SAME_RIGHT, Slot.PLUS_RIGHT]] = np.inf
+            prices[[Slot.TARGET, Slot.PLUS_RIGHT, *set(COMPARISONS) - {Slot.HOMORGANIC_LEFT}]] = np.inf
+        if not self.of_vowels or self.source is not None:
+            prices[Slot.PENULT] = np.inf
         if self.kind is Kind.METATHESIS:
-            prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT, Slot.PLUS_RIGHT]] = np.inf
+            prices[Slot.PLUS_RIGHT] = np.inf
         if self.source is not None:
             prices[self.source, classes.edge :] = np.inf
-            prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = np.inf
+            prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT] if self.agreeing else list(COMPARISONS)] = np.inf
             if self.source in _NEAREST_VOWELS:
                 prices[self.source] -= costs.NEAREST_VOWEL
             prices[self.source] -= costs.CONDITION
         return prices
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        """Those that a rule with this change may fill."""
+        return [slot for slot in Slot if np.isfinite(self.prices[slot]).any()]
 
     @property
     def _is_lenition(self) -> bool:
@@ -192,8 +205,7 @@ class Changes:
 
     def _differ(self, old: int, new: int, feature: str) -> bool:
         inventory, texts = self.sounds.inventory, (self.sounds.text(old), self.sounds.text(new))
-        is_known = feature in inventory.names or (feature in GROUPS and inventory.phonetic)
-        if not is_known or not all(inventory.has_setting(text, feature) for text in texts):
+        if not self.sounds.knows(feature) or not all(inventory.has_setting(text, feature) for text in texts):
             return False
         return len({inventory.setting(text, feature) for text in texts}) > 1
 

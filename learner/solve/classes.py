@@ -151,6 +151,8 @@ class Classes:
         prices[[Slot.CONSONANT_SINCE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL]] = question + costs.FEATURE
         prices[[Slot.ACCENT_LEFT, Slot.ACCENT_RIGHT]] = accent
         prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = question + costs.IDENTITY
+        prices[[Slot.HOMORGANIC_LEFT, Slot.HOMORGANIC_RIGHT, Slot.HEIGHT_OF_VOWEL_LEFT]] = question + costs.LIKENESS
+        prices[Slot.PENULT] = question + costs.PENULT
         prices[Slot.TARGET + 1 :] += costs.CONDITION
         return prices
 

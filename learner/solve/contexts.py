@@ -1,5 +1,6 @@
 """The best conditions for a change, by a beam search that fills one slot at a time."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,11 @@ class _Extensions(NamedTuple):
     losses: np.ndarray
     prices: np.ndarray
 
+    @property
+    def worths(self) -> np.ndarray:
+        worths: np.ndarray = self.gains - self.losses - self.prices
+        return worths
+
     def condition(self, index: int) -> tuple[Slot, int]:
         row, number = divmod(index, self.prices.shape[1])
         return self.slots[row], number
@@ -42,6 +48,7 @@ class ContextSearch:
             tape.memo["grid", change.width] = np.array([tape.slot(slot, change.width) for slot in Slot])
         self.grid = tape.memo["grid", change.width].take(sites, axis=1)
         self.gains, self.weights = gains, np.abs(gains)
+        self._known: dict[Conditions, _Extensions] = {}
         self._worths: dict[Conditions, float] = {}
         # A bin for each sign of gain, slot and code.
         self.bins = np.ascontiguousarray(self.grid.T) + self.size * (np.arange(_SLOTS) + _SLOTS * (gains < 0)[:, None])
@@ -88,22 +95,23 @@ class ContextSearch:
                 scores[(gains == gains[top]) & (losses == losses[top])] = -np.inf  # much the same condition
 
     def _polished(self, conditions: Conditions) -> Conditions:
-        """With each condition in turn dropped or changed for the best one, given the others."""
-        worth = self._worth(conditions)
+        """With conditions dropped, changed or filled in, until none of that is worth more."""
+        while (best := max(conditions, *self._rivals(conditions), key=self._worth)) != conditions:
+            conditions = best
+        return conditions
+
+    def _rivals(self, conditions: Conditions) -> Iterator[Conditions]:
+        """Without each condition, and with the best one in its place; and with a class in place of any `[]`."""
+        yield ()
         for condition in conditions:
             others = tuple(other for other in conditions if other != condition)
             extensions = self._extensions(others)
-            best = int((extensions.gains - extensions.losses - extensions.prices).argmax())
-            for rival in (others, _with(others, extensions.condition(best))):
-                if self._worth(rival) > worth:
-                    conditions, worth = rival, self._worth(rival)
-        for slot, beyond in ((Slot.LEFT, Slot.SECOND_LEFT), (Slot.RIGHT, Slot.SECOND_RIGHT)):
-            if slot in open_slots(self.change, conditions) and any(at is beyond for at, _ in conditions):
+            yield others
+            yield _with(others, extensions.condition(int(extensions.worths.argmax())))
+        for far, near in ((Slot.SECOND_LEFT, Slot.LEFT), (Slot.SECOND_RIGHT, Slot.RIGHT)):
+            if far in dict(conditions) and near in open_slots(self.change, conditions):
                 extensions = self._extensions(conditions)
-                row = extensions.slots.index(slot)
-                number = int((extensions.gains - extensions.losses - extensions.prices)[row].argmax())
-                conditions = max(conditions, _with(conditions, (slot, number)), key=self._worth)
-        return conditions
+                yield _with(conditions, (near, int(extensions.worths[extensions.slots.index(near)].argmax())))
 
     def _meeting(self, conditions: Conditions) -> Ints | slice:
         if not conditions:
@@ -123,6 +131,11 @@ class ContextSearch:
         return self._worths[conditions]
 
     def _extensions(self, conditions: Conditions) -> _Extensions:
+        if conditions not in self._known:
+            self._known[conditions] = self._tallied(conditions)
+        return self._known[conditions]
+
+    def _tallied(self, conditions: Conditions) -> _Extensions:
         rows, slots = self._meeting(conditions), open_slots(self.change, conditions)
         bins = self.bins[rows]
         self.work.done += len(bins) * 2 + _WORK_A_STATE

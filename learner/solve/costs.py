@@ -34,11 +34,14 @@ NEAREST_VOWEL = 0.5
 SECOND_VOWEL = 1.2
 BOUNDARY = 1.5
 IDENTITY = 1.0  # a geminate
+LIKENESS = 2.0  # a variable that two segments share
+PENULT = 2.0
 DISTANT_ACCENT = 2.0
 
 # The lexicon, and what the rules leave wrong.
 SEGMENT = 1.0
 ACCENT_BIT = 0.3  # for each bit that it takes to say which morphemes have a stress or tone, and on which vowel
+SECOND_ACCENT = 3.0  # in one morpheme, where no word has two
 HIDDEN_AFFIX = 30.0  # one that seldom surfaces
 UNFAITHFULNESS = 0.8  # for each segment by which a paradigm's forms differ from underlying ones, on average
 ERROR = 6.0  # for each segment to be inserted or deleted; a substitution is a share of that

@@ -8,6 +8,7 @@ from typing import TypeAlias, assert_never
 from wugsmith.learner.common.alignment import Operation
 from wugsmith.learner.solve.analyses import Analysis, Table
 from wugsmith.learner.solve.morphemes import Affixes
+from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.sounds import PLUS, Form, Sounds
 
 _MOST_BASES = 3  # cells that are tried as the source of the stems
@@ -40,7 +41,14 @@ class Unaccent:
     affixes: bool
 
 
-Move: TypeAlias = FlipStems | FlipAffixes | ChangeAffix | Unaccent
+@dataclass(frozen=True)
+class DropRule:
+    """The stems are chosen again without it."""
+
+    rule: FoundRule
+
+
+Move: TypeAlias = DropRule | FlipStems | FlipAffixes | ChangeAffix | Unaccent
 
 
 def starts(table: Table) -> Iterator[Analysis]:
@@ -63,6 +71,7 @@ def moves(table: Table, analysis: Analysis) -> list[Move]:
     sounds, present = table.sounds, analysis.affixes.all
     shapes = _affix_shapes(table, analysis)
     lists: list[list[Move]] = [
+        [DropRule(rule) for rule in reversed(analysis.rules) if isinstance(rule, FoundRule)],
         [FlipStems(kind) for kind in _kinds(sounds, analysis.stems, _stem_shapes(table, analysis.affixes))],
         [FlipAffixes(kind) for kind in _kinds(sounds, present, shapes)],
         _dealt([[ChangeAffix(at, form) for form in forms if form != present[at]] for at, forms in enumerate(shapes)]),
@@ -81,6 +90,10 @@ def made(table: Table, analysis: Analysis, move: Move) -> Analysis:
 def _made(table: Table, analysis: Analysis, move: Move) -> Analysis:
     sounds, present, unaccented = table.sounds, analysis.affixes.all, table.morphology.unaccented
     match move:
+        case DropRule(dropped):
+            rules = tuple(rule for rule in analysis.rules if rule != dropped)
+            rechosen = table.with_best_stems(analysis._replace(rules=rules))
+            return analysis if rechosen.stems == analysis.stems else rechosen
         case FlipStems(kind):
             shapes = _stem_shapes(table, analysis.affixes)
             return analysis._replace(stems=_flipped(sounds, analysis.stems, shapes, [kind]))

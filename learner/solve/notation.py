@@ -23,12 +23,21 @@ from wugsmith.engine.patterns import (
     Variable,
 )
 from wugsmith.learner.solve.changes import Change, Kind
-from wugsmith.learner.solve.classes import C, V
+from wugsmith.learner.solve.classes import CODA, C, V
 from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.tape import Slot
 
 _CONSONANTS, _CLUSTER = Repeat((C,)), Repeat((C,), least=1)
+_PENULT = (
+    Environment((), (_CONSONANTS, V, _CONSONANTS, Boundary.WORD)),
+    Environment((Boundary.WORD, _CONSONANTS), (_CONSONANTS, Boundary.WORD)),
+)
 _VARIABLES = "αβγ"
+_LIKENESSES = {
+    Slot.HOMORGANIC_LEFT: ((Slot.TARGET, Slot.LEFT), "place"),
+    Slot.HOMORGANIC_RIGHT: ((Slot.TARGET, Slot.RIGHT), "place"),
+    Slot.HEIGHT_OF_VOWEL_LEFT: ((Slot.TARGET, Slot.VOWEL_LEFT), "high"),
+}
 _STRESSED, _TONED = Matrix((Member(V), Value("stress", PLUS, PLUS))), Matrix((ANY_TONE,))
 
 
@@ -65,6 +74,7 @@ _RIGHT = _Side(
 def written_rule(rule: FoundRule) -> Rule:
     change = rule.change
     filled = {slot: change.classes.elements[number] for slot, number in rule.conditions}
+    _share_variables(filled, change)
     variables = tuple(map(Variable, _VARIABLES, change.agreeing))
     if change.source is not None:
         is_vowel = change.source in (_LEFT.vowel, _RIGHT.vowel)
@@ -77,8 +87,20 @@ def written_rule(rule: FoundRule) -> Rule:
     left, right = _outwards(_LEFT, filled, accent)[::-1], _outwards(_RIGHT, filled, accent)
     if change.kind is Kind.METATHESIS:
         target, right = (Capture(target[0], 1), Capture(_uncaptured(right[0]), 2)), right[1:]
-    environments = (Environment(left, right),) if left or right else ()
+    environments: tuple[Environment, ...] = (Environment(left, right),) if left or right else ()
+    if Slot.PENULT in filled:
+        environments = _PENULT
     return Rule(target, _written_change(change, variables), environments, repeat=rule.iterative)
+
+
+def _share_variables(filled: dict[Slot, Element], change: Change) -> None:
+    """Put a variable on each two segments that must be alike."""
+    for comparison, (slots, feature) in _LIKENESSES.items():
+        if comparison in filled:
+            variable = Variable(_VARIABLES[len(change.agreeing)], feature)
+            for slot in slots if change.width else (Slot.LEFT, Slot.RIGHT):
+                element = filled.get(slot, V if slot is Slot.VOWEL_LEFT else ANY)
+                filled[slot] = _with_terms(C if element == CODA else element, (variable,))
 
 
 def _written_change(change: Change, variables: tuple[Variable, ...]) -> Pattern:
@@ -117,7 +139,7 @@ def _outwards(side: _Side, filled: dict[Slot, Element], accent: Element) -> Patt
         pattern.append(Copy(1))
     elif side.first in filled or side.second in filled:
         first = filled.get(side.first, ANY)
-        pattern.append(C if isinstance(first, Set) and side.second in filled else first)
+        pattern.append(C if first == CODA and side.second in filled else first)
     if side.second in filled:
         pattern.append(filled[side.second])
     return tuple(pattern)

@@ -1,7 +1,6 @@
 """A rule as the search holds it: a change, and a class in each of a few slots."""
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,27 +8,36 @@ import numpy as np
 from wugsmith.engine.batch.arrays import Ints, leftmost_longest
 from wugsmith.learner.solve import costs
 from wugsmith.learner.solve.changes import GONE, STAYS, Change, Kind
-from wugsmith.learner.solve.tape import Slot, Tape
+from wugsmith.learner.solve.tape import COMPARISONS, Slot, Tape
 
 Conditions: TypeAlias = tuple[tuple[Slot, int], ...]  # slots, in order, each with its class
 
 # One side of a context is written in one of these ways, so it can't have slots of two of them.
 _LEFT_SHAPES = (
-    {Slot.LEFT, Slot.SECOND_LEFT, Slot.PLUS_LEFT, Slot.SAME_LEFT},
-    {Slot.VOWEL_LEFT, Slot.SECOND_VOWEL_LEFT, Slot.PLUS_SINCE_VOWEL, Slot.CONSONANT_SINCE_VOWEL},
+    {Slot.LEFT, Slot.SECOND_LEFT, Slot.PLUS_LEFT, Slot.SAME_LEFT, Slot.HOMORGANIC_LEFT},
+    {
+        Slot.VOWEL_LEFT,
+        Slot.SECOND_VOWEL_LEFT,
+        Slot.PLUS_SINCE_VOWEL,
+        Slot.CONSONANT_SINCE_VOWEL,
+        Slot.HEIGHT_OF_VOWEL_LEFT,
+    },
     {Slot.ACCENT_LEFT},
+    {Slot.PENULT},
 )
 _RIGHT_SHAPES = (
-    {Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT},
+    {Slot.RIGHT, Slot.SECOND_RIGHT, Slot.PLUS_RIGHT, Slot.SAME_RIGHT, Slot.HOMORGANIC_RIGHT},
     {Slot.VOWEL_RIGHT, Slot.SECOND_VOWEL_RIGHT, Slot.PLUS_BEFORE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL},
     {Slot.ACCENT_RIGHT},
+    {Slot.PENULT},
 )
+# Nor can a rule have two slots of any of these.
 _RIVALS = (
     {Slot.PLUS_SINCE_VOWEL, Slot.CONSONANT_SINCE_VOWEL},
     {Slot.PLUS_BEFORE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL},
     {Slot.LEFT, Slot.SAME_LEFT},
     {Slot.RIGHT, Slot.SAME_RIGHT},
-    {Slot.SAME_LEFT, Slot.SAME_RIGHT},
+    set(COMPARISONS),
 )
 _SKIPPED = {Slot.SECOND_LEFT: {Slot.LEFT, Slot.SAME_LEFT}, Slot.SECOND_RIGHT: {Slot.RIGHT, Slot.SAME_RIGHT}}
 _MOST_PASSES = 8  # of an iterative rule
@@ -92,20 +100,22 @@ def images_at(tape: Tape, change: Change, sites: Ints) -> Ints:
 
 def open_slots(change: Change, conditions: Conditions) -> tuple[Slot, ...]:
     """The slots that a further condition could have."""
-    return _open_slots(change.source, frozenset(slot for slot, _ in conditions))
+    return _open_slots(change, frozenset(slot for slot, _ in conditions))
 
 
-@cache
-def _open_slots(source: Slot | None, filled: frozenset[Slot]) -> tuple[Slot, ...]:
-    used = filled if source is None else filled | {source}
-    return tuple(slot for slot in Slot if slot not in filled and _go_together({*used, slot}))
+@lru_cache(1 << 14)
+def _open_slots(change: Change, filled: frozenset[Slot]) -> tuple[Slot, ...]:
+    used = set(filled) if change.source is None else {change.source, *filled}
+    return tuple(slot for slot in change.slots if slot not in filled and _go_together({*used, slot}, change))
 
 
-def _go_together(slots: set[Slot]) -> bool:
-    def is_one(shapes: Iterable[set[Slot]]) -> bool:
-        return sum(bool(shape & slots) for shape in shapes) <= 1
-
-    return is_one(_LEFT_SHAPES) and is_one(_RIGHT_SHAPES) and not any(rivals <= slots for rivals in _RIVALS)
+def _go_together(slots: set[Slot], change: Change) -> bool:
+    if change.kind is Kind.INSERTION and Slot.HOMORGANIC_LEFT in slots:
+        slots = slots | {Slot.RIGHT}
+    for shapes in (_LEFT_SHAPES, _RIGHT_SHAPES):
+        if sum(not slots.isdisjoint(shape) for shape in shapes) > 1:
+            return False
+    return all(len(rivals & slots) <= 1 for rivals in _RIVALS)
 
 
 @lru_cache(1 << 14)

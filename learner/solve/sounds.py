@@ -12,7 +12,7 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Phonemes, Statement
 from wugsmith.engine.patterns import Class, Element, Segment
 from wugsmith.engine.sounds.changes import changed
-from wugsmith.engine.sounds.features import GROUPS
+from wugsmith.engine.sounds.features import GROUPS, Setting
 from wugsmith.learner.common.alignment import Aligner
 from wugsmith.learner.common.corpus import Word
 
@@ -52,6 +52,7 @@ class Sounds:
         self.is_vowel, self.is_consonant = self.members(Class("V")), self.members(Class("C"))
         self.bare = [*range(FIRST_SEGMENT), *(self.code(self.base(code).text) for code in self.codes)]
         self.is_accented = np.array(self.bare) != np.arange(self.size)
+        self.places, self.heights = self._settings("place"), self._settings("high")
         self.distances = self._distances()
         self.aligner = Aligner(self.distances.tolist())
 
@@ -75,6 +76,18 @@ class Sounds:
         """For each code, whether the element matches it."""
         matches = [self.inventory.matches(element, segment) for segment in self.segments]
         return np.array([False] * FIRST_SEGMENT + matches)
+
+    def knows(self, feature: str) -> bool:
+        return feature in self.inventory.names or (feature in GROUPS and self.inventory.phonetic)
+
+    def _settings(self, feature: str) -> np.ndarray:
+        """For each code, a number for what a variable on the feature would stand for; 0 if it wouldn't match."""
+        numbers, settings = np.zeros(self.size, np.uint8), dict[Setting, int]()
+        for code in self.codes:
+            if self.knows(feature) and self.inventory.has_setting(self.text(code), feature):
+                setting = self.inventory.setting(self.text(code), feature)
+                numbers[code] = settings.setdefault(setting, len(settings) + 1)
+        return numbers
 
     def _changed(self, code: int, stated: Stated) -> int:
         try:

@@ -43,6 +43,16 @@ class Slot(IntEnum):
     SAME_RIGHT = 16
     CONSONANT_SINCE_VOWEL = 17  # V C1 _
     CONSONANT_BEFORE_VOWEL = 18
+    HOMORGANIC_LEFT = 19  # the target has the place of its neighbour, or a gap's two neighbours have one place
+    HOMORGANIC_RIGHT = 20
+    HEIGHT_OF_VOWEL_LEFT = 21  # the target is as high as that vowel
+    PENULT = 22  # the target is in the last syllable but one, or the only one
+
+
+COMPARISONS = (
+    *(Slot.SAME_LEFT, Slot.SAME_RIGHT),
+    *(Slot.HOMORGANIC_LEFT, Slot.HOMORGANIC_RIGHT, Slot.HEIGHT_OF_VOWEL_LEFT),
+)
 
 
 class Work:
@@ -91,8 +101,8 @@ class Tape:
 
     def __init__(self, goal: Goal, raw: Ints) -> None:
         self.goal, self.raw = goal, raw
-        self.at = (raw != PLUS).nonzero()[0]  # where each position is in `raw`, which has the boundaries too
-        self.codes = raw.take(self.at)
+        self.at: Ints = (raw != PLUS).nonzero()[0]  # where each position is in `raw`, which has the boundaries too
+        self.codes: Ints = raw.take(self.at)
         self.memo: dict[Any, Any] = {}
         self._slots: dict[tuple[Slot, int], Ints] = {}
 
@@ -173,8 +183,7 @@ class Tape:
                 return self._answers(slot, width).view(np.uint8)
 
     def _answers(self, slot: Slot, width: int) -> Mask:
-        codes, pluses = self.codes, self.at - np.arange(len(self.at))  # how many boundaries there are up to each
-        accented = self.goal.sounds.is_accented.take(codes)
+        codes, sounds, pluses = self.codes, self.goal.sounds, self._pluses
         found: Mask
         match slot:
             case Slot.PLUS_LEFT:
@@ -186,15 +195,26 @@ class Tape:
             case Slot.PLUS_BEFORE_VOWEL:
                 found = pluses.take(self._next(width)) > _shifted(pluses, width - 1)
             case Slot.CONSONANT_SINCE_VOWEL:
-                found = self.goal.sounds.is_consonant.take(self.slot(Slot.LEFT, width))
+                found = sounds.is_consonant.take(self.slot(Slot.LEFT, width))
             case Slot.CONSONANT_BEFORE_VOWEL:
-                found = self.goal.sounds.is_consonant.take(self.slot(Slot.RIGHT, width))
+                found = sounds.is_consonant.take(self.slot(Slot.RIGHT, width))
             case Slot.ACCENT_LEFT:
+                accented = sounds.is_accented.take(codes)
                 found = accented.take(_last_before(accented | (codes == EDGE)))
             case Slot.ACCENT_RIGHT:
+                accented = sounds.is_accented.take(codes)
                 found = accented.take(_shifted(_first_from(accented | (codes == EDGE)), width))
+            case Slot.HOMORGANIC_LEFT | Slot.HOMORGANIC_RIGHT:
+                places = sounds.places.take(codes)
+                found = (places > 0) & (places == _shifted(places, -1 if slot is Slot.HOMORGANIC_LEFT else 1))
+            case Slot.PENULT:
+                is_only = (self.slot(Slot.VOWEL_LEFT, width) == EDGE) & (self.slot(Slot.VOWEL_RIGHT, width) == EDGE)
+                found = is_only | (self.slot(Slot.SECOND_VOWEL_RIGHT, width) == EDGE)
+            case Slot.HEIGHT_OF_VOWEL_LEFT:
+                heights = sounds.heights.take(codes)
+                found = (heights > 0) & (heights == heights.take(self._previous))
             case _:
-                bare = np.array(self.goal.sounds.bare).take(codes)
+                bare = np.array(sounds.bare).take(codes)
                 found = bare == _shifted(bare, -1 if slot is Slot.SAME_LEFT else 1)
         return found
 
@@ -204,6 +224,11 @@ class Tape:
 
     def _next(self, width: int) -> Ints:
         return _shifted(self._first_stop, width)
+
+    @cached_property
+    def _pluses(self) -> Ints:
+        """How many boundaries there are up to each position."""
+        return self.at - np.arange(len(self.at))
 
     @cached_property
     def _previous(self) -> Ints:
