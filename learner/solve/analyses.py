@@ -85,7 +85,9 @@ class Table:
         unfaithfulness = sum(self._unfaithfulness(row, distance) for row, distance in enumerate(distances))
         accented = Counter(form != self.morphology.unaccented(form) for form in morphemes)
         which_are_accented = sum(count * log2(len(morphemes) / count) for count in accented.values())
-        return sum(map(self._morpheme_cost, morphemes)) + unfaithfulness + costs.ACCENT_BIT * which_are_accented
+        phonemes = {self.sounds.bare[code] for code in set().union(*morphemes)}
+        system = costs.PHONEME * len(phonemes) + costs.ACCENT_BIT * which_are_accented
+        return sum(map(self._morpheme_cost, morphemes)) + unfaithfulness + system
 
     def _length_and_accents(self, form: Form) -> float:
         accents = self._accents(form)

@@ -9,10 +9,10 @@ from itertools import combinations
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints
-from wugsmith.engine.patterns import ANY_TONE, PLUS, Matrix, Value
+from wugsmith.engine.patterns import ANY, ANY_TONE, MINUS, PLUS, Element, Matrix, Value
 from wugsmith.engine.sounds.changes import Kept, replaced, stated_values
 from wugsmith.learner.solve import costs
-from wugsmith.learner.solve.classes import Classes, V, is_vocalic
+from wugsmith.learner.solve.classes import C, Classes, V, is_vocalic
 from wugsmith.learner.solve.sounds import FOREIGN, Sounds, Stated
 from wugsmith.learner.solve.tape import COMPARISONS, Slot
 
@@ -24,6 +24,9 @@ _CONSONANT_AGREEMENTS = (("voice",), ("place",), ("laryngeal",), ("nasal",), ("c
 _VOWEL_AGREEMENTS = (("back",), ("round",), ("back", "round"), ("high",), ("tense",), ("front",), ("nasal",))
 _NEIGHBOURS, _NEAREST_VOWELS = (Slot.RIGHT, Slot.LEFT), (Slot.VOWEL_LEFT, Slot.VOWEL_RIGHT)
 _WEAK = {Value(name, PLUS, PLUS) for name in ("voice", "continuant", "sonorant", "approximant")}
+_NASAL, _OBSTRUENT = Value("nasal", PLUS, PLUS), Value("sonorant", MINUS, MINUS)
+_USUAL_TARGETS = {"place": _NASAL, "voice": _OBSTRUENT, "laryngeal": _OBSTRUENT}
+_MAJOR_CLASS = ("consonantal", "sonorant", "approximant")
 _MOST_FEATURES = 3  # in one change
 
 
@@ -85,11 +88,17 @@ class Change:
     def prices(self) -> np.ndarray:
         """What each class costs in each slot of a rule with this change."""
         classes, prices = self.classes, self.classes.prices.copy()
+        triggers = (*_NEIGHBOURS, *_NEAREST_VOWELS) if self.of_vowels else _NEIGHBOURS
         for value in (value for value in self.values if value.feature not in ("long", "stress")):
             has_value = classes.naming(value)
-            prices[np.ix_([*_NEIGHBOURS, *_NEAREST_VOWELS], has_value)] += costs.ASSIMILATION / len(self.values)
+            prices[np.ix_(triggers, has_value)] += costs.ASSIMILATION / len(self.values)
+        features = {*self.agreeing, *(value.feature for value in self.values)}
+        for target in {_USUAL_TARGETS[feature] for feature in features & _USUAL_TARGETS.keys()}:
+            if target in classes.values and not self.of_vowels:
+                prices[Slot.TARGET, classes.naming(target)] += costs.USUAL_TARGET
         if self._is_lenition:
-            prices[_NEIGHBOURS, classes.elements.index(V) if V in classes.elements else []] += costs.LENITION
+            vowels = [number for number, element in enumerate(classes.elements) if element == V]
+            prices[np.ix_(_NEIGHBOURS, vowels)] += costs.LENITION
         if self.kind is Kind.INSERTION:
             prices[[Slot.TARGET, Slot.PLUS_RIGHT, *set(COMPARISONS) - {Slot.HOMORGANIC_LEFT}]] = np.inf
         if not self.of_vowels or self.source is not None:
@@ -97,12 +106,19 @@ class Change:
         if self.kind is Kind.METATHESIS:
             prices[Slot.PLUS_RIGHT] = np.inf
         if self.source is not None:
-            prices[self.source, classes.edge :] = np.inf
+            prices[self.source, ~classes.within(classes.sounds.members(self.source_class))] = np.inf
             prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT] if self.agreeing else list(COMPARISONS)] = np.inf
             if self.source in _NEAREST_VOWELS:
                 prices[self.source] -= costs.NEAREST_VOWEL
             prices[self.source] -= costs.CONDITION
         return prices
+
+    @property
+    def source_class(self) -> Element:
+        """What the source must be, whatever else the rule asks of it."""
+        if self.source in _NEAREST_VOWELS:
+            return V
+        return C if self.agreeing else ANY
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -124,7 +140,8 @@ class Change:
         sources = np.zeros(sounds.size, bool)
         for code in sounds.codes:
             sources[code] = all(sounds.inventory.has_setting(sounds.text(code), name) for name in self.agreeing)
-        return sources & sounds.is_vowel if self.source in _NEAREST_VOWELS else sources
+        sources &= sounds.members(self.source_class)
+        return sources
 
     def _image(self, code: int) -> int:
         sounds = self.classes.sounds
@@ -164,6 +181,7 @@ class Changes:
         found = []
         for values in self._values(old, new):
             cost = sum(self.classes.values[value] for value in values)
+            cost += costs.MAJOR_CHANGE * sum(value.feature in _MAJOR_CLASS for value in values)
             if not is_vowel:
                 cost += costs.VOCALIC * sum(map(is_vocalic, values))
             found.append(self._made(Kind.SUBSTITUTION, cost, values=values, of_vowels=is_vowel))

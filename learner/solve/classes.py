@@ -73,7 +73,8 @@ class Classes:
         return [
             number
             for number, element in enumerate(self.elements)
-            if inside[number] and (isinstance(element, Segment) or value in getattr(element, "terms", ()))
+            if (value in element.terms if isinstance(element, Matrix) else isinstance(element, Segment))
+            and inside[number]
         ]
 
     def within(self, segments: np.ndarray) -> np.ndarray:

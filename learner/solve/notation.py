@@ -77,8 +77,7 @@ def written_rule(rule: FoundRule) -> Rule:
     _share_variables(filled, change)
     variables = tuple(map(Variable, _VARIABLES, change.agreeing))
     if change.source is not None:
-        is_vowel = change.source in (_LEFT.vowel, _RIGHT.vowel)
-        source = filled.get(change.source, V if is_vowel else ANY)
+        source = filled.get(change.source, change.source_class)
         filled[change.source] = _with_terms(source, variables) if variables else Capture(source, 1)
     target: Pattern = (filled.get(Slot.TARGET, ANY),) if change.width else ()
     if _LEFT.same in filled or _RIGHT.same in filled:
@@ -95,11 +94,12 @@ def written_rule(rule: FoundRule) -> Rule:
 
 def _share_variables(filled: dict[Slot, Element], change: Change) -> None:
     """Put a variable on each two segments that must be alike."""
+    defaults = {Slot.VOWEL_LEFT: V, change.source: change.source_class}
     for comparison, (slots, feature) in _LIKENESSES.items():
         if comparison in filled:
             variable = Variable(_VARIABLES[len(change.agreeing)], feature)
             for slot in slots if change.width else (Slot.LEFT, Slot.RIGHT):
-                element = filled.get(slot, V if slot is Slot.VOWEL_LEFT else ANY)
+                element = filled.get(slot, defaults.get(slot, ANY))
                 filled[slot] = _with_terms(C if element == CODA else element, (variable,))
 
 

@@ -36,7 +36,7 @@ def search(problem: Problem, progress: Progress | None = None, count: int = 1) -
 
     def tell() -> None:
         if progress:
-            progress(min(work.done / MOST, 1))
+            progress(work.done / (work.done + ENOUGH / 2))  # most searches end near ENOUGH, and a few far past it
 
     if len(rows) <= _SHORT_TABLE:
         found = Climb(whole, ENOUGH, MOST, tell).ranked(moves.starts(whole))[:count]

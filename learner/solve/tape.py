@@ -135,7 +135,8 @@ class Tape:
     @cached_property
     def starts(self) -> Ints:
         """Where each form starts."""
-        return (self.codes == EDGE).nonzero()[0][_PADDING - 1 : -_PADDING] + 1
+        edges: Ints = (self.codes == EDGE).nonzero()[0]
+        return edges[_PADDING - 1 : -_PADDING] + 1
 
     @cached_property
     def errors(self) -> list[float]:

@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.reader import read_grammar
 from wugsmith.learner.solve.changes import Changes, Kind
@@ -38,8 +36,11 @@ def random_rule(generator, change):
     return FoundRule(change, conditions)
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_found_rule_does_what_the_engine_does(language):
+def test_a_found_rule_does_what_the_engine_does():
+    assert set().union(*map(slots_checked, LANGUAGES)) == set(Slot)
+
+
+def slots_checked(language):
     generator, segments, pairs = random.Random(language), LANGUAGES[language][0].split(), LANGUAGES[language][1]
     words = [[generator.choices(segments, k=generator.randint(1, 3)) for _ in range(size)] for size in (1, 2, 3) * 25]
     sounds = Sounds((), [segments])
@@ -60,4 +61,4 @@ def test_a_found_rule_does_what_the_engine_does(language):
         slots |= {slot for slot, _ in rule.conditions}
         kinds.add(rule.change.kind)
     assert kinds == set(Kind)
-    assert slots >= set(Slot) - {Slot.ACCENT_LEFT, Slot.ACCENT_RIGHT}
+    return slots
