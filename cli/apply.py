@@ -16,8 +16,8 @@ from wugsmith.tables.requests import command_line_words
 from wugsmith.tables.streams import Batch
 
 if TYPE_CHECKING:
+    from wugsmith.tables.formats import Format
     from wugsmith.tables.results import Results
-    from wugsmith.tables.writer import Format
 
 CELLS_NAMED = 8  # in the reminder that no cell was chosen
 MOST_MESSAGES = 100  # after these, a bad word gets one line

@@ -3,9 +3,11 @@
 import inspect
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
+
+from wugsmith.tables.formats import Format
 
 
 def file_of(output: Path | None) -> Path | None:
@@ -35,7 +37,7 @@ OutputOption = Annotated[
     ),
 ]
 FormatOption = Annotated[
-    Literal["table", "tsv", "csv", "xlsx"] | None,
+    Format | None,
     typer.Option("--format", help="By default: aligned columns on a terminal, TSV in a pipe, or as -o's name implies."),
 ]
 ColumnsOption = Annotated[

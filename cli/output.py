@@ -12,9 +12,9 @@ from wugsmith.cli.flags import file_of
 
 if TYPE_CHECKING:
     from wugsmith.tables.files import FilePath
+    from wugsmith.tables.formats import Format
     from wugsmith.tables.results import Results
     from wugsmith.tables.table import Table
-    from wugsmith.tables.writer import Format
 
 
 def input_table(file: str, columns: str | None, encoding: str | None) -> "Table":

@@ -15,8 +15,8 @@ from wugsmith.tables.files import FilePath, read_bytes, reason_for
 from wugsmith.tables.replacing import check_writable, replacing
 
 if TYPE_CHECKING:
+    from wugsmith.tables.formats import Format
     from wugsmith.tables.results import Results
-    from wugsmith.tables.writer import Format
 
 
 def write_whole(

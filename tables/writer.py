@@ -7,14 +7,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import BinaryIO, Literal, TypeAlias, cast
+from typing import BinaryIO, assert_never, cast
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.tables.files import BYTE_ORDER_MARK, FilePath
+from wugsmith.tables.formats import Format, TextFormat
 from wugsmith.tables.results import Results, Value, shown
 from wugsmith.tables.rows import quoted_cell
-
-Format: TypeAlias = Literal["table", "tsv", "csv", "xlsx"]
 
 # Excel's limits
 _SHEET_ROWS = 1_048_576
@@ -43,19 +42,24 @@ def write_batches(file: BinaryIO, batches: Iterable[Results], format: Format) ->
     file.writelines(text.encode() for text in table_text(batches, format))
 
 
-def table_text(batches: Iterable[Results], format: Format) -> Iterator[str]:
+def table_text(batches: Iterable[Results], format: TextFormat) -> Iterator[str]:
     """The text of each batch, the first with the header."""
     for number, batch in enumerate(batches):
         with_header = number == 0
-        if format == "table":
-            lines = batch.aligned() if with_header else batch.aligned()[1:]
-            yield "".join(f"{line}\n" for line in lines)
-        else:
-            rows = _as_text([batch.header, *batch.rows] if with_header else batch.rows)
-            yield _tsv(rows) if format == "tsv" else _csv(rows)
+        match format:
+            case "table":
+                lines = batch.aligned() if with_header else batch.aligned()[1:]
+                yield "".join(f"{line}\n" for line in lines)
+            case "tsv":
+                yield _tsv(_text_rows(batch, with_header))
+            case "csv":
+                yield _csv(_text_rows(batch, with_header))
+            case _:
+                assert_never(format)
 
 
-def _as_text(rows: Sequence[Sequence[Value]]) -> Sequence[Sequence[str]]:
+def _text_rows(batch: Results, with_header: bool) -> Sequence[Sequence[str]]:
+    rows = [batch.header, *batch.rows] if with_header else batch.rows
     if set(map(type, chain.from_iterable(rows))) <= {str}:  # the usual case, and far quicker
         return cast(Sequence[Sequence[str]], rows)
     return [list(map(shown, row)) for row in rows]
