@@ -1,32 +1,29 @@
 """A linguist's own grammar as the start. What is learned goes between her morphology and her phonology."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from os.path import commonprefix
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import (
     Block,
-    Cells,
     Comment,
     Entry,
     Grammar,
-    Include,
-    InventoryDeclaration,
     Lexicon,
     Mark,
     Rule,
     Scope,
-    SegmentDeclaration,
     Statement,
     Test,
 )
 from wugsmith.engine.patterns import Boundary, walk
-from wugsmith.engine.tags import serves, tags
+from wugsmith.engine.tags import serves
 from wugsmith.learner.common.conflicts import matches
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.common.deriver import Deriver, nearest
+from wugsmith.learner.common.given import self_contained
 from wugsmith.learner.common.lexemes import Lexeme
 from wugsmith.learner.compact.lexicon import words_of
 
@@ -38,10 +35,7 @@ class Given:
     """Her statements in order: `morphology`, `phonology`, and `rest`, which has the entries and tests."""
 
     def __init__(self, grammar: Grammar, declarations: Sequence[Statement], cells: Sequence[str | None]) -> None:
-        lines = _with_declarations(list(_inlined(grammar.statements)), declarations)
-        declared = {tags(cell) for line in grammar.every(Cells) for cell in line.names}
-        if declared and (more := tuple(cell for cell in cells if cell and tags(cell) not in declared)):
-            lines.insert(next(n for n, line in enumerate(lines) if isinstance(line, Cells)) + 1, Cells(more))
+        lines = self_contained(grammar, declarations, cells)
         middle, end = _seams(lines)
         self.morphology, self.phonology, self.rest = lines[:middle], lines[middle:end], lines[end:]
         opening = next((line for line in self.phonology if isinstance(line, Rule | Block)), None)
@@ -150,54 +144,6 @@ def _underlying(phonology: Deriver, pairs: Sequence[Pair]) -> list[Word]:
     for row, _, word in sorted(trials, key=lambda trial: -reach[pairs[trial[0]].cell, trial[1]]):
         found.setdefault(row, tuple(segment for segment in word if segment != "+"))
     return [found.get(row, pair.form) for row, pair in enumerate(pairs)]
-
-
-def _inlined(statements: Sequence[Statement], outermost: bool = True) -> Iterator[Statement]:
-    """With included files written out, less their tests, since a learned file stands alone."""
-    block, resumes = Block(), False
-    lexicons: list[Statement] = []  # of files without rules, which go last so as not to divide a block
-    for line in statements:
-        if isinstance(line, Include):
-            inner = list(_inlined(line.statements, outermost=False))
-            first = next((one for one in inner if isinstance(one, Rule | Block)), None)
-            if line.comment:
-                yield Comment(line.comment, gap=line.gap)
-            if isinstance(first, Rule):
-                yield Block(gap=True)
-            if first is None:
-                at = next((n for n, one in enumerate(inner) if isinstance(one, Lexicon)), len(inner))
-                lexicons += inner[at:]
-                inner = inner[:at]
-            yield from inner
-            resumes |= first is not None
-        elif outermost or not isinstance(line, Test):
-            if resumes and isinstance(line, Rule):
-                yield replace(block, name="", comment="")
-            block, resumes = line if isinstance(line, Block) else block, resumes and not isinstance(line, Rule | Block)
-            yield line
-    yield from lexicons
-
-
-def with_headings(lines: Sequence[Statement]) -> Iterator[Statement]:
-    """With the `lexicon` line again wherever a new or included block has come between entries."""
-    in_lexicon = False
-    for line in lines:
-        if isinstance(line, Entry) and not in_lexicon:
-            yield Lexicon(gap=True)
-        if isinstance(line, Lexicon | Entry | Block):
-            in_lexicon = not isinstance(line, Block)
-        yield line
-
-
-def _with_declarations(lines: list[Statement], declarations: Sequence[Statement]) -> list[Statement]:
-    """The corpus's inventory and segment lines hold hers, and stand where the first of hers did."""
-    own = [n for n, line in enumerate(lines) if isinstance(line, InventoryDeclaration | SegmentDeclaration)]
-    at = own[0] if own else 0
-    first, *others = declarations
-    if own and isinstance(lines[at], InventoryDeclaration):
-        first = replace(first, comment=lines[at].comment, gap=lines[at].gap)
-    kept = [line for n, line in enumerate(lines) if n > at or not own if not isinstance(line, InventoryDeclaration)]
-    return [*lines[:at], first, *(line for line in others if line not in kept), *kept]
 
 
 def _seams(lines: Sequence[Statement]) -> tuple[int, int]:

@@ -7,8 +7,9 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Cells, Comment, Entry, Grammar, Lexicon, Statement
 from wugsmith.learner.common.corpus import Corpus, Learned, Progress
 from wugsmith.learner.common.deriver import Deriver
+from wugsmith.learner.common.given import with_headings
 from wugsmith.learner.common.lexemes import Lexeme, cells_of, lexemes_of
-from wugsmith.learner.compact.given import Given, with_headings
+from wugsmith.learner.compact.given import Given
 from wugsmith.learner.compact.lexicon import exact, notes, words_of
 from wugsmith.learner.compact.options import Options
 from wugsmith.learner.compact.rules import Rules, learn_rules

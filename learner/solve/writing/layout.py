@@ -19,8 +19,8 @@ from wugsmith.engine.grammar import (
     Statement,
     Test,
 )
+from wugsmith.learner.common.given import self_contained, with_headings
 from wugsmith.learner.common.names import Names
-from wugsmith.learner.compact.given import Given, with_headings
 from wugsmith.learner.solve.writing.draft import Draft
 
 WIDTH = 106  # characters in a line of comment, without its indent and its %
@@ -69,7 +69,7 @@ def _own_lines(draft: Draft) -> list[Statement]:
     declarations = list(problem.declarations)
     if not any(isinstance(line, InventoryDeclaration) for line in declarations):
         declarations[:0] = problem.given.every(InventoryDeclaration)[:1] or [InventoryDeclaration("ipa")]
-    return list(Given(problem.given, declarations, problem.cells).grammar.statements)
+    return self_contained(problem.given, declarations, problem.cells)
 
 
 def _above(lines: Sequence[Statement], at: int) -> int:
