@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from wugsmith.dsl.printer import Printer
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Comment, Grammar
+from wugsmith.engine.grammar import ClassDeclaration, Comment, Grammar
 from wugsmith.engine.wording import counted
 from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.proofreading import check_readable
@@ -77,7 +78,7 @@ def _of_paradigms(request: Request, problem: Problem, progress: Progress, tell: 
 
     solutions = search(problem, progress, count=1 + request.alternatives)
     best, *runners_up = solutions
-    grammar, notes = written(problem, best, runners_up)
+    grammar, notes = written(problem, best, runners_up, rule_text=_printer(problem).rule)
     grammars = [_finished(grammar, request, problem)]
     for rank, solution in enumerate(runners_up, 2):
         grammars.append(_finished(written(problem, solution).grammar, request, problem, rank))
@@ -89,6 +90,12 @@ def _of_paradigms(request: Request, problem: Problem, progress: Progress, tell: 
         Answer(grammar, summary(grammar, grammars[0]), solution.cost, problem, solution)
         for grammar, solution in zip(grammars, solutions, strict=True)
     ]
+
+
+def _printer(problem: Problem) -> Printer:
+    """One that knows the table's segments and the user's classes."""
+    classes = problem.given.every(ClassDeclaration) if problem.given else []
+    return Printer(Grammar((*problem.declarations, *classes)))
 
 
 def _finished(grammar: Grammar, request: Request, problem: Problem, rank: int = 1) -> Grammar:

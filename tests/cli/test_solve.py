@@ -84,6 +84,13 @@ def test_alternatives_are_shown_and_are_grammars(solve):
     assert all(line in shown for line in second.summary.splitlines())
 
 
+def test_the_file_states_a_runner_ups_rule(solve):
+    printed = solve("nouns.txt", "--alternatives", 1).out
+    ending = " ".join(printed.partition("The runners-up:")[2].replace("%", " ").split())
+    assert " C -> [+voice] / " in ending
+    assert " _ V in place of final-devoicing" in ending
+
+
 def test_the_filled_table_is_printed_or_written(solve):
     printed = solve("nouns.txt", "--fill", "-").out
     assert printed.splitlines()[-1] == "milk\tmik\tmiɡi\tsg\t"
