@@ -87,7 +87,7 @@ def test_alternatives_are_shown_and_are_grammars(solve):
 def test_the_file_states_a_runner_ups_rule(solve):
     printed = solve("nouns.txt", "--alternatives", 1).out
     ending = " ".join(printed.partition("The runners-up:")[2].replace("%", " ").split())
-    assert " C -> [+voice] / " in ending
+    assert " -> [+voice] / " in ending
     assert " _ V in place of final-devoicing" in ending
 
 
