@@ -102,7 +102,7 @@ class Change:
         if self.kind is Kind.INSERTION:
             prices[[Slot.TARGET, Slot.PLUS_RIGHT, *set(COMPARISONS) - {Slot.HOMORGANIC_LEFT}]] = np.inf
         if not self.of_vowels or self.source is not None:
-            prices[Slot.PENULT] = np.inf
+            prices[[Slot.PENULT, Slot.BACK_VOWEL_LEFT]] = np.inf
         if self.kind is Kind.METATHESIS:
             prices[Slot.PLUS_RIGHT] = np.inf
         if self.source is not None:

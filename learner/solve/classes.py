@@ -140,7 +140,7 @@ class Classes:
         adjacent = np.where(number != self.yes, own, np.inf)
         vocalic = np.where(self.within(sounds.is_vowel) | (number == self.edge), own, np.inf)
         question = np.where(number == self.yes, 0, np.inf)
-        accent = question + (costs.DISTANT_ACCENT if sounds.is_accented.any() else np.inf)
+        accent = question + (costs.DISTANT_TRIGGER if sounds.is_accented.any() else np.inf)
         prices = np.empty((len(Slot), len(own)))
         prices[Slot.TARGET] = np.where(segmental, own - costs.ANY_TARGET, np.inf)
         prices[[Slot.LEFT, Slot.RIGHT]] = adjacent
@@ -153,6 +153,7 @@ class Classes:
         prices[[Slot.ACCENT_LEFT, Slot.ACCENT_RIGHT]] = accent
         prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = question + costs.IDENTITY
         prices[[Slot.HOMORGANIC_LEFT, Slot.HOMORGANIC_RIGHT, Slot.HEIGHT_OF_VOWEL_LEFT]] = question + costs.LIKENESS
+        prices[Slot.BACK_VOWEL_LEFT] = question + costs.DISTANT_TRIGGER
         prices[Slot.PENULT] = question + costs.PENULT
         prices[Slot.TARGET + 1 :] += costs.CONDITION
         return prices

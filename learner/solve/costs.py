@@ -38,7 +38,7 @@ BOUNDARY = 1.5
 IDENTITY = 1.0  # a geminate
 LIKENESS = 2.0  # a variable that two segments share
 PENULT = 2.0
-DISTANT_ACCENT = 2.0
+DISTANT_TRIGGER = 2.0
 
 # The lexicon, and what the rules leave wrong.
 SEGMENT = 1.0

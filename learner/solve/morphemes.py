@@ -149,7 +149,10 @@ class Morphology:
         return bytes(self.sounds.bare[code] for code in form)
 
     def affix_allomorphs(self, cell: int, affixes: Affixes, stems: Sequence[Form]) -> tuple[list[Form], list[Form]]:
-        """The cell's prefixes and its suffixes, the commonest first: what the forms have beside their stems."""
+        """The cell's prefixes and its suffixes, the commonest first: what the forms have beside their stems.
+
+        Last comes the present affix with a segment that most of those stems have next to it, and so may not be theirs.
+        """
         prefixes: Counter[Form] = Counter()
         suffixes: Counter[Form] = Counter()
         for number, (row, stem) in enumerate(zip(self.rows, stems, strict=True)):
@@ -158,7 +161,14 @@ class Morphology:
                 for start, end in sorted({self._best_match(core, form)[2:] for core in (stem, shortest)}):
                     prefixes[form[:start]] += 1
                     suffixes[form[end:]] += 1
-        return _commonest(prefixes), _commonest(suffixes)
+        own = [stem for row, stem in zip(self.rows, stems, strict=True) if row[cell] and len(stem) > 1]
+        longer_prefixes = [affixes.prefixes[cell] + first for first in _most_have([stem[:1] for stem in own])]
+        longer_suffixes = [last + affixes.suffixes[cell] for last in _most_have([stem[-1:] for stem in own])]
+        return [*_commonest(prefixes), *longer_prefixes], [*_commonest(suffixes), *longer_suffixes]
+
+
+def _most_have(segments: Sequence[Form]) -> list[Form]:
+    return [segment for segment, count in Counter(segments).items() if 2 * count >= len(segments) and count > 1]
 
 
 def _commonest(counts: Counter[Form]) -> list[Form]:

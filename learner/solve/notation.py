@@ -25,6 +25,7 @@ from wugsmith.engine.patterns import (
 from wugsmith.learner.solve.changes import Change, Kind
 from wugsmith.learner.solve.classes import CODA, C, V
 from wugsmith.learner.solve.rules import FoundRule
+from wugsmith.learner.solve.sounds import BACK_VOWEL
 from wugsmith.learner.solve.tape import Slot
 
 _CONSONANTS, _CLUSTER = Repeat((C,)), Repeat((C,), least=1)
@@ -84,6 +85,8 @@ def written_rule(rule: FoundRule) -> Rule:
         target = (Capture(target[0], 1),)
     accent = _accent(change)
     left, right = _outwards(_LEFT, filled, accent)[::-1], _outwards(_RIGHT, filled, accent)
+    if Slot.BACK_VOWEL_LEFT in filled:
+        left = BACK_VOWEL, STRETCH
     if change.kind is Kind.METATHESIS:
         target, right = (Capture(target[0], 1), Capture(_uncaptured(right[0]), 2)), right[1:]
     environments: tuple[Environment, ...] = (Environment(left, right),) if left or right else ()

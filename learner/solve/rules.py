@@ -23,6 +23,7 @@ _LEFT_SHAPES = (
         Slot.HEIGHT_OF_VOWEL_LEFT,
     },
     {Slot.ACCENT_LEFT},
+    {Slot.BACK_VOWEL_LEFT},
     {Slot.PENULT},
 )
 _RIGHT_SHAPES = (

@@ -10,7 +10,7 @@ import numpy as np
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Phonemes, Statement
-from wugsmith.engine.patterns import Class, Element, Segment
+from wugsmith.engine.patterns import Class, Element, Matrix, Member, Segment, Value
 from wugsmith.engine.sounds.changes import changed
 from wugsmith.engine.sounds.features import GROUPS, Setting
 from wugsmith.learner.common.alignment import Aligner
@@ -23,6 +23,7 @@ EDGE, PLUS = 0, 1
 FOREIGN = 2  # any segment that the problem lacks. It is in no class, and is never right
 FIRST_SEGMENT = 3
 MOST_CODES = 256
+BACK_VOWEL = Matrix((Member(Class("V")), Value("back", 1, 1)))
 
 # How far apart two segments are, where inserting or deleting one is 1.
 _LEAST_DISTANCE, _MOST_DISTANCE, _DISTANCE_A_FEATURE = 0.5, 1.7, 0.12
@@ -52,6 +53,7 @@ class Sounds:
         self.is_vowel, self.is_consonant = self.members(Class("V")), self.members(Class("C"))
         self.bare = [*range(FIRST_SEGMENT), *(self.code(self.base(code).text) for code in self.codes)]
         self.is_accented = np.array(self.bare) != np.arange(self.size)
+        self.is_back = self.members(BACK_VOWEL) if self.knows("back") else np.zeros(self.size, bool)
         self.places, self.heights = self._settings("place"), self._settings("high")
         self.distances = self._distances()
         self.aligner = Aligner(self.distances.tolist())

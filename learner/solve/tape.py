@@ -47,6 +47,7 @@ class Slot(IntEnum):
     HOMORGANIC_RIGHT = 20
     HEIGHT_OF_VOWEL_LEFT = 21  # the target is as high as that vowel
     PENULT = 22  # the target is in the last syllable but one, or the only one
+    BACK_VOWEL_LEFT = 23  # [V, +back] ... _, for harmony past neutral vowels
 
 
 COMPARISONS = (
@@ -199,9 +200,9 @@ class Tape:
                 found = sounds.is_consonant.take(self.slot(Slot.LEFT, width))
             case Slot.CONSONANT_BEFORE_VOWEL:
                 found = sounds.is_consonant.take(self.slot(Slot.RIGHT, width))
-            case Slot.ACCENT_LEFT:
-                accented = sounds.is_accented.take(codes)
-                found = accented.take(_last_before(accented | (codes == EDGE)))
+            case Slot.ACCENT_LEFT | Slot.BACK_VOWEL_LEFT:
+                triggers = (sounds.is_accented if slot is Slot.ACCENT_LEFT else sounds.is_back).take(codes)
+                found = triggers.take(_last_before(triggers | (codes == EDGE)))
             case Slot.ACCENT_RIGHT:
                 accented = sounds.is_accented.take(codes)
                 found = accented.take(_shifted(_first_from(accented | (codes == EDGE)), width))

@@ -12,6 +12,7 @@ from wugsmith.learner.solve.allophony.sounds import Group, SoundPair, WordList, 
 # Margins, in bits. The user who names a pair has reasons of her own, so its rule may fall a little short.
 LEAST_MARGIN = -3.0
 SAFE_MARGIN = 3.0
+_LEAST_EXPLAINED = 2.0  # with less, as with one token of each sound, there is nothing for a rule to explain
 _LEAST_SEED = -8.0  # for a pair to be tried along with those that are parallel to it
 _LEAST_OVERLAP = 2  # environments that two sounds must share to contrast without a minimal pair
 _FEW_EXCEPTIONS = 0.05  # as a share of the words that have the sounds
@@ -50,7 +51,7 @@ def judged(words: WordList, pairs: Sequence[SoundPair]) -> Analysis:
 
 def _findings(words: WordList, family: Family) -> list[Finding]:
     pairs, best = family
-    if not best.exceptions and best.margin >= LEAST_MARGIN:
+    if not best.exceptions and best.margin >= LEAST_MARGIN and best.explained >= _LEAST_EXPLAINED:
         return [Finding(pairs, Verdict.COMPLEMENTARY if best.margin >= SAFE_MARGIN else Verdict.TENTATIVE, best)]
     return [Finding((pair,), _without_rule(words, pair, best), best) for pair in pairs]
 

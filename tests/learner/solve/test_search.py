@@ -81,6 +81,20 @@ def test_harmony_is_written_with_a_variable():
     assert "α" in rules[0]
 
 
+def test_harmony_passes_neutral_vowels():
+    stems = "kati mute soli katil putek kylæ pøte tiki sele mæki tupa kolo tyl pal kis molite senipel".split()
+    solution, found, rules = solved(table("æ -> a / [V, +back] ... _", "_ _næ _llæ", stems))
+    assert found == stems
+    assert [rule.split(" / ")[1] for rule in rules] == ["[V, +back] ... _"]
+
+
+def test_an_affix_is_found_whole_though_no_stem_has_two_forms():
+    stems = "pali tomu kesa sura mino leka bota dima ɡule zako nepu ilo ama ruti".split()
+    rows = table("[-sonorant] -> [+voice] / _ [-sonorant, +voice]", "ut_", stems)
+    solution, found, _ = solved([[*row, "-"] for row in rows])
+    assert (solution.prefixes[0], found) == (("u", "t"), stems)
+
+
 def test_an_exception_is_not_bought_with_a_rule():
     rows = [*table(DEVOICING, "_ _a", [*OBSTRUENT_STEMS.split(), "nod", "maz"]), ["mod", "moda"]]
     _, _, rules = solved(rows)
