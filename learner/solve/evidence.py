@@ -7,7 +7,8 @@ import numpy as np
 from wugsmith.engine.batch.arrays import Ints
 from wugsmith.learner.common.alignment import Operation
 from wugsmith.learner.solve import costs
-from wugsmith.learner.solve.changes import GONE, STAYS, Change, Changes, Kind
+from wugsmith.learner.solve.changes import GONE, STAYS, Change, Kind
+from wugsmith.learner.solve.possible_changes import Changes
 from wugsmith.learner.solve.rules import images_at
 from wugsmith.learner.solve.sounds import FOREIGN, Form
 from wugsmith.learner.solve.tape import Tape

@@ -1,17 +1,19 @@
 """Ordered rules that take given underlying forms to the surface."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Rule
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.solve.changes import Change, Changes, Kind
+from wugsmith.learner.solve.changes import Change, Kind
 from wugsmith.learner.solve.classes import Classes
 from wugsmith.learner.solve.contexts import ContextSearch, Scored
 from wugsmith.learner.solve.evidence import leads
 from wugsmith.learner.solve.notation import written_rule
+from wugsmith.learner.solve.possible_changes import Changes
 from wugsmith.learner.solve.rules import FoundRule
 from wugsmith.learner.solve.sounds import Sounds
 from wugsmith.learner.solve.tape import Goal, Slot, Step, Tape, Work
@@ -24,7 +26,7 @@ _MOST_TRIED = 8  # proposals that are run through the whole cascade
 _RIVALRY = 0.5  # a change is looked into if it could gain this share of what the best so far does
 _UNDERESTIMATE = 2.0  # a proposal may be worth this much more than it seems at its own stage
 _STILL_GOOD = 0.8  # a runner-up is added with no new search if it keeps this share of its gain
-_CHEAPEST_RULE = 4.5
+_CHEAPEST_RULE = 4.5  # roughly
 _LEAST_GAIN = 0.0005
 
 
@@ -109,7 +111,7 @@ def pruned(tape: Tape, rules: Rules) -> Rules:
     """Without the found rules that don't pay for themselves."""
     while True:
         fewer = [rules[:at] + rules[at + 1 :] for at, rule in enumerate(rules) if isinstance(rule, FoundRule)]
-        best = min(fewer, key=lambda rival: cost(tape, rival), default=rules)
+        best = min(fewer, key=partial(cost, tape), default=rules)
         if cost(tape, best) >= cost(tape, rules):
             return rules
         rules = best
@@ -122,7 +124,7 @@ def simplified(tape: Tape, rules: Rules) -> Rules:
         if isinstance(rule, FoundRule):
             rest = tuple(other for other in rules if other != rule)
             rivals = [rule, *_wider(rule)] if tape.through(rules).error else _wider(rule)
-            rules = min([rules, *(_placed(tape, rest, rival) for rival in rivals)], key=lambda one: cost(tape, one))
+            rules = min([rules, *(_placed(tape, rest, rival) for rival in rivals)], key=partial(cost, tape))
     return pruned(tape, rules)
 
 

@@ -161,9 +161,9 @@ class Morphology:
                 for start, end in sorted({self._best_match(core, form)[2:] for core in (stem, shortest)}):
                     prefixes[form[:start]] += 1
                     suffixes[form[end:]] += 1
-        own = [stem for row, stem in zip(self.rows, stems, strict=True) if row[cell] and len(stem) > 1]
-        longer_prefixes = [affixes.prefixes[cell] + first for first in _most_have([stem[:1] for stem in own])]
-        longer_suffixes = [last + affixes.suffixes[cell] for last in _most_have([stem[-1:] for stem in own])]
+        stems_here = [stem for row, stem in zip(self.rows, stems, strict=True) if row[cell] and len(stem) > 1]
+        longer_prefixes = [affixes.prefixes[cell] + first for first in _most_have([stem[:1] for stem in stems_here])]
+        longer_suffixes = [last + affixes.suffixes[cell] for last in _most_have([stem[-1:] for stem in stems_here])]
         return [*_commonest(prefixes), *longer_prefixes], [*_commonest(suffixes), *longer_suffixes]
 
 

@@ -37,7 +37,7 @@ class Sounds:
     def __init__(self, declarations: Sequence[Statement], words: Iterable[Word]) -> None:
         plain = Engine(Grammar(tuple(declarations)))
         attested = sorted({plain.inventory.canonical(segment) for word in words for segment in word})
-        bases = dict.fromkeys(str(plain.inventory.phone(one)._replace(stress="", tone="")) for one in attested)
+        bases = dict.fromkeys(str(plain.inventory.phone(text)._replace(stress="", tone="")) for text in attested)
         has_line = bool(plain.grammar.every(Phonemes))
         self.phonemes = () if has_line else tuple(bases)
         self.engine = plain if has_line else Engine(Grammar((*declarations, Phonemes(self.phonemes))))

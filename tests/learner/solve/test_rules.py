@@ -4,9 +4,10 @@ import random
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.dsl.reader import read_grammar
-from wugsmith.learner.solve.changes import Changes, Kind
+from wugsmith.learner.solve.changes import Kind
 from wugsmith.learner.solve.classes import Classes
 from wugsmith.learner.solve.notation import written_rule
+from wugsmith.learner.solve.possible_changes import Changes
 from wugsmith.learner.solve.rules import FoundRule, open_slots
 from wugsmith.learner.solve.sounds import FOREIGN, PLUS, Sounds
 from wugsmith.learner.solve.tape import Goal, Slot, Tape, Work
