@@ -73,23 +73,18 @@ def command(
       wugsmith solve words.txt --compare "l r"
       wugsmith solve new-nouns.tsv --from nouns.rules --fill -
     """
+    from wugsmith.experiments.provenance import Source
+    from wugsmith.experiments.solving.answers import Request, answers
+
     output = file_of(output)
     given = wugsmith.load(start) if start else None
     inputs = [table, inventory, *(source_files(given) if given else ())]
     _check(output, file_of(fill), inputs, force)
+    request = Request(
+        Source(table, inventory, columns, encoding), header, given, compare or (), alternatives, fill is not None
+    )
     with progress_bar("Solving") as progress:
-        best, *runners_up = wugsmith.solutions(
-            table,
-            alternatives=alternatives,
-            compare=compare or (),
-            start=given,
-            inventory=inventory,
-            columns=columns,
-            header=header,
-            encoding=encoding,
-            progress=progress,
-            tell=say,
-        )
+        best, *runners_up = answers(request, progress, say)
     filled = best.filled() if fill else None
     _check(output, file_of(fill), inputs, force)  # they may have been made in the meantime
     if output:

@@ -17,6 +17,7 @@ from wugsmith.tables.results import Results
 
 if TYPE_CHECKING:
     from wugsmith.experiments.solving.answers import Answer
+    from wugsmith.experiments.solving.problems import Compared
 
 
 def learn(
@@ -46,7 +47,7 @@ def learn(
 def solve(
     table: Any,
     *,
-    compare: str | Sequence[str] = (),
+    compare: "Compared" = (),
     start: GrammarLike | None = None,
     inventory: FilePath | None = None,
     columns: Columns = None,
@@ -57,9 +58,10 @@ def solve(
 ) -> Grammar:
     """Find underlying forms and ordered rules for a table of paradigms, or the allophones in a list of words.
 
-    `compare` has the sounds to compare in a list of words, as in "l r", or several such groups. `start` is a grammar
-    whose rules, affixes and entries are kept. `header` says whether the first row names the columns, if that is in
-    doubt. `progress` is told the share of the work that is done, and `tell` each note on the data and the result.
+    `compare` has the sounds to compare in a list of words, as "l r" or ("l", "r"), or several such groups.
+    `start` is a grammar whose rules, affixes and entries are kept. `header` says whether the first row names the
+    columns, if that is in doubt. `progress` is told the share of the work that is done, and `tell` each note on the
+    data and the result.
     """
     (best,) = solutions(
         table,
@@ -79,7 +81,7 @@ def solutions(
     table: Any,
     *,
     alternatives: int = 0,
-    compare: str | Sequence[str] = (),
+    compare: "Compared" = (),
     start: GrammarLike | None = None,
     inventory: FilePath | None = None,
     columns: Columns = None,
@@ -94,9 +96,12 @@ def solutions(
     """
     from wugsmith.experiments.provenance import Source
     from wugsmith.experiments.solving.answers import Request, answers
+    from wugsmith.experiments.solving.problems import compared_groups
 
     given = None if start is None else load(start)
-    request = Request(Source(table, inventory, columns, encoding), header, given, listed(compare), alternatives)
+    request = Request(
+        Source(table, inventory, columns, encoding), header, given, compared_groups(compare), alternatives
+    )
     return answers(request, progress or unheard, tell)
 
 

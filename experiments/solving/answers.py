@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import NamedTuple
 
 from wugsmith.dsl.printer import Printer
@@ -12,8 +13,9 @@ from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.proofreading import check_readable
 from wugsmith.experiments.provenance import Source, checksum, command_lines, source_flags
 from wugsmith.experiments.solving.filling import filled_table
+from wugsmith.experiments.solving.own_entries import changed_forms, check_derived, check_stems, with_other_entries
 from wugsmith.experiments.solving.problems import compared_sounds, read_problem
-from wugsmith.experiments.solving.summaries import summary
+from wugsmith.experiments.solving.summaries import additions, summary
 from wugsmith.learner.common.corpus import Pair, Progress
 from wugsmith.learner.solve.problem import Problem, Solution
 from wugsmith.tables.paradigms.reader import WORD_LIST
@@ -28,6 +30,7 @@ class Request(NamedTuple):
     given: Grammar | None = None
     compare: Sequence[str] = ()
     alternatives: int = 0
+    fill: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,12 +46,14 @@ class Answer:
     def filled(self) -> Results:
         """The table with its gaps filled. Its column `filled` names them, and `undecided` any stems that disagree."""
         if self._solution is None:
-            raise WugsmithError("a list of words has no gaps to fill", hint="Give paradigms, with a column a cell.")
+            raise _no_gaps()
         return filled_table(self._problem, self.grammar, self._solution.rivals)
 
 
 def answers(request: Request, progress: Progress, tell: Tell) -> list[Answer]:
     """The best first."""
+    if not isinstance(request.alternatives, Integral):
+        raise WugsmithError(f"the number of alternatives must be a whole number, not {request.alternatives!r}")
     if request.alternatives < 0:
         raise WugsmithError("the number of alternatives can't be below zero")
     problem = read_problem(request.source, request.header, request.given, tell)
@@ -60,9 +65,15 @@ def answers(request: Request, progress: Progress, tell: Tell) -> list[Answer]:
     return _of_paradigms(request, problem, progress, tell)
 
 
+def _no_gaps() -> WugsmithError:
+    return WugsmithError("a list of words has no gaps to fill", hint="Give paradigms, with a column a cell.")
+
+
 def _of_words(request: Request, problem: Problem, tell: Tell) -> Answer:
     from wugsmith.learner.solve.allophony.analysis import solve_allophony
 
+    if request.fill:
+        raise _no_gaps()
     if request.alternatives:
         tell("A list of words has one analysis, so --alternatives makes no difference.")
     grammar, notes = solve_allophony(problem, compared_sounds(problem, request.compare))
@@ -73,12 +84,14 @@ def _of_words(request: Request, problem: Problem, tell: Tell) -> Answer:
 
 
 def _of_paradigms(request: Request, problem: Problem, progress: Progress, tell: Tell) -> list[Answer]:
-    from wugsmith.learner.solve.search import search
     from wugsmith.learner.solve.writing.grammar import written
 
-    solutions = search(problem, progress, count=1 + request.alternatives)
+    solutions = _solutions(problem, progress, 1 + request.alternatives)
     best, *runners_up = solutions
     grammar, notes = written(problem, best, runners_up, rule_text=_printer(problem).rule)
+    if problem.given:
+        check_derived(problem, problem.given, grammar)
+        notes = (*additions(grammar, problem.given), *changed_forms(problem, problem.given, grammar), *notes)
     grammars = [_finished(grammar, request, problem)]
     for rank, solution in enumerate(runners_up, 2):
         grammars.append(_finished(written(problem, solution).grammar, request, problem, rank))
@@ -90,6 +103,18 @@ def _of_paradigms(request: Request, problem: Problem, progress: Progress, tell: 
         Answer(grammar, summary(grammar, grammars[0]), solution.cost, problem, solution)
         for grammar, solution in zip(grammars, solutions, strict=True)
     ]
+
+
+def _solutions(problem: Problem, progress: Progress, count: int) -> list[Solution]:
+    """The user's other entries are evidence in the search, and no part of its solutions."""
+    from wugsmith.learner.solve.search import search
+
+    if problem.given is None:
+        return search(problem, progress, count)
+    check_stems(problem, problem.given)
+    rows = len(problem.paradigms)
+    found = search(with_other_entries(problem, problem.given), progress, count)
+    return [replace(solution, stems=solution.stems[:rows], rivals=solution.rivals[:rows]) for solution in found]
 
 
 def _printer(problem: Problem) -> Printer:

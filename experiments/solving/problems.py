@@ -1,11 +1,13 @@
 """A table of surface forms to a problem that the solver can take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+from unicodedata import normalize
 
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.faults import located
-from wugsmith.engine.grammar import Grammar, InventoryDeclaration
+from wugsmith.engine.grammar import Grammar, InventoryDeclaration, SegmentDeclaration
 from wugsmith.experiments.corpus import chosen_declarations, hint_for_a_table
 from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.provenance import Source
@@ -14,6 +16,9 @@ from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve.problem import Paradigm, Problem
 from wugsmith.tables.paradigms.forms import Form
 from wugsmith.tables.paradigms.reader import Paradigms, TypedParadigm, read_paradigms
+
+Compared: TypeAlias = str | Sequence[str | Sequence[str]]
+_UMLAUTS = frozenset("äöü")
 
 
 def read_problem(source: Source, header: bool | None, given: Grammar | None, tell: Tell) -> Problem:
@@ -30,6 +35,8 @@ def read_problem(source: Source, header: bool | None, given: Grammar | None, tel
     declarations += Engine(Grammar(declarations)).declarations([form.text for form in forms])
     engine = Engine(Grammar(declarations))
     words = _split(engine, forms)
+    if engine.inventory.name == "ipa" and _has_umlauts(words, given):
+        tell("The IPA reads ä, ö and ü as centralised a, o and u. If you mean front vowels, write æ, ø and y.")
     paradigms = tuple(
         Paradigm(
             lemma,
@@ -45,6 +52,13 @@ def read_problem(source: Source, header: bool | None, given: Grammar | None, tel
         if paradigm.lemma not in listed:
             check_related(engine.inventory, paradigm)
     return Problem(table.cells, paradigms, declarations, given)
+
+
+def _has_umlauts(texts: Iterable[str], given: Grammar | None) -> bool:
+    """Other than those that the user has defined."""
+    lines = given.every(SegmentDeclaration) if given else []
+    defined = {symbol for line in lines if line.like or line.features for symbol in line.symbols}
+    return not (_UMLAUTS - defined).isdisjoint(normalize("NFC", " ".join(texts)))
 
 
 def _in_cells(table: Paradigms, cells: Sequence[str], tell: Tell) -> Paradigms:
@@ -97,6 +111,23 @@ def _lemmas(rows: Sequence[TypedParadigm], tell: Tell) -> list[str]:
     return list(lemmas)
 
 
+def compared_groups(compare: Compared | None) -> list[str]:
+    """Each group as `--compare` takes it. A group may be a sequence of sounds, and may stand alone."""
+    if compare is None or isinstance(compare, str):
+        return [] if compare is None else [compare]
+    try:
+        items = list(compare)
+        groups = [group if isinstance(group, str) else " ".join(group) for group in items]
+    except TypeError:
+        raise WugsmithError(f"can't compare {compare!r}", hint='Give sounds, as in "l r" or ("l", "r").') from None
+    are_sounds = all(isinstance(item, str) and len(_texts(item)) == 1 for item in items)
+    return [" ".join(groups)] if groups and are_sounds else groups
+
+
+def _texts(group: str) -> list[str]:
+    return [text.strip("[]/") for text in group.replace(",", " ").replace("~", " ").split()]
+
+
 def compared_sounds(problem: Problem, groups: Sequence[str]) -> tuple[tuple[str, ...], ...]:
     """Each group of `--compare`, as segments."""
     engine = Engine(Grammar(problem.declarations))
@@ -104,7 +135,7 @@ def compared_sounds(problem: Problem, groups: Sequence[str]) -> tuple[tuple[str,
 
 
 def _sounds(engine: Engine, group: str) -> tuple[str, ...]:
-    texts = [text.strip("[]/") for text in group.replace(",", " ").replace("~", " ").split()]
+    texts = _texts(group)
     try:
         words = engine.split(texts)
     except WugsmithError as error:

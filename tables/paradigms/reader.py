@@ -1,6 +1,6 @@
 """Paradigms from any table that holds them: a lemma a row, a form a row, or a list of words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
@@ -42,7 +42,7 @@ def read_paradigms(
 ) -> Paradigms:
     """`header` says whether there is one, and None leaves that to the rows. `cells` are those of the user's grammar."""
     naming = Naming.of(columns)
-    table = grid_of(read_sheet(source, naming, encoding), naming, header, cells)
+    table = grid_of(read_sheet(_by_rows(source), naming, encoding), naming, header, cells)
     contents = contents_of(table, naming.picks, cells)
     if Holds.FORMS not in contents:
         hint = "Give a column to each cell. To say which column is which, use --columns, as in lemma,sg,pl."
@@ -55,6 +55,17 @@ def read_paradigms(
     if any(form.was_cut for row in rows for form in row.forms if form):
         notes.append("Read the forms without their hyphens: the search finds the morphemes for itself.")
     return Paradigms(found.cells, rows, notes)
+
+
+def _by_rows(source: Any) -> Any:
+    """A mapping of mappings goes from lemma to cell to form. Any other source stays as it is."""
+    if not (isinstance(source, Mapping) and any(isinstance(forms, Mapping) for forms in source.values())):
+        return source
+    for lemma, forms in source.items():
+        if not (isinstance(forms, Mapping) and all(isinstance(cell, str) for cell in forms)):
+            hint = 'Go from lemma to cell to form, as in {"dog": {"sg": "hunt", "pl": "hundə"}}.'
+            raise WugsmithError(f"the forms of {lemma} are not under the names of cells", hint=hint)
+    return [{"lemma": lemma, **forms} for lemma, forms in source.items()]
 
 
 def _wide(table: Table, contents: list[Holds], known: Sequence[str]) -> Paradigms:

@@ -132,3 +132,46 @@ def test_progress_goes_from_nothing_to_all():
     wugsmith.solve([("lat", "ladi"), ("dom", "domi")], progress=shares.append, tell=lambda note: None)
     assert shares == sorted(shares)
     assert 0 <= shares[0] <= shares[-1] <= 1
+
+
+@pytest.mark.parametrize(("row", "fault"), [("muŋ,-", "is too unlike muŋ"), ("lasp,laspi", "can't be made to give")])
+def test_a_row_must_be_of_the_entry_that_it_names(solve, row, fault):
+    solve("nouns.txt", "-o", "nouns.rules")
+    Path("new.csv").write_text(f"sg,pl,gloss\n{row},boat\n", encoding="utf-8")
+    run = solve("new.csv", "--from", "nouns.rules", "--fill", "-")
+    assert (run.code, run.out) == (1, "")
+    assert f"new.csv:2:1: this row goes with your entry boat /lad/, which {fault}" in run.err
+
+
+def test_a_listed_form_need_not_be_like_its_stem():
+    mine = wugsmith.read("cells sg pl\n-i @cell=pl\nlexicon\nman /lad/ pl=/muŋ/")
+    assert stems(wugsmith.solve({"man": {"pl": "muŋ"}, "ox": {"sg": "vol", "pl": "voli"}}, start=mine))["man"] == "lad"
+
+
+def test_the_other_entries_of_a_solved_grammar_keep_their_forms(solve):
+    table = {"child": {"sg": "kint", "pl": "kindir"}, "picture": {"sg": "balt", "pl": "baldir"}}
+    (answer,) = wugsmith.solutions(table, start=wugsmith.solve("nouns.txt"))
+    assert wugsmith.apply(answer.grammar, lemma=["boat", "child"], cell="pl") == ["ladi", "kindir"]
+    assert answer.filled()["lemma"] == ["child", "picture"]
+
+
+def test_additions_and_changed_forms_are_told(solve):
+    Path("mine.rules").write_text("cells sg pl\n-i @cell=pl\nlexicon\nfrog /ʒab/\n", encoding="utf-8")
+    run = solve("nouns.txt", "--from", "mine.rules", "--fill", "-")
+    assert "Added to your grammar:\n  final-devoicing: [-sonorant] -> [-voice] / _ #\n" in run.err
+    assert "1 form of your entries that are not in the table: frog (sg) was ʒab, and is now ʒap." in run.err
+
+
+@pytest.mark.parametrize("compare", [("l", "r"), [("l", "r")], ["l r"]])
+def test_sounds_to_compare_may_be_a_sequence(solve, compare):
+    assert wugsmith.solve("words.txt", compare=compare) == wugsmith.solve("words.txt", compare="l r")
+
+
+@pytest.mark.parametrize("options", [{"alternatives": "2"}, {"alternatives": 1.5}, {"compare": [1, 2]}])
+def test_options_of_the_wrong_type_are_refused(solve, options):
+    with pytest.raises(wugsmith.WugsmithError, match=r"whole number|can't compare"):
+        wugsmith.solutions("words.txt", **options)
+
+
+def test_fill_is_refused_before_a_list_is_solved(solve):
+    assert solve("words.txt", "--compare", "l r", "--fill", "-").err.count("[l]") == 0

@@ -137,3 +137,17 @@ def test_a_summary_has_the_rules_and_what_else_differs():
         "affixes: -e",
         "stems: lat /lat/",
     ]
+
+
+def test_a_mapping_goes_from_lemma_to_cell_to_form():
+    found = problem({"boat": {"sg": "lat", "pl": "ladi"}, "horn": {"pl": "roki"}})
+    assert found.cells == HEADER
+    assert [(row.lemma, row.typed) for row in found.paradigms] == [("boat", ("lat", "ladi")), ("horn", ("", "roki"))]
+    assert "not under the names of cells" in refusal({"sg": {0: "lat"}, "pl": {0: "ladi"}}).cause
+
+
+@pytest.mark.parametrize(("inventory", "count"), [(None, 1), ("letters", 0)])
+def test_umlauts_in_the_ipa_are_noted(inventory, count):
+    notes = []
+    problem([HEADER, ("kylä", "kylät")], notes=notes, inventory=inventory)
+    assert sum("centralised" in note for note in notes) == count
