@@ -59,7 +59,7 @@ def measure(name: str, count: int, seed: int, folder: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("grammars", nargs="*", default=["polish", "turkish", "yawelmani"])
+    parser.add_argument("grammars", nargs="*", default=["polish", "serbo-croatian", "turkish", "yawelmani"])
     parser.add_argument("--paradigms", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a folder for the tables and the grammars")

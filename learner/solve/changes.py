@@ -112,6 +112,8 @@ class Change:
             barred.append(Slot.PLUS_RIGHT)
         if not self.of_vowels or self.source is not None:
             barred += [Slot.PENULT, Slot.BACK_VOWEL_LEFT]
+        if not self.of_vowels or self.source is not Slot.VOWEL_LEFT:
+            barred.append(Slot.PLUS_EARLIER)
         if self.source is not None:
             barred += [Slot.SAME_LEFT, Slot.SAME_RIGHT] if self.agreeing else COMPARISONS
         return barred

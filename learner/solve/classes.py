@@ -154,6 +154,7 @@ class Classes:
         prices[[Slot.SAME_LEFT, Slot.SAME_RIGHT]] = question + costs.IDENTITY
         prices[[Slot.HOMORGANIC_LEFT, Slot.HOMORGANIC_RIGHT, Slot.HEIGHT_OF_VOWEL_LEFT]] = question + costs.LIKENESS
         prices[Slot.BACK_VOWEL_LEFT] = question + costs.DISTANT_TRIGGER
+        prices[Slot.PLUS_EARLIER] = question + costs.DISTANT_BOUNDARY
         prices[Slot.PENULT] = question + costs.PENULT
         prices[Slot.TARGET + 1 :] += costs.CONDITION
         return prices

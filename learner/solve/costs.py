@@ -35,6 +35,7 @@ ANY_NEIGHBOUR = 1.2  # the `[]` between the target and a second neighbour
 NEAREST_VOWEL = 0.5
 SECOND_VOWEL = 1.2
 BOUNDARY = 1.5
+DISTANT_BOUNDARY = 2.3
 IDENTITY = 1.0  # a geminate
 LIKENESS = 2.0  # a variable that two segments share
 PENULT = 2.0

@@ -90,6 +90,9 @@ def written_rule(rule: FoundRule) -> Rule:
     if change.kind is Kind.METATHESIS:
         target, right = (Capture(target[0], 1), Capture(_uncaptured(right[0]), 2)), right[1:]
     environments: tuple[Environment, ...] = (Environment(left, right),) if left or right else ()
+    if Slot.PLUS_EARLIER in filled:  # the boundary is after the source vowel, or before it
+        lefts = (*left, Boundary.MORPHEME, _CONSONANTS), (Boundary.MORPHEME, STRETCH, *left)
+        environments = tuple(Environment(left, right) for left in lefts)
     if Slot.PENULT in filled:
         environments = _PENULT
     return Rule(target, _written_change(change, variables), environments, repeat=rule.iterative)

@@ -21,6 +21,7 @@ _LEFT_SHAPES = (
         Slot.PLUS_SINCE_VOWEL,
         Slot.CONSONANT_SINCE_VOWEL,
         Slot.HEIGHT_OF_VOWEL_LEFT,
+        Slot.PLUS_EARLIER,
     },
     {Slot.ACCENT_LEFT},
     {Slot.BACK_VOWEL_LEFT},
@@ -34,7 +35,8 @@ _RIGHT_SHAPES = (
 )
 # Nor can a rule have two slots of any of these.
 _RIVALS = (
-    {Slot.PLUS_SINCE_VOWEL, Slot.CONSONANT_SINCE_VOWEL},
+    {Slot.PLUS_SINCE_VOWEL, Slot.CONSONANT_SINCE_VOWEL, Slot.PLUS_EARLIER},
+    {Slot.SECOND_VOWEL_LEFT, Slot.PLUS_EARLIER},
     {Slot.PLUS_BEFORE_VOWEL, Slot.CONSONANT_BEFORE_VOWEL},
     {Slot.LEFT, Slot.SAME_LEFT},
     {Slot.RIGHT, Slot.SAME_RIGHT},

@@ -67,7 +67,10 @@ def _from_samples(whole: Table, count: int, tell: Callable[[], None]) -> list[An
         numbers = [*numbers, *_varied(whole, wrong, _MORE_A_ROUND)]
         start = best._replace(stems=tuple(best.stems[row] for row in numbers))
         found = Climb(whole.part(numbers), 0, work.done + _A_ROUND, tell).ranked([start])
-        best = min(whole.extended(found[0], numbers), best, key=whole.cost)
+        rival = whole.extended(found[0], numbers)
+        if whole.cost(rival) >= whole.cost(best):
+            break
+        best = rival
     return [best, *(whole.extended(analysis, numbers) for analysis in found[1:count])]
 
 

@@ -48,6 +48,7 @@ class Slot(IntEnum):
     HEIGHT_OF_VOWEL_LEFT = 21  # the target is as high as that vowel
     PENULT = 22  # the target is in the last syllable but one, or the only one
     BACK_VOWEL_LEFT = 23  # [V, +back] ... _, for harmony past neutral vowels
+    PLUS_EARLIER = 24  # anywhere before the target, for harmony through a suffix of several syllables
 
 
 COMPARISONS = (
@@ -194,6 +195,8 @@ class Tape:
                 found = _shifted(pluses, width) > _shifted(pluses, width - 1)
             case Slot.PLUS_SINCE_VOWEL:
                 found = pluses > pluses.take(self._previous)
+            case Slot.PLUS_EARLIER:
+                found = pluses > pluses.take(_last_before(codes == EDGE))
             case Slot.PLUS_BEFORE_VOWEL:
                 found = pluses.take(self._next(width)) > _shifted(pluses, width - 1)
             case Slot.CONSONANT_SINCE_VOWEL:

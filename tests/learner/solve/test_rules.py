@@ -29,7 +29,9 @@ def some_changes(generator, changes, pairs):
 def random_rule(generator, change):
     conditions = ()
     for _ in range(generator.randrange(4)):
-        slot = generator.choice(open_slots(change, conditions))
+        if not (slots := open_slots(change, conditions)):
+            break
+        slot = generator.choice(slots)
         prices = change.prices[slot]
         allowed = [number for number in prices.argsort(kind="stable")[:12].tolist() if prices[number] < 99]
         if allowed:
@@ -50,7 +52,7 @@ def slots_checked(language):
     tape = Tape.of(Goal(sounds, forms, [(0, 0)] * len(forms), Work()), forms)
     changes, slots, kinds = some_changes(generator, Changes(Classes(sounds)), pairs), set(), set()
     engine, printer = sounds.engine, Printer(sounds.engine.grammar)
-    for _ in range(300):
+    for _ in range(400):
         rule = random_rule(generator, generator.choice(changes))
         if tape.after(rule) is tape or (not rule.conditions and rule.change.kind is Kind.INSERTION):
             continue

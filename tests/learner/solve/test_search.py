@@ -81,6 +81,14 @@ def test_harmony_is_written_with_a_variable():
     assert "α" in rules[0]
 
 
+def test_harmony_runs_through_a_long_suffix_and_spares_the_stem():
+    stems = "kel tim pal kɨm kitap kalem nimat pasik sɨlen tekɨl lamin".split()
+    harmony = "phonemes i e ɨ a k l t m s p n r\nV -> [αback] / [V, αback] C0 + C0 _ @ltr"
+    _, found, rules = solved(table(harmony, "_ _ler _ler+in _in+ne", stems))
+    assert found == stems
+    assert rules == ["V -> [αback] / [V, αback] C0 + C0 _ | + ... [V, αback] C0 _"]
+
+
 def test_harmony_passes_neutral_vowels():
     stems = "kati mute soli katil putek kylæ pøte tiki sele mæki tupa kolo tyl pal kis molite senipel".split()
     solution, found, rules = solved(table("æ -> a / [V, +back] ... _", "_ _næ _llæ", stems))
