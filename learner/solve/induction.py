@@ -60,6 +60,8 @@ class Inducer:
         while True:
             before = rules = simplified(tape, rules)
             for dropped in _droppings(before):
+                if tape.goal.work.is_spent:
+                    return rules
                 if not set(dropped) <= set(rules) or set(dropped) <= set(trusted):
                     continue
                 rest = tuple(rule for rule in rules if rule not in dropped)

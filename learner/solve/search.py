@@ -30,7 +30,7 @@ def search(problem: Problem, progress: Progress | None = None, count: int = 1) -
     """The best solution found, and up to `count` - 1 runners-up, which have other underlying forms."""
     forms = [form for paradigm in problem.paradigms for form in paradigm.forms if form]
     sounds = Sounds(problem.declarations, [*forms, *(words_of(problem.given) if problem.given else ())])
-    given, work = given_in(problem, sounds), Work()
+    given, work = given_in(problem, sounds), Work(MOST)
     rows = _rows(problem, sounds, given)
     whole = Table(Inducer(sounds), rows, range(len(rows)), given, work)
 
@@ -62,7 +62,7 @@ def _from_samples(whole: Table, count: int, tell: Callable[[], None]) -> list[An
     best = whole.extended(found[0], numbers)
     for _ in range(_MOST_ROUNDS):
         wrong = [row for row in whole.wrong_rows(best) if row not in numbers]
-        if not wrong:
+        if not wrong or work.is_spent:
             break
         numbers = [*numbers, *_varied(whole, wrong, _MORE_A_ROUND)]
         start = best._replace(stems=tuple(best.stems[row] for row in numbers))

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from math import inf
 from typing import Any, Protocol
 
 import numpy as np
@@ -60,8 +61,12 @@ COMPARISONS = (
 class Work:
     """Counts what the search has done, so that it is bounded alike on every machine."""
 
-    def __init__(self) -> None:
-        self.done = 0
+    def __init__(self, most: float = inf) -> None:
+        self.done, self.most = 0, most
+
+    @property
+    def is_spent(self) -> bool:
+        return self.done >= self.most
 
 
 @dataclass(frozen=True, eq=False)
