@@ -185,7 +185,7 @@ class Engine:
     def rewrite(self, rule: Rule, words: Words, rows: Mask | None = None) -> tuple[Words, Ints, Mask]:
         """The new words, the row that each comes from, and whether the rule applied to it."""
         outcome = self.compiled(rule).apply(words, rows)
-        return outcome.words, np.arange(len(words)) if outcome.source is None else outcome.source, outcome.applied
+        return outcome.words, outcome.through(np.arange(len(words))), outcome.applied
 
     def proposals(self, rule: Rule, words: Words) -> tuple[Words, Ints]:
         return self.compiled(rule).proposals(words)

@@ -101,7 +101,7 @@ class Recorder:
 
     def _add_events(self, turn: Turn, rows: Ints) -> Variants | None:
         outcome = turn.outcome
-        source = np.arange(len(outcome.words)) if outcome.source is None else outcome.source
+        source = outcome.through(np.arange(len(turn.before)))
         after = Variants(outcome.words, turn.reading.take(source))
         self._positions.append(np.full(len(rows), turn.position))
         self._readings.append(after.reading.take(rows))

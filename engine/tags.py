@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from wugsmith.engine.grammar import Scope
+from wugsmith.engine.grammar import Placed, Scope
 
 POSSESSOR = "PSS"  # what its brackets hold describes another word
 _NESTED = re.compile(r"([^()]+)\((.*)\)")
@@ -85,6 +85,11 @@ def serves(scope: Scope, cell: str | None, cut: bool = False) -> bool:
     if cut:
         return any(_holds_of_pieces(text, cell or "") for text in scope.tags)
     return any(condition(text).holds(have) for text in scope.tags)
+
+
+def runs_in(placed: Placed, cell: str | None) -> bool:
+    """Whether both a rule and its block serve a cell."""
+    return serves(placed.block.scope, cell) and serves(placed.rule.scope, cell)
 
 
 def _holds_of_pieces(text: str, cell: str) -> bool:

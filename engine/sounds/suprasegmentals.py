@@ -65,6 +65,11 @@ class Phone(NamedTuple):
     def pitch(self) -> int:
         return pitch_of(self.tone)
 
+    @property
+    def bare(self) -> "Phone":
+        """Without stress or tone."""
+        return Phone(self.base)
+
     def pitched(self, pitch: int, like: str = "") -> "Phone":
         """With another tone, written the way that its own is, or else the way that the tone `like` is."""
         model = self.tone_letters or like

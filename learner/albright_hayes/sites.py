@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from wugsmith.engine.batch.arrays import Ints, firsts
+from wugsmith.engine.batch.arrays import Ints, lasts
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Rule
@@ -93,7 +93,7 @@ class Sites:
         self.microrules = {change: [numbers[place] for place in places] for change, places in rivals.places.items()}
         self.attested = cell.attested[self.rows]
         self._frequencies, self._ranks = cell.frequencies[self.rows], cell.ranks[self.rows]
-        last_in_word = firsts(self.rows[::-1])[::-1]
+        last_in_word = lasts(self.rows)
         self._last, self._not_last = bits(last_in_word), bits(~last_in_word)
         # How many words have any of some sites.
         self.count: Callable[[int], float] = self._tokens if cell.by_token else self._types

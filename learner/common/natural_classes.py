@@ -117,7 +117,7 @@ class NaturalClasses:
         outside = self._everything & ~self._mask(segments)
         if not outside:
             return ANY
-        bare = self.engine.inventory.phone(min(segments))._replace(stress="", tone="")
+        bare = self.engine.inventory.phone(min(segments)).bare
         names = (Member(Class("C")), Member(Class("V")), Member(Segment(str(bare))))
         named = [name for name in names if self._extension(name) | outside == self._everything]
         terms = self._fewest((*named, *self.shared(segments)), outside)

@@ -56,7 +56,7 @@ def _syllabified(texts: Sequence[str], engine: Engine) -> Iterator[list[Word]]:
 
 
 def _bare(word: Word, engine: Engine) -> Word:
-    return tuple(str(engine.inventory.phone(segment)._replace(stress="", tone="")) for segment in word)
+    return tuple(str(engine.inventory.phone(segment).bare) for segment in word)
 
 
 def _consonants(word: Word, engine: Engine) -> Word:

@@ -11,7 +11,7 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry, Grammar, Placed, Rule
 from wugsmith.engine.lexicon import listed_forms, marking
 from wugsmith.engine.patterns import Segment, walk
-from wugsmith.engine.tags import serves
+from wugsmith.engine.tags import runs_in
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve.problem import Problem
 from wugsmith.learner.solve.sounds import FOREIGN, PLUS, Form, Sounds
@@ -103,10 +103,6 @@ def _entries(engine: Engine, problem: Problem) -> Iterator[tuple[int, Entry]]:
             yield row, engine.grammar.entries[numbers[0]]
 
 
-def _serves(placed: Placed, cell: str) -> bool:
-    return serves(placed.block.scope, cell) and serves(placed.rule.scope, cell)
-
-
 def _given_rule(engine: Engine, placed: Placed, problem: Problem, entries: Mapping[int, Entry]) -> GivenRule:
     rule = placed.rule
 
@@ -114,14 +110,14 @@ def _given_rule(engine: Engine, placed: Placed, problem: Problem, entries: Mappi
         marks = marking(entries[row].marks if row in entries else ())
         return (rule.name, False) not in marks and (rule.mark is None or (rule.mark, True) in marks)
 
-    cells = [_serves(placed, cell) for cell in problem.cells]
+    cells = [runs_in(placed, cell) for cell in problem.cells]
     return GivenRule(engine, rule, cells, [allows(row) for row in range(len(problem.paradigms))])
 
 
 def _affixes(grammar: Grammar, problem: Problem, sounds: Sounds) -> Iterator[tuple[int, Form]]:
     affixes = [placed for placed in grammar.schedule if placed.rule.affix]
     for at, cell in enumerate(problem.cells):
-        serving = [placed.rule for placed in affixes if _serves(placed, cell)]
+        serving = [placed.rule for placed in affixes if runs_in(placed, cell)]
         for index, kind, order in ((at, "prefix", -1), (len(problem.cells) + at, "suffix", 1)):
             forms = [_written(sounds, rule) for rule in serving if rule.affix == kind]
             if forms:

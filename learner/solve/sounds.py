@@ -37,7 +37,7 @@ class Sounds:
     def __init__(self, declarations: Sequence[Statement], words: Iterable[Word]) -> None:
         plain = Engine(Grammar(tuple(declarations)))
         attested = sorted({plain.inventory.canonical(segment) for word in words for segment in word})
-        bases = dict.fromkeys(str(plain.inventory.phone(text)._replace(stress="", tone="")) for text in attested)
+        bases = dict.fromkeys(str(plain.inventory.phone(text).bare) for text in attested)
         has_line = bool(plain.grammar.every(Phonemes))
         self.phonemes = () if has_line else tuple(bases)
         self.engine = plain if has_line else Engine(Grammar((*declarations, Phonemes(self.phonemes))))
@@ -66,7 +66,7 @@ class Sounds:
 
     def base(self, code: int) -> Segment:
         """The literal for a segment, whatever its stress and tone."""
-        return Segment(str(self.inventory.phone(self.text(code))._replace(stress="", tone="")))
+        return Segment(str(self.inventory.phone(self.text(code)).bare))
 
     def form(self, word: Word) -> Form:
         return bytes(map(self.code, word))
@@ -102,7 +102,7 @@ class Sounds:
         phones = [self.inventory.phone(segment) for segment in attested]
         vowels = [phone for phone in phones if self.inventory.is_vowel(str(phone))]
         accents = sorted({(phone.stress, phone.tone) for phone in vowels})
-        found = [phone._replace(stress="", tone="") for phone in phones]
+        found = [phone.bare for phone in phones]
         found += [vowel._replace(stress=stress, tone=tone) for vowel, (stress, tone) in product(vowels, accents)]
         return [self.inventory.canonical(str(phone)) for phone in found]
 

@@ -38,7 +38,7 @@ class Symbols:
         vowels = [inventory.phone(segment) for segment in alphabet if inventory.is_vowel(segment)]
         tones = dict.fromkeys(["", *(vowel.tone for vowel in vowels)])
         stresses = [mark for mark in ("", *STRESSES) if not mark or self._is_stress(mark)]
-        for vowel in dict.fromkeys(vowel._replace(stress="", tone="") for vowel in vowels):
+        for vowel in dict.fromkeys(vowel.bare for vowel in vowels):
             alphabet |= {str(vowel._replace(stress=stress, tone=tone)): None for stress in stresses for tone in tones}
         if len(alphabet) > MOST_SEGMENTS:
             hint = "List the language's segments on a `phonemes` line."

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry, Grammar, Phonemes, Rule, Scope
 from wugsmith.engine.patterns import segments
-from wugsmith.engine.tags import serves
+from wugsmith.engine.tags import runs_in
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.solve.problem import Problem, Solution
 from wugsmith.learner.solve.writing.spelling import Spell
@@ -67,7 +67,7 @@ def drafted(problem: Problem, solution: Solution, spell: Spell) -> Draft:
 def _affixes(problem: Problem, kind: Literal["prefix", "suffix"], by_cell: tuple[Word, ...]) -> Iterator[Rule]:
     own = [placed for placed in (problem.given or Grammar()).schedule if placed.rule.affix == kind]
     for cell, affix in zip(problem.cells, by_cell, strict=True):
-        is_given = any(serves(block.scope, cell) and serves(rule.scope, cell) for block, rule, _ in own)
+        is_given = any(runs_in(placed, cell) for placed in own)
         if affix and not is_given:
             yield Rule((), segments(*affix), affix=kind, scope=Scope(cells=(cell,)) if cell else Scope())
 
