@@ -1,0 +1,1 @@
+"""What the page needs, as it ships: fonts, and the scripts that `workbench/page` builds."""
