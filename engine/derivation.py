@@ -264,9 +264,9 @@ class Engine:
         return bool(self.grammar.entries) and "." in text and self._gloss_reader.has_dotted_tag(text)
 
     def _entering(self, readings: Readings, lemmas: Labels) -> Ints:
-        from wugsmith.engine.history.stages import entering, entry_stages, stage_number
+        from wugsmith.engine.history.stages import entering, entries_behind, entry_stages, stage_number
 
-        own = entry_stages(self.grammar).take(readings.entry)
+        own = entry_stages(self.grammar).take(entries_behind(self.lexicon, readings, lemmas))
         return entering(own, stage_number(self.grammar, self.showing.since), readings.word, lemmas)
 
     def _with_members(self, readings: Readings, cells: Labels, whole: Sequence[int]) -> Readings:

@@ -56,7 +56,7 @@ class Batch:
         self._cell_tags = [tags(cell or "") for cell in self._cells]
         self._grammar, self._cut, self._word = grammar, grammar.has_cut_tags, readings.word
         self._compound = readings.compound
-        self._first_block = None if readings.enters is None else _first_blocks(grammar, readings.enters)
+        self._first_block = None if readings.enters is None else first_blocks(grammar, readings.enters)
         self._unlisted = ~readings.listed if readings.listed.any() else None
         self._by_cell = cache(self._readings_served)
 
@@ -195,6 +195,6 @@ class Batch:
         return np.sort(order[where(is_new)])
 
 
-def _first_blocks(grammar: Grammar, enters: Ints) -> Ints:
+def first_blocks(grammar: Grammar, enters: Ints) -> Ints:
     """The first block that each reading undergoes. The last item is for the beginning, whose number is -1."""
     return np.array([*grammar.stages.values(), 0]).take(enters)

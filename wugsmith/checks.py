@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.history.uses import refuse_history
 from wugsmith.files import GrammarLike, load
 from wugsmith.tables.requests import listed
 
@@ -44,7 +43,6 @@ def orderings(grammar: GrammarLike, words: Any = (), *, exhaustive: bool = False
     from wugsmith.experiments.analyses.orderings import order_cases
 
     grammar = load(grammar)
-    refuse_history(grammar, "`check --order`")
     return order_cases(grammar, read_cases([grammar], words), exhaustive)
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from wugsmith.engine.analysis.case_runs import Run
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.rule_parts import all_elements, features_of
+from wugsmith.engine.analysis.transcription import unspelt
 from wugsmith.engine.batch.codes import FOOT_END, FOOT_START, SYLLABLE
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Associate
-from wugsmith.engine.history.uses import first_use
 from wugsmith.engine.sounds.features import TONES
 from wugsmith.engine.sounds.suprasegmentals import PRIMARY, Phone
 
@@ -76,7 +76,7 @@ class _Line(NamedTuple):
 def figures(engine: Engine, cases: Sequence[Case]) -> list[Figure]:
     """For each case's first form: a grid if the grammar builds feet, and tiers if its rules speak of tone.
 
-    Letters have neither, so a grammar with a spelling gets none.
+    Letters have neither, so a spelt form is drawn as it is pronounced.
     """
     has_tone = any(
         isinstance(rule.step, Associate)
@@ -84,9 +84,9 @@ def figures(engine: Engine, cases: Sequence[Case]) -> list[Figure]:
         or "tone" in features_of(engine.inventory, all_elements(rule))
         for rule in engine.grammar.rules
     )
-    if not cases or first_use(engine.grammar) or not (has_tone or engine.grammar.has_feet):
+    if not cases or not (has_tone or engine.grammar.has_feet):
         return []
-    run, found = Run(engine, cases), []
+    run, found = Run(Engine.of(unspelt(engine.grammar)), cases), []
     for case, words in _first_forms(run):
         if engine.grammar.has_feet:
             found.append(Figure(str(case), Grid([column for word in words for column in _columns(word)])))

@@ -19,7 +19,6 @@ from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.history.uses import refuse_history
 
 PARTS = ("rules", "derivations", "prosody", "paradigms", "glosses")
 
@@ -44,8 +43,6 @@ def _section(grammar: Grammar, choice: Choice, package: GlossPackage, part: str)
         case "derivations":
             return _derivations(grammar, chosen_cases(grammar, choice))
         case "prosody":
-            if part in choice.parts:
-                refuse_history(grammar, "a drawing of feet or tones")
             engine = Engine.of(grammar)
             typed = chosen_cases(grammar, choice)
             cases = [Case.typed(case.stem, case.lemma, case.cell, engine.only_tags) for case in typed]

@@ -100,10 +100,9 @@ def test_a_phrase_is_glossed_word_by_word_and_a_stem_keeps_its_capitals():
         wugsmith.latex(grammar, gloss="linguex")
 
 
-def test_stages_and_spelling_are_set_but_letters_get_no_feet():
+def test_stages_and_spelling_are_set_and_feet_are_drawn_over_segments():
     text = wugsmith.latex("latin-to-spanish", "octō")
     for said in ("reads the spelling", r"\textbf{stage Old Spanish}", "stage Old Spanish & {[}ˈotʃo{]}", "{[}ocho{]}"):
         assert said in text
-    assert "flushleft" not in text
-    with pytest.raises(wugsmith.WugsmithError, match="feet or tones can't follow"):
-        wugsmith.latex("latin-to-spanish", parts="prosody")
+    grid = wugsmith.latex("latin-to-spanish", "octō", parts="prosody")
+    assert "flushleft" in grid and "tʃo" in grid and "cho" not in grid

@@ -193,7 +193,6 @@ def test_a_history_has_only_the_rules_that_changed_the_word():
     [
         lambda grammar: wugsmith.wug(grammar, ["mata"]),
         lambda grammar: wugsmith.evaluate(grammar, {"stem": ["vita"], "form": ["vida"], "rating": [5]}),
-        wugsmith.orderings,
     ],
 )
 def test_a_tool_that_cannot_follow_a_spelling_says_so(tool):

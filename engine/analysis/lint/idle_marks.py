@@ -45,8 +45,6 @@ def idle_marks(corpus: Corpus) -> tuple[list[Suspicion], list[Finding]]:
     redundant: dict[Mark, list[Entry]] = {}
     for question, exhausted in settle(_cases_by_entry(corpus, cells), change_output, corpus.most).items():
         entry, mark = corpus.grammar.entries[question.entry], question.mark
-        if entry.stage:  # tried with other marks it is no entry, and so would not enter as a loan
-            continue
         if question not in rerouted:
             why = _why_idle(entry, mark, cells[mark], gifts)
             suspicions.append(Suspicion(idle_mark(entry, mark, why), exhausted))

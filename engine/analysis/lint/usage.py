@@ -10,7 +10,8 @@ from wugsmith.engine.analysis.lint.idle_rules import idle_rules
 from wugsmith.engine.analysis.lint.static import lint
 from wugsmith.engine.analysis.lint.surface_forms import stray_consonants, surfacing_archiphonemes
 from wugsmith.engine.analysis.lint.trials import Corpus
-from wugsmith.engine.derivation import BATCH
+from wugsmith.engine.analysis.transcription import unspelt
+from wugsmith.engine.derivation import BATCH, Engine
 from wugsmith.engine.grammar import Grammar
 
 _REFUTABLE = ("impossible", "vacuous", "shadowed", "unused-mark")  # the kinds of lint that one word can refute
@@ -26,8 +27,8 @@ def usage(grammar: Grammar, words: Sequence[Case] = (), most: int | None = None)
     suspect_rules, rule_usage = idle_rules(corpus)
     working = {grammar.schedule[position].rule.place for position in rule_usage.at_work} - {None}
     findings = [found for found in lint(grammar, words) if found.kind not in _REFUTABLE or found.place not in working]
-    runs = _runs(corpus)
-    in_segments = (run for run in runs if not run.engine.grammar.is_spelt())
+    runs = _runs(corpus, corpus.engine)
+    in_segments = _runs(corpus, Engine.of(unspelt(grammar))) if grammar.is_spelt() else runs
     findings += (found for run in in_segments for found in (*surfacing_archiphonemes(run), *stray_consonants(run)))
     if not words and not grammar.entries:  # a few tests are no lexicon
         return in_order(grammar, findings)
@@ -44,6 +45,6 @@ def usage(grammar: Grammar, words: Sequence[Case] = (), most: int | None = None)
     return in_order(grammar, findings)
 
 
-def _runs(corpus: Corpus) -> list[Run]:
+def _runs(corpus: Corpus, engine: Engine) -> list[Run]:
     cases, _ = at_most(in_cells(corpus.words, corpus.paradigm.cells), None if corpus.most is None else BATCH)
-    return [Run(corpus.engine, batch) for batch in batches(cases)]
+    return [Run(engine, batch) for batch in batches(cases)]

@@ -9,6 +9,7 @@ from wugsmith.engine.analysis.case_runs import RecordedRun
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.ordering.interactions import Interaction, Relation, interactions
 from wugsmith.engine.analysis.ordering.reversal import Trial, reversed_outputs
+from wugsmith.engine.analysis.transcription import unspelt
 from wugsmith.engine.batch.arrays import Ints, marked
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar, Rule
@@ -38,7 +39,11 @@ class _Proof(NamedTuple):
 
 
 def orderings(grammar: Grammar, cases: Sequence[Case]) -> list[Ordering]:
-    """Each relation that the cases show between two rules. Mere `precedence` is listed only if it is crucial."""
+    """Each relation that the cases show between two rules. Mere `precedence` is listed only if it is crucial.
+
+    A spelling is no step in the history of a sound, so its rules are left out, and the outputs are in segments.
+    """
+    grammar = unspelt(grammar)
     schedule = grammar.schedule
     first_match = {position for position, placed in enumerate(schedule) if placed.block.mode == "first-match"}
     run = RecordedRun(Engine.of(grammar), cases, explained=first_match)

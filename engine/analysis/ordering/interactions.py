@@ -52,7 +52,7 @@ class _Swaps(NamedTuple):
 
 
 def interactions(run: RecordedRun) -> Shown:
-    positions = range(len(run.record.grammar.schedule))
+    positions = [position for position, placed in enumerate(run.record.grammar.schedule) if not placed.block.spelling]
     if not positions:
         return
     changes = _Changes(run)
@@ -70,7 +70,8 @@ class _Changes:
 
     def __init__(self, run: RecordedRun) -> None:
         self.run, self.engine, self.schedule = run, run.engine, run.record.grammar.schedule
-        self.events = run.record.events.take(where(run.record.events.changed))
+        events, spells = run.record.events, np.array([bool(placed.block.spelling) for placed in self.schedule])
+        self.events = events.take(where(events.changed & ~spells.take(events.position)))
         self.licensing = Licensing(run)
         self.round_of_rule = np.array([positions.start for positions in round_of_each(self.schedule)], np.intp)
         self.round_of_event = self.round_of_rule.take(self.events.position)

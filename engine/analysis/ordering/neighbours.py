@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.analysis.case_runs import RecordedRun
+from wugsmith.engine.analysis.transcription import transcribed
 from wugsmith.engine.batch.arrays import Ints, Mask
 from wugsmith.engine.batch.styles import INNER_CYCLE
 from wugsmith.engine.batch.words import Words
@@ -30,7 +31,8 @@ class Neighbours:
 
     def __init__(self, run: RecordedRun, events: Events) -> None:
         readings = run.readings
-        self._pool = Words.concatenate([readings.words, events.after])
+        inputs = transcribed(run.engine, readings, run.record.cells)
+        self._pool = Words.concatenate([inputs, events.after])
         case = readings.word.tolist()
         place = readings.phrasing.place.tolist() if readings.phrasing else [0] * len(case)
         now: dict[int, dict[int, _Neighbour]] = {}  # each case's words, by their place

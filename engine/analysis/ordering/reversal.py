@@ -17,6 +17,7 @@ import numpy as np
 from wugsmith.engine.analysis.case_runs import Run, batches, read
 from wugsmith.engine.analysis.gifts import uncuttable_blocks
 from wugsmith.engine.analysis.rule_parts import round_of_each
+from wugsmith.engine.analysis.transcription import reading_history
 from wugsmith.engine.batch.arrays import Mask, marked
 from wugsmith.engine.cascade import Licence, Rows, run_blocks
 from wugsmith.engine.derivation import Engine
@@ -24,6 +25,7 @@ from wugsmith.engine.grammar import Grammar, Placed, Rule, Statement
 from wugsmith.engine.lexicon import Readings
 from wugsmith.engine.record import Variants
 from wugsmith.engine.rules.application import Application
+from wugsmith.engine.variants import both, first_blocks
 
 _BATCH = 2048  # trials; each copy is a pass over the batch, so batches are small
 
@@ -107,8 +109,9 @@ def _changed_outputs(run: Run, moved_cases: Sequence[tuple[_Move, int]]) -> list
     """Each case's output after its move, or None if that is the output that it had."""
     engine, numbers = run.engine, [case for _, case in moved_cases]
     cases = [run.cases[number] for number in numbers]
-    licence = _MovedRules(engine.grammar.schedule, read(engine, cases), [move for move, _ in moved_cases])
-    surface = run_blocks(licence, partial(licence.compiled, engine), [case.cell for case in cases])
+    licence = _MovedRules(engine.grammar, read(engine, cases), [move for move, _ in moved_cases])
+    cells = [case.cell for case in cases]
+    surface = run_blocks(licence, partial(licence.compiled, engine), cells, history=reading_history(engine))
     if licence.readings.phrasing is not None:
         surface.phrases()
     moved = Run(engine, cases, (licence.readings, Variants(engine.compiler.pronounced(surface.words), surface.reading)))
@@ -118,9 +121,10 @@ def _changed_outputs(run: Run, moved_cases: Sequence[tuple[_Move, int]]) -> list
 
 
 class _MovedRules(Licence):
-    def __init__(self, schedule: list[Placed], readings: Readings, moves: list[_Move]) -> None:
+    def __init__(self, grammar: Grammar, readings: Readings, moves: list[_Move]) -> None:
         """`moves` has one for each word of the readings."""
-        self.originals = schedule
+        self.originals = schedule = grammar.schedule
+        self.first_blocks = None if readings.enters is None else first_blocks(grammar, readings.enters)
         self.slots = list(_slots(schedule, _readings_by_move(readings, moves)))
         statements: list[Statement] = []
         for _, (first, *others) in groupby(self.slots, lambda slot: slot.block):
@@ -128,7 +132,7 @@ class _MovedRules(Licence):
             for slot in (first, *others):
                 rule = schedule[slot.origin].rule
                 statements.append(replace(rule) if slot.is_copy else rule)
-        super().__init__(Grammar(tuple(statements)), readings)
+        super().__init__(Grammar(tuple(statements)), replace(readings, enters=None))
 
     def compiled(self, engine: Engine, rule: Rule) -> Application:
         """A copy uses its original's, unless the two are rivals in a simultaneous block, which must tell them apart."""
@@ -139,10 +143,10 @@ class _MovedRules(Licence):
         return engine.compiled(original)
 
     def allows(self, rule: Rule, given_its_mark: bool = False) -> Rows:
-        by_marks, by_trial = super().allows(rule, given_its_mark), self._slot(rule).readings
-        if by_trial is None or by_marks is False:
-            return by_marks
-        return by_trial if by_marks is None else by_marks & by_trial
+        """Wherever a rule is moved to, a loan undergoes it only if it did before."""
+        slot = self._slot(rule)
+        entered = None if self.first_blocks is None else self.first_blocks <= self.originals[slot.origin].group
+        return both(both(super().allows(rule, given_its_mark), slot.readings), entered)
 
     def _slot(self, rule: Rule) -> _Slot:
         position = self.grammar.position(rule)

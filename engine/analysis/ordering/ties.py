@@ -22,7 +22,8 @@ class Tie(NamedTuple):
 def ties(run: RecordedRun) -> Iterator[Tie]:
     schedule = run.record.grammar.schedule
     for positions in rounds(schedule):
-        if schedule[positions.start].block.mode == "simultaneous":
+        block = schedule[positions.start].block
+        if block.mode == "simultaneous" and not block.spelling:
             yield from _ties_among(run, positions)
 
 
