@@ -1,0 +1,59 @@
+/** Starts Pyodide from the site's own files, which workbench/web/site/ lays out. */
+import type { loadPyodide, PyodideAPI } from "pyodide";
+import { fetchPack, type PackedFile, succeeded } from "./packs";
+
+export const FOLDER = "/grammars";
+
+const HOME = new URL("../python/", import.meta.url);
+const PACKS = ["libraries.pack", "wugsmith.pack"];
+
+interface FileSystem {
+  mkdirTree(path: string): void;
+  writeFile(path: string, content: Uint8Array, options: { canOwn: boolean }): void;
+}
+
+export function start(): Promise<PyodideAPI> {
+  return Promise.race([load(), watchWebAssembly()]);
+}
+
+async function load(): Promise<PyodideAPI> {
+  const [loader, runtime, ...packs] = await Promise.all([
+    import(new URL("pyodide.js", HOME).href) as Promise<{ loadPyodide: typeof loadPyodide }>,
+    import(new URL("pyodide.asm.js", HOME).href),
+    ...PACKS.map((name) => fetchPack(new URL(name, HOME))),
+  ]);
+  return loader.loadPyodide({
+    indexURL: HOME.href,
+    packageBaseUrl: HOME.href, // or it would look on another host
+    createPyodideModule: runtime.default,
+    env: { PYTHONDONTWRITEBYTECODE: "1" },
+    fsInit: async (system) => install(system as unknown as FileSystem, packs.flat()),
+  });
+}
+
+function install(system: FileSystem, files: PackedFile[]): void {
+  const folders = files.map(({ path }) => path.slice(0, path.lastIndexOf("/")));
+  for (const folder of new Set([FOLDER, ...folders])) system.mkdirTree(folder);
+  for (const { path, content } of files) system.writeFile(path, content, { canOwn: true });
+}
+
+/** Pyodide waits for ever if its WebAssembly fails to load, as it does from a host that knows no type for it. */
+function watchWebAssembly(): Promise<never> {
+  const instantiate = WebAssembly.instantiateStreaming;
+  return new Promise((_, reject) => {
+    WebAssembly.instantiateStreaming = async (source, imports) => {
+      try {
+        return await instantiate(asWebAssembly(succeeded(await source)), imports);
+      } catch (error) {
+        reject(error);
+        throw error;
+      }
+    };
+  });
+}
+
+function asWebAssembly(response: Response): Response {
+  const type = "application/wasm";
+  if (response.headers.get("Content-Type") === type) return response; // only then is the compiled code cached
+  return new Response(response.body, { headers: { "Content-Type": type } });
+}
