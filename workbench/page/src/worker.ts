@@ -28,7 +28,7 @@ const started = start().catch((error) => {
   say({ failure: `Python could not be loaded (${cause(error)}). Check the connection, and try again.` });
 });
 
-onmessage = async (event: MessageEvent<Order>) => {
+self.onmessage = async (event: MessageEvent<Order>) => {
   const python = await started;
   try {
     if (python) obey(python, event.data);
