@@ -1,6 +1,7 @@
 """Large inputs on two cores. NumPy lets go of the interpreter's lock while it works, so threads are enough."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 WORKERS = min(os.cpu_count() or 1, 2)  # more would mostly wait for the lock
+HAS_THREADS = sys.platform != "emscripten"  # Python in a browser can start none
 _LARGE_BLOCK = 30_000_000  # bytes, just under the 32 MiB up to which glibc's malloc adapts to what is freed
 
 
@@ -53,7 +55,7 @@ def pipelined(
             except Exception:  # what was read before a fault in the input still comes out
                 yield from _results(waiting)
                 raise
-            if is_large(batch):
+            if HAS_THREADS and is_large(batch):
                 workers = workers or _started(new_function)
                 waiting.append(workers[number % WORKERS].submit(batch))
                 yield from _results(waiting, leaving=WORKERS)
