@@ -1,16 +1,14 @@
 """One line of text to a draft statement, whose segments and features are still raw text."""
 
-import os
 import re
-from contextlib import suppress
-from functools import cache, lru_cache
-from importlib.resources import files
-from typing import cast, get_args
+from functools import lru_cache
+from typing import cast
 
-from lark import Lark, UnexpectedInput
+from lark import UnexpectedInput
 
-from wugsmith.dsl.drafter import Drafter, comment_text
+from wugsmith.dsl.drafter import comment_text
 from wugsmith.dsl.drafts import Draft, EntryDetails, EntryDraft, ParsedLine
+from wugsmith.dsl.lark_tables import notation_parser
 from wugsmith.dsl.mistakes import mistake, shifted
 from wugsmith.dsl.quoting import unquoted
 from wugsmith.dsl.statements import KEYWORD, STEP, STEPS
@@ -69,17 +67,6 @@ def _entry(line: str) -> EntryDraft | None:
 def _parse(text: str, start: Start) -> object:
     """What the drafter's method for the start symbol gives."""
     try:
-        return _lark().parse(text, start)
+        return notation_parser().parse(text, start)
     except UnexpectedInput as error:
         raise explained(error, text, start) from None
-
-
-@cache
-def _lark() -> Lark:
-    """Lark keeps its tables in the user's cache folder, since building them takes longer than most commands."""
-    syntax = files("wugsmith.dsl").joinpath("notation.lark").read_text(encoding="utf-8")
-    folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "wugsmith")
-    with suppress(OSError):
-        os.makedirs(folder, exist_ok=True)
-    tables = os.path.join(folder, "notation")
-    return Lark(syntax, parser="lalr", start=list(get_args(Start)), transformer=Drafter(), cache=tables)
