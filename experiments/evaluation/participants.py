@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.experiments.evaluation.correlation import FEWEST, Floats, pearson
+from wugsmith.learner.common.clustering import average_linkage
 
 SPLITS = 200  # random halvings of the participants
 
@@ -59,14 +60,9 @@ def ceiling(ratings: Floats, seed: int = 0) -> Ceiling | None:
 
 def dendrogram(similarity: Floats) -> list[Leaf]:
     """Average-linkage clustering. Of two branches, the one with the earliest member is drawn above."""
-    from scipy.cluster.hierarchy import linkage
-
-    size = len(similarity)
-    trees = [[Leaf(member, "", 1.0)] for member in range(size)]
-    distances = np.maximum(1 - similarity[np.triu_indices(size, 1)], 0)
-    merges = linkage(distances, "average").tolist() if size > 1 else []
-    for first, second, distance, _ in merges:
-        upper, lower = sorted([trees[int(first)], trees[int(second)]], key=lambda tree: tree[0].member)
+    trees = [[Leaf(member, "", 1.0)] for member in range(len(similarity))]
+    for first, second, distance in average_linkage(np.maximum(1 - similarity, 0)):
+        upper, lower = sorted([trees[first], trees[second]], key=lambda tree: tree[0].member)
         trees.append(_branch(upper, "┬", "│", 1 - distance) + _branch(lower, "└", " ", 1 - distance))
     width = max(len(leaf.branches) for leaf in trees[-1]) + 1
     return [leaf._replace(branches=leaf.branches.ljust(width, "─")) for leaf in trees[-1]]

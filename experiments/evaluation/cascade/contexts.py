@@ -155,6 +155,8 @@ def _gain(wrong_in: Ints, right_in: Ints, wrong: int, right: int) -> NDArray[np.
 
 
 def _likelihood(wrong: Ints, right: Ints) -> NDArray[np.float64]:
-    from scipy.special import xlogy
+    return _n_log_n(wrong) + _n_log_n(right) - _n_log_n(wrong + right)
 
-    return np.asarray(xlogy(wrong, wrong) + xlogy(right, right) - xlogy(wrong + right, wrong + right))
+
+def _n_log_n(counts: Ints) -> NDArray[np.float64]:
+    return np.asarray(counts * np.log(np.maximum(counts, 1)))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wugsmith.learner.common.clustering import average_linkage
 from wugsmith.learner.compact.constants import CLASS_LIKENESS
 
 
@@ -30,8 +31,6 @@ def _clusters(
     known: Sequence[str], endings: Sequence[str], cells: Sequence[int], affixes: Sequence[str]
 ) -> list[frozenset[str]]:
     """Average linkage, by the chance that two endings have the same affix in a cell that both are seen in."""
-    from scipy.cluster.hierarchy import linkage
-
     counts = Counter(
         (ending, (cell, affix)) for ending, cell, affix in zip(endings, cells, affixes, strict=True) if ending
     )
@@ -44,8 +43,8 @@ def _clusters(
         seen[row[ending], cell] = 1
     likeness = shares @ shares.T / (seen @ seen.T + 1)
     clusters = [frozenset([ending]) for ending in known]
-    for one, other, distance, _ in linkage(1 - likeness[np.triu_indices(len(known), 1)], "average"):
+    for one, other, distance in average_linkage(1 - likeness):
         if 1 - distance < CLASS_LIKENESS:
             break
-        clusters.append(clusters[int(one)] | clusters[int(other)])
+        clusters.append(clusters[one] | clusters[other])
     return clusters
