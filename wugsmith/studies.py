@@ -78,8 +78,6 @@ def evaluate(
 
         if not grammars:
             raise WugsmithError("ratings test a grammar, and none was given", hint="Learn one from real words first.")
-        for one in grammars.values():
-            refuse_history(one, "a wug test")
         return fit_to_people(Contest(grammars, scorers, weights, fit, from_cell), source, cell, tags, seed)
     from wugsmith.experiments.evaluation.accuracy import accuracy, cross_validation
 

@@ -40,7 +40,6 @@ def wug(
     A bad row raises; unless `strict`, it keeps its place with no score, and its error goes into `faults`.
     """
     grammar = load(grammar)
-    refuse_history(grammar, "a wug test")
     table = read_stems({"stem": [stems]} if isinstance(stems, str) else stems, columns, encoding)
     return wug_test(
         grammar,
@@ -78,8 +77,6 @@ def design(
     if not 0 < count <= MOST_STIMULI:
         raise WugsmithError(f"a design has from 1 to {MOST_STIMULI:,} stems")
     grammars = [load(grammar)] if against is None else [load(grammar), load(against)]
-    for one in grammars:
-        refuse_history(one, "a wug test")
     return choose_stimuli(grammars, count, among, avoid, cell, seed, tell)
 
 

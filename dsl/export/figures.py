@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wugsmith.engine.analysis.case_runs import Run
 from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.rule_parts import all_elements, features_of
-from wugsmith.engine.analysis.transcription import unspelt
+from wugsmith.engine.analysis.transcription import pronouncing
 from wugsmith.engine.batch.codes import FOOT_END, FOOT_START, SYLLABLE
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
@@ -86,7 +86,7 @@ def figures(engine: Engine, cases: Sequence[Case]) -> list[Figure]:
     )
     if not cases or not (has_tone or engine.grammar.has_feet):
         return []
-    run, found = Run(Engine.of(unspelt(engine.grammar)), cases), []
+    run, found = Run(pronouncing(engine), cases), []
     for case, words in _first_forms(run):
         if engine.grammar.has_feet:
             found.append(Figure(str(case), Grid([column for word in words for column in _columns(word)])))

@@ -1,5 +1,6 @@
 """Words in a spelling: read as letters, made segments after `@from-spelling`, and letters after `@to-spelling`."""
 
+import unicodedata
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,7 +9,7 @@ from wugsmith.engine.batch import styles
 from wugsmith.engine.batch.alphabet import Alphabet, Table
 from wugsmith.engine.batch.arrays import Ints, firsts, marked, tabulate, where
 from wugsmith.engine.batch.codes import FLAGS, ROW_EDGE, SHIFT
-from wugsmith.engine.batch.reading import Reader
+from wugsmith.engine.batch.reading import Reader, one_a_line
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer
 from wugsmith.engine.errors import WugsmithError
@@ -41,6 +42,14 @@ class Spelling:
         typed = self._graphemes.read(text)
         codes = typed.codes & FLAGS | tabulate(self._letter_code, typed.codes >> SHIFT)
         return Words(self.alphabet, codes.astype(self.alphabet.dtype), self._cases(typed))
+
+    def in_small_letters(self, text: str) -> str:
+        return unicodedata.normalize("NFC", self._writer.lines(self.read(one_a_line([text])))[0])
+
+    def in_case_of(self, model: str, text: str) -> str:
+        """With the capitals that it would have if it had been derived from the model."""
+        words, cases = self.read(one_a_line([text])), self.read(one_a_line([model])).style
+        return self._writer.lines(self.as_letters(Words(self.alphabet, words.codes, cases)))[0]
 
     def _letter_code(self, symbol: int) -> int:
         graphemes = self._graphemes.alphabet

@@ -24,7 +24,9 @@ _USED_ROLES = ("stem", "form", "lemma", "cell", "class", "participant", "rating"
 def fit_to_people(contest: Contest, table: Table, cell: str | None, tags: Names, seed: int) -> Evaluation:
     notes = list(table.notes)
     tell = once(notes.append)
-    is_orthography = any(Engine.of(grammar).inventory.name == "letters" for grammar in contest.grammars.values())
+    is_orthography = any(
+        grammar.is_spelt() or Engine.of(grammar).inventory.name == "letters" for grammar in contest.grammars.values()
+    )
     observed = observe(table, is_orthography, tell)
     notes += _unused_note(table, contest.score_columns(table))
     experiment = observed.experiment

@@ -4,6 +4,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from wugsmith.engine.analysis.transcription import read_stems
+from wugsmith.engine.batch.reading import one_a_line
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.cells import cell_faults, check_cell
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
@@ -15,7 +18,8 @@ from wugsmith.engine.typed_words import typed_word
 from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.wugs.strange_letters import strange_letter_notes
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
+from wugsmith.learner.scoring.candidates import Asked, Candidate, Settings, Wug
+from wugsmith.learner.scoring.pronunciations import unpronounceable
 from wugsmith.learner.scoring.scorers import find, judge
 from wugsmith.tables.files import FilePath
 from wugsmith.tables.reader import read_table
@@ -60,7 +64,7 @@ class AskedForms(NamedTuple):
     """The stem and the form of each row."""
 
     wugs: list[Wug]
-    forms: list[Word]
+    forms: Sequence[Asked]
     faults: Faults
 
 
@@ -78,18 +82,20 @@ class WordColumn(NamedTuple):
 
 def _asked_forms(engine: Engine, table: Table, asking: Asking) -> AskedForms:
     cells, bad_cells = _cells(engine.grammar, table, asking, most=1)
-    stems, forms = tagged_stems(engine, table, asking.tagging), read_words(engine, table, "form")
+    stems = tagged_stems(engine, table, asking.tagging, are_forms=bool(asking.from_cell))
+    texts = one_line_words(table, "form")
+    forms = _read(engine, table, "form", texts, _read_forms(engine, texts))
     faults = forms.faults | stems.faults | bad_cells
     _note_strange_letters(engine, table, [stems.texts, forms.texts], faults, asking.tagging.tell)
     rows = zip(stems.texts, cells, stems.tags, strict=True)
     wugs = [Wug(stem, cell, tags, asking.from_cell) for stem, (cell,), tags in rows]
-    return AskedForms(wugs, forms.words, faults)
+    return AskedForms(wugs, texts if engine.grammar.is_spelt() else forms.words, faults)
 
 
 def score_forms(engine: Engine, table: Table, asking: Asking, scorer: str, settings: Settings) -> Scores:
     """Each row's form as a candidate for its stem."""
     wugs, forms, faults = _asked_forms(engine, table, asking)
-    asked: dict[Wug, list[Word]] = {}
+    asked: dict[Wug, list[Asked]] = {}
     for row, wug in enumerate(wugs):
         if row not in faults:
             asked.setdefault(wug, []).append(forms[row])
@@ -99,7 +105,10 @@ def score_forms(engine: Engine, table: Table, asking: Asking, scorer: str, setti
         candidates = [] if row in faults else judged[wug]
         if isinstance(candidates, WugsmithError):
             faults[row], candidates = _at_stem(candidates, table, row), []
-        items.append(Scored(wug, find(candidates, forms[row])))
+        form = forms[row]
+        items.append(Scored(wug, candidate := find(candidates, form)))
+        if candidate is None and row not in faults and isinstance(form, str):
+            faults[row] = table.locate(unpronounceable(engine, form), row, "form")
     return Scores(list(range(len(table))), items, faults)
 
 
@@ -109,7 +118,7 @@ def score_stems(
     """The `top` candidates for each row's stem, in each of its cells."""
     mistaken = lemmas_as_stems(engine.lexicon, table)
     cells, bad_cells = _cells(engine.grammar, table, asking, MOST_CELLS)
-    stems = tagged_stems(engine, table, asking.tagging)
+    stems = tagged_stems(engine, table, asking.tagging, are_forms=bool(asking.from_cell))
     faults = stems.faults | mistaken | bad_cells
     _note_strange_letters(engine, table, [stems.texts], faults, asking.tagging.tell)
     wugs = [
@@ -140,8 +149,8 @@ def _at_stem(fault: WugsmithError, table: Table, row: int) -> WugsmithError:
     return fault if fault.place else table.locate(fault, row, "stem")
 
 
-def tagged_stems(engine: Engine, table: Table, tagging: Tagging) -> StemColumn:
-    """A stem's tags are those in its brackets, and those of its row."""
+def tagged_stems(engine: Engine, table: Table, tagging: Tagging, are_forms: bool = False) -> StemColumn:
+    """A stem's tags are those in its brackets, and those of its row. Surface forms may stand in for stems."""
     typed = one_line_words(table, "stem")
     texts, (tags, faults) = list(typed), row_tags(engine.grammar, table, tagging)
     for row, text in enumerate(typed):
@@ -151,7 +160,8 @@ def tagged_stems(engine: Engine, table: Table, tagging: Tagging) -> StemColumn:
                 texts[row], tags[row] = word, (*_wug_tags(engine.grammar, traits), *tags[row])
             except WugsmithError as error:
                 faults[row] = table.locate(located(error, text, row), row, "stem")
-    return StemColumn(texts, tags, _read(engine, table, "stem", texts).faults | faults)
+    batch = _read_forms(engine, texts) if are_forms else read_stems(engine, texts)
+    return StemColumn(texts, tags, _read(engine, table, "stem", texts, batch).faults | faults)
 
 
 def _wug_tags(grammar: Grammar, typed: Traits) -> Tags:
@@ -163,11 +173,22 @@ def _wug_tags(grammar: Grammar, typed: Traits) -> Tags:
 
 
 def read_words(engine: Engine, table: Table, name: str) -> WordColumn:
-    return _read(engine, table, name, one_line_words(table, name))
+    texts = one_line_words(table, name)
+    return _read(engine, table, name, texts, engine.read(texts))
 
 
-def _read(engine: Engine, table: Table, name: str, texts: list[str]) -> WordColumn:
-    batch = engine.read(texts)
+def stem_column(engine: Engine, table: Table) -> WordColumn:
+    """Its words are in segments, even if the grammar reads a spelling."""
+    texts = one_line_words(table, "stem")
+    return _read(engine, table, "stem", texts, read_stems(engine, texts))
+
+
+def _read_forms(engine: Engine, texts: list[str]) -> Words:
+    """As `apply` writes them: in letters or in segments."""
+    return engine.spelling.read(one_a_line(texts)) if engine.grammar.is_spelt() else engine.read(texts)
+
+
+def _read(engine: Engine, table: Table, name: str, texts: list[str], batch: Words) -> WordColumn:
     faults = {row: table.locate(located(fault, texts[row], row), row, name) for row, fault in batch.faults().items()}
     words = engine.segments(batch)
     for row, word in enumerate(words):

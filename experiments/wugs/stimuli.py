@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from wugsmith.engine.analysis.transcription import read_stems, spellings
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.experiments.corpus import split_column
 from wugsmith.experiments.notes import Tell
-from wugsmith.experiments.wugs.scoring import cells_to_test
+from wugsmith.experiments.wugs.scoring import cells_to_test, stem_column
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug, sound
+from wugsmith.learner.scoring.attestation import real_words
+from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
 from wugsmith.learner.scoring.scorers import choose_scorer, judge
 from wugsmith.learner.scoring.stimuli import crossed, disagreement, novel_stems, reliability, varied
 from wugsmith.tables.reader import read_table
 from wugsmith.tables.requests import raise_first
 from wugsmith.tables.results import Results, Value
+from wugsmith.tables.table import Table
 
 POOL = 3000  # the fewest stems to choose among
 POOL_PER_STIMULUS = 5
@@ -47,17 +50,41 @@ def choose_stimuli(
         raise WugsmithError("stimuli are made from a lexicon, and the grammar has none")
     models = [_Model(Engine.of(grammar), *cells_to_test(grammar, cell)) for grammar in grammars]
     source = next((model for model in models if model.engine.grammar.entries), models[0])
-    unwanted = [] if avoid is None else split_column(source.engine, read_table(avoid), "stem")
+    unwanted = {} if avoid is None else _stems_in(source.engine, read_table(avoid))
     if among is None:
         stems = novel_stems(source.engine, source.cell, max(POOL, POOL_PER_STIMULUS * count), seed, unwanted)
+        texts = _as_typed(source, stems)
     else:
-        offered = dict.fromkeys(split_column(source.engine, read_table(among), "stem"))
-        stems = [stem for stem in offered if stem not in unwanted]
-    texts = {stem: source.engine.join(stem) for stem in stems}
+        offered = _stems_in(source.engine, read_table(among))
+        texts = {stem: text for stem, text in offered.items() if stem not in unwanted}
     results = _crossed(models[0], texts, count) if len(models) == 1 else _opposed(models, texts, count)
     if len(results) < count:
-        tell(f"Only {len(results):,} of the {len(stems):,} stems tried fit the design, and you asked for {count:,}.")
+        tell(f"Only {len(results):,} of the {len(texts):,} stems tried fit the design, and you asked for {count:,}.")
     return results
+
+
+def _stems_in(engine: Engine, table: Table) -> dict[Word, str]:
+    """Each in segments, with the text that a stimulus has for it."""
+    if not engine.grammar.reads_spelling:
+        return {stem: engine.join(stem) for stem in split_column(engine, table, "stem")}
+    column = stem_column(engine, table)
+    raise_first(fault for row, fault in column.faults.items() if column.texts[row])
+    return {stem: text for stem, text in zip(column.words, column.texts, strict=True) if stem}
+
+
+def _as_typed(model: _Model, stems: list[Word]) -> dict[Word, str]:
+    """In a spelling, a stem is left out unless it can be written so as to read back, and unlike any real form."""
+    engine = model.engine
+    if not engine.grammar.reads_spelling:
+        return {stem: engine.join(stem) for stem in stems}
+    spelt = spellings(engine, stems, model.cell)
+    real = set(spellings(engine, [word.form for word in real_words(engine, model.cell)], model.cell))
+    read_back = engine.segments(read_stems(engine, spelt))
+    return {
+        stem: text
+        for stem, text, read in zip(stems, spelt, read_back, strict=True)
+        if read == stem and text not in real
+    }
 
 
 def _scored(model: _Model, texts: dict[Word, str], scorer: str) -> dict[Word, list[Candidate]]:
@@ -96,4 +123,4 @@ def _opposed(models: Sequence[_Model], texts: dict[Word, str], count: int) -> Re
 def _contrast(candidates: list[Candidate], others: list[Candidate]) -> _Contrast:
     output, other = (max(found, key=lambda candidate: candidate.unmarked) for found in (candidates, others))
     apart = round(disagreement(candidates, others), 9)  # so that rounding errors break no ties
-    return _Contrast(sound(output.form) != sound(other.form), apart, output.text, other.text)
+    return _Contrast(output.identity != other.identity, apart, output.text, other.text)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wugsmith.engine.analysis.case_runs import Run, batches
 from wugsmith.engine.analysis.cases import entry_words
+from wugsmith.engine.analysis.transcription import entry_stems, pronouncing
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry
@@ -36,7 +37,7 @@ def real_words(engine: Engine, cell: str | None, given_in: str | None = None) ->
     if given_in:
         stems = {number: variants[0] for number, variants in _forms(engine, seen, given_in).items()}
     else:
-        stems = dict(zip(seen, engine.split([entries[number].stem for number in seen]), strict=True))
+        stems = dict(zip(seen, entry_stems(engine, [entries[number] for number in seen]), strict=True))
     tokens: dict[tuple[str, Word, tuple[str, ...]], dict[Word, float]] = {}
     for number in seen:
         entry = entries[number]
@@ -56,6 +57,7 @@ def _precedence(entry: Entry) -> tuple[float, int, str]:
 
 def _forms(engine: Engine, numbers: Sequence[int], cell: str | None) -> dict[int, list[Word]]:
     """The forms of the entries with these numbers. A doublet is derived apart from its twin."""
+    engine = pronouncing(engine)
     words = entry_words(engine.grammar.entries[number] for number in numbers)
     forms: dict[int, list[Word]] = {}
     for batch in batches([word._replace(cell=cell) for word in words]):

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
 
 from wugsmith.engine.grammar import Rule
 from wugsmith.learner.common.corpus import Progress, Word
 
 SHOWN = 6  # real words that are named for a candidate, and against it
 TIE_BAR = "\u0361"
+Asked: TypeAlias = Word | str  # a form to be scored: its segments, or its letters if the grammar spells its forms
 
 
 class Cells(NamedTuple):
@@ -53,6 +55,12 @@ class Candidate:
     support: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = ()
     reasons: dict[str, Reason] = field(default_factory=dict)
+    is_spelt: bool = False  # the text is in letters, and the form is its best pronunciation
+
+    @property
+    def identity(self) -> str:
+        """What two candidates share if a participant couldn't tell them apart."""
+        return as_read(self.text) if self.is_spelt else sound(self.form)
 
 
 class Trial(NamedTuple):
@@ -90,6 +98,11 @@ def unstressed(word: Word) -> Word:
 def sound(word: Word, stress: bool = True) -> str:
     """What two transcriptions of one form share, however they divide it into segments."""
     return "".join(word if stress else unstressed(word)).replace(TIE_BAR, "")
+
+
+def as_read(spelling: str) -> str:
+    """What two ways to type one spelling share."""
+    return normalize("NFC", spelling.lower())
 
 
 def is_heard_as(form: Word, typed: Word) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Protocol
 
-from wugsmith.engine.grammar import Environment, Grammar, Rule, Scope
+from wugsmith.engine.grammar import Block, Environment, Grammar, Rule, Scope
 from wugsmith.engine.lexicon import Marking, marking
 from wugsmith.engine.patterns import Boundary, Pattern, Segment, Set
 
@@ -92,9 +92,9 @@ def _citation_rules(grammar: Grammar) -> list[Rule]:
     """Those that take an ending off every stem, in every cell, in the first block that changes anything."""
     if not any(rule.affix for rule in grammar.rules):
         return []
-    block, rules = next(
-        (block, rules) for block, rules in grammar.blocks if not all(rule.only_classifies for rule in rules)
-    )
+    on_sounds = ((block, rules) for block, rules in grammar.blocks if not block.spelling)
+    changing = ((block, rules) for block, rules in on_sounds if not all(rule.only_classifies for rule in rules))
+    block, rules = next(changing, (Block(), []))
     if block.scope != Scope() or any(rule.affix for rule in rules):
         return []
     general = (rule for rule in rules if rule.scope == Scope() and not rule.mark and rule.morpholexical is None)

@@ -1,20 +1,35 @@
 """The scorers by name, and a wug test with any of them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import TypeAlias
 
+from wugsmith.engine.analysis.transcription import read_stems
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar, Scorer
 from wugsmith.engine.tags import tags_of_stem
+from wugsmith.engine.traits import Traits
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.examples import read_examples
-from wugsmith.learner.scoring.candidates import Candidate, Cells, Settings, Trial, Wug, is_heard_as, sound
+from wugsmith.learner.scoring.candidates import (
+    Asked,
+    Candidate,
+    Cells,
+    Settings,
+    Trial,
+    Wug,
+    as_read,
+    is_heard_as,
+    sound,
+)
+from wugsmith.learner.scoring.pronunciations import Pronouncer, Unpronounceable
 from wugsmith.learner.scoring.walk import derivable
 from wugsmith.learner.scoring.witnesses import call_witnesses
 
 Scoring: TypeAlias = Callable[[Engine, Cells, Sequence[Trial], Settings], None]
+Pronouncers: TypeAlias = Callable[[str | None], Pronouncer]  # by cell
 SCORE_DIGITS = 12  # scores that agree to so many places are tied
 
 
@@ -88,17 +103,21 @@ def choose_scorer(grammar: Grammar, name: str | None = None) -> str:
 
 
 def judge(
-    engine: Engine, asked: Mapping[Wug, Sequence[Word]], scorer: str, settings: Settings
+    engine: Engine, asked: Mapping[Wug, Sequence[Asked]], scorer: str, settings: Settings
 ) -> dict[Wug, list[Candidate] | WugsmithError]:
-    """For each stem, its candidates, best first, or its fault. The forms asked about are always among them."""
-    judged = _candidates(engine, list(asked), every_marking=scorer == "nsfc")
+    """For each stem, its candidates, best first, or its fault. The forms asked about are among them.
+
+    The exception is a spelt form that can't be pronounced.
+    """
+    pronouncer = cache(partial(Pronouncer, engine))
+    judged = _candidates(engine, list(asked), pronouncer, every_marking=scorer == "nsfc")
     derived = {wug: found for wug, found in judged.items() if isinstance(found, list)}
-    stems = engine.split([wug.stem for wug in derived])
+    stems = _in_segments(engine, list(derived), pronouncer)
     by_cells: dict[Cells, list[Trial]] = {}
     for (wug, candidates), stem in zip(derived.items(), stems, strict=True):
         for form in asked[wug]:
             if find(candidates, form) is None:
-                candidates.append(Candidate(form, engine.join(form)))
+                candidates += _underived(engine, form, wug, pronouncer)
         by_cells.setdefault(wug.cells, []).append(Trial(stem, tags_of_stem(wug.tags), candidates))
     score: Scoring = resolve_name(f"wugsmith.learner.scoring.{_SCORINGS[scorer]}")
     for cells, trials in by_cells.items():
@@ -109,18 +128,49 @@ def judge(
     return judged
 
 
-def _candidates(engine: Engine, wugs: Sequence[Wug], every_marking: bool) -> dict[Wug, list[Candidate] | WugsmithError]:
+def _in_segments(engine: Engine, wugs: Sequence[Wug], pronouncer: Pronouncers) -> list[Word]:
+    """What each wug's candidates are measured from: its stem, or the surface form that it was given as."""
+    traits = {row: Traits(tags=wug.tags) for row, wug in enumerate(wugs) if wug.tags}
+    stems = engine.segments(read_stems(engine, [wug.stem for wug in wugs], traits))
+    return [_heard(engine, wug, pronouncer)[0] if wug.given_in else stem for wug, stem in zip(wugs, stems, strict=True)]
+
+
+def _heard(engine: Engine, wug: Wug, pronouncer: Pronouncers) -> list[Word]:
+    """The ways to say a wug that is given as a surface form, the likeliest first."""
+    return pronouncer(wug.given_in)(wug.stem) if engine.grammar.is_spelt() else engine.split([wug.stem])
+
+
+def _underived(engine: Engine, form: Asked, wug: Wug, pronouncer: Pronouncers) -> list[Candidate]:
+    if not isinstance(form, str):
+        return [Candidate(form, engine.join(form))]
+    try:
+        return [Candidate(pronouncer(wug.cell)(form)[0], form, is_spelt=True)]
+    except Unpronounceable:
+        return []
+
+
+def _candidates(
+    engine: Engine, wugs: Sequence[Wug], pronouncer: Pronouncers, every_marking: bool
+) -> dict[Wug, list[Candidate] | WugsmithError]:
     stems, surface_forms = [wug for wug in wugs if not wug.given_in], [wug for wug in wugs if wug.given_in]
     found = dict(zip(stems, derivable(engine, stems, every_marking), strict=True))
     if surface_forms:
         from wugsmith.learner.scoring.underlying import derivable_from_surface
 
-        found |= zip(surface_forms, derivable_from_surface(engine, surface_forms), strict=True)
+        heard = {}
+        for wug in surface_forms:
+            try:
+                heard[wug] = _heard(engine, wug, pronouncer)
+            except Unpronounceable as fault:
+                found[wug] = fault
+        found |= zip(heard, derivable_from_surface(engine, heard), strict=True)
     return found
 
 
-def find(candidates: Sequence[Candidate], form: Word) -> Candidate | None:
+def find(candidates: Sequence[Candidate], form: Asked) -> Candidate | None:
     """The candidate that is this form. A form typed without stress is the first that differs only in stress."""
+    if isinstance(form, str):
+        return next((candidate for candidate in candidates if candidate.identity == as_read(form)), None)
     wanted = sound(form)
     found = next((candidate for candidate in candidates if sound(candidate.form) == wanted), None)
     return found or next((candidate for candidate in candidates if is_heard_as(candidate.form, form)), None)

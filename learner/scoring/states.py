@@ -19,6 +19,7 @@ _COLUMNS = np.dtype(
         ("holding", np.intp),  # its cell, its tags, and the marks that it has been given ...
         ("opening", np.intp),  # ... and all that as this block began
         ("field", np.intp),  # the rules that compete for it in this simultaneous block
+        ("spoken", np.intp),  # once it is being spelt, which of the forms in segments it is
         ("done", bool),  # a rule of this disjunctive block has applied
         ("affixed", bool),  # in this block
         # The share of the wug's markings that have led here
@@ -30,7 +31,7 @@ _COLUMNS = np.dtype(
         ("last_step", np.intp),
     ]
 )
-_FUTURE = ("marking", "holding", "opening", "field", "done", "affixed")
+_FUTURE = ("marking", "holding", "opening", "field", "spoken", "done", "affixed")
 
 
 @dataclass

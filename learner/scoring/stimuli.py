@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wugsmith.engine.analysis.transcription import entry_stems
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.learner.common.corpus import EDGE, Word
@@ -62,7 +63,7 @@ def novel_stems(engine: Engine, cell: str | None, count: int, seed: int, avoid: 
         raise WugsmithError(f"stimuli are made from real words, and no entry was seen in {cell}")
     lexicon = Lexicon(engine, pairs, stress=True)
     real = [*avoid, *(pair.stem for pair in pairs), *(pair.form for pair in pairs)]
-    real += engine.split([entry.stem for entry in engine.grammar.entries if entry.seen is not None])
+    real += entry_stems(engine, [entry for entry in engine.grammar.entries if entry.seen is not None])
     taken = {sound(word, stress=False) for word in real}
     stems = list(dict.fromkeys(pair.stem for pair in pairs))
     neighbours = {pair for stem in stems for pair in pairwise((EDGE, *stem))}
@@ -165,7 +166,7 @@ def disagreement(one: Sequence[Candidate], other: Sequence[Candidate]) -> float:
     shares: dict[str, float] = {}
     for sign, candidates in ((1, one), (-1, other)):
         for candidate in candidates:
-            shares[sound(candidate.form)] = shares.get(sound(candidate.form), 0) + sign * candidate.share
+            shares[candidate.identity] = shares.get(candidate.identity, 0) + sign * candidate.share
     return sum(map(abs, shares.values())) / 2
 
 

@@ -1,6 +1,6 @@
 """Wugs that are heard as a surface form: the stems that could lie behind one, and what each gives in another cell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
@@ -10,26 +10,36 @@ from wugsmith.engine.analysis.case_runs import Run, batches
 from wugsmith.engine.analysis.cases import Case, budget
 from wugsmith.engine.analysis.parsing.parser import Parser
 from wugsmith.engine.analysis.parsing.stem_search import Bound
+from wugsmith.engine.analysis.transcription import past_reading, pronouncing
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Mark
+from wugsmith.engine.sounds.orthography import shown
 from wugsmith.engine.traits import Traits
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.scoring.candidates import Candidate, Wug, is_heard_as, sound
+from wugsmith.learner.scoring.candidates import Candidate, Wug, as_read, is_heard_as, sound
 from wugsmith.learner.scoring.markings import markings_in_use
 from wugsmith.learner.scoring.walk import derivable
 
 Analysis: TypeAlias = Case  # a stem with its marks and tags, in the cell that is asked for
 MOST_STEMS = 50  # behind one form; the parser gives the plainest first
+MOST_PRONUNCIATIONS = 8  # of one spelt form
 
 
-def derivable_from_surface(engine: Engine, wugs: Sequence[Wug]) -> list[list[Candidate] | WugsmithError]:
-    """The forms that each wug may have in its cell, given the one that it has in another; or its fault."""
-    parser, forms = cache(lambda cell: Parser(engine.grammar, cell)), engine.split([wug.stem for wug in wugs])
-    analyses = [_analyses(parser(wug.given_in), wug, form) for wug, form in zip(wugs, forms, strict=True)]
+def derivable_from_surface(
+    engine: Engine, heard: Mapping[Wug, Sequence[Word]]
+) -> list[list[Candidate] | WugsmithError]:
+    """The forms that each wug may have in its cell, given how it may sound in another; or its fault."""
+    engine = past_reading(engine)
+    in_segments = pronouncing(engine)
+    parser = cache(lambda cell: Parser(in_segments.grammar, cell, in_segments))
+    analyses = [
+        [analysis for form in forms[:MOST_PRONUNCIATIONS] for analysis in _analyses(parser(wug.given_in), wug, form)]
+        for wug, forms in heard.items()
+    ]
     stems = list(dict.fromkeys(_as_wug(analysis) for own in analyses for analysis in own))
     by_stem = dict(zip(stems, derivable(engine, stems, every_marking=False), strict=True))
-    return [_candidates(engine, wug, own, by_stem) for wug, own in zip(wugs, analyses, strict=True)]
+    return [_candidates(engine, wug, own, by_stem) for wug, own in zip(heard, analyses, strict=True)]
 
 
 def _as_wug(analysis: Analysis) -> Wug:
@@ -69,9 +79,10 @@ def _candidates(
     behind: dict[str, list[Analysis]] = {}
     outputs = list(_outputs(engine, sorted(analyses, key=lambda analysis: len(analysis.marks or ()))))
     for analysis, form in outputs:
-        behind.setdefault(sound(form), []).append(analysis)
+        identity = as_read("".join(map(shown, form))) if engine.grammar.is_spelt() else sound(form)
+        behind.setdefault(identity, []).append(analysis)
     candidates = []
-    for form_sound, own in behind.items():
+    for identity, own in behind.items():
         found = by_stem[_as_wug(own[0])]
         if isinstance(found, WugsmithError):
             return found
@@ -79,8 +90,11 @@ def _candidates(
         candidates += [
             replace(candidate, markings=len(own) / len(outputs), unmarked=not own[0].marks, underlying=stems)
             for candidate in found
-            if sound(candidate.form) == form_sound
+            if candidate.identity == identity
         ][:1]
+    for candidate in candidates:
+        if candidate.is_spelt:
+            candidate.text = engine.spelling.in_case_of(wug.stem, candidate.text)
     hint = "`parse` shows the stems and cells that a form may have."
     return candidates or WugsmithError(f"no stem gives {wug.stem} in the cell {wug.given_in}", hint=hint)
 

@@ -14,11 +14,13 @@ from typing import NamedTuple, assert_never
 
 import numpy as np
 
+from wugsmith.engine.analysis.transcription import final_writing
 from wugsmith.engine.batch.arrays import Ints, Mask, firsts, tabulate, where
+from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
-from wugsmith.engine.grammar import Block, Entry, Rule, Statement, confidence, in_force, run_order
+from wugsmith.engine.grammar import Block, Entry, Macron, Rule, Stage, Statement, confidence, in_force, run_order
 from wugsmith.engine.prosody.uses import refuse_prosody
 from wugsmith.learner.scoring.candidates import Candidate, Wug
 from wugsmith.learner.scoring.contests import Contest
@@ -30,9 +32,11 @@ from wugsmith.learner.subset import PLAIN_ENTRY, PLAIN_RULE, SITES, Options, con
 MOST_FORMS = 20_000  # of one stem
 BATCH = 1000  # stems
 SUPPORTED = {
-    Block: Options({"name", "scope"}, {"mode": ("in-turn", "simultaneous", "first-match", "best")}),
+    Block: Options({"name", "scope", "spelling"}, {"mode": ("in-turn", "simultaneous", "first-match", "best")}),
     Rule: Options({*PLAIN_RULE, "optional", "scope", "gives"}, {"sites": SITES, "affix": (None, "prefix", "suffix")}),
-    Entry: Options({*PLAIN_ENTRY.free, "tags", "stems", "seen"}),
+    Entry: Options({*PLAIN_ENTRY.free, "tags", "stems", "seen", "stage"}),
+    Macron: None,
+    Stage: None,
 }
 
 
@@ -68,16 +72,28 @@ class _Walk:
         self.steps: list[_Step] = []
 
     def candidates(self) -> list[list[Candidate] | WugsmithError]:
-        stems = self.engine.read([wug.stem for wug in self.wugs])
+        stems = self.engine.lexicon.read(wug.stem for wug in self.wugs)
         states = States.initial(stems, self.holdings.initial, self.markings.initial)
-        for block, written in self.engine.grammar.blocks:
+        blocks = self.engine.grammar.blocks
+        states = self._through(states, [(block, rules) for block, rules in blocks if block.spelling != "to"])
+        spoken = None
+        if writing := final_writing(self.engine.grammar):
+            spoken, states.table["spoken"] = states.words, np.arange(len(states.table))
+            states = self._through(states, blocks[writing.start :])
+            states.words = self.engine.spelling.as_letters(states.words)
+        for name in ("marking", "holding", "opening"):  # no rule is left to heed them
+            states.table[name] = 0
+        return self._gathered(States.merged([states]).best_first(), spoken)
+
+    def _through(self, states: States, blocks: Sequence[tuple[Block, list[Rule]]]) -> States:
+        for block, written in blocks:
             in_order = filter(in_force, run_order(block, written))
             if rules := [rule for rule in in_order if self.holdings.may_serve(block.scope, rule.scope)]:
                 states.table["opening"] = states.table["holding"]
                 states = self._block(states, block, rules)
-        for name in ("marking", "holding", "opening"):  # no rule is left to heed them
-            states.table[name] = 0
-        return self._gathered(States.merged([states]).best_first(), self.wugs)
+            if block.spelling == "from":
+                states.words = self.engine.spelling.as_segments(states.words)
+        return states
 
     def _block(self, states: States, block: Block, rules: list[Rule]) -> States:
         match block.mode:
@@ -122,7 +138,8 @@ class _Walk:
             words = words.failing(np.array([faults.get(row) is error for row in range(len(words))]), error)
         states = States(words, states.table)
         for rule, applied in applications:
-            self._step(states, rule, where(applied))
+            if rule.mark or not block.spelling:  # the mere spelling of a word explains nothing
+                self._step(states, rule, where(applied))
             self._give(states, rule, where(applied))
         states.table["field"] = 0
         return States.merged([states])
@@ -180,21 +197,25 @@ class _Walk:
     def _give(self, states: States, rule: Rule, rows: Ints) -> None:
         states.table["holding"][rows] = self.holdings.after(rule, states.table["holding"][rows])
 
-    def _gathered(self, states: States, wugs: Sequence[Wug]) -> list[list[Candidate] | WugsmithError]:
-        """The candidates of each wug, from finished states that come best first."""
+    def _gathered(self, states: States, spoken: Words | None) -> list[list[Candidate] | WugsmithError]:
+        """The candidates of each wug, from finished states that come best first. Those that are spelt alike are one."""
+        wugs, is_spelt = self.wugs, spoken is not None
         faults = states.words.faults()
         found: list[dict[str, Candidate]] = [{} for _ in wugs]
         errors: dict[int, WugsmithError] = {}
         best_unmarked: dict[int, float] = {}  # each wug's best confidence without marks
         rules = cache(self._rules_up_to)
-        forms, texts = self.engine.segments(states.words), self.engine.spell(states.words)
+        in_segments = states.words if spoken is None else spoken.take(states.table["spoken"])
+        forms, texts = self.engine.segments(in_segments), self.engine.spell(states.words)
         rows = states.table[["wug", "share", "confidence", "last_step", "marks"]].tolist()
         for row, (wug, share, score, last_step, marks) in enumerate(rows):
             if row in faults:
                 errors.setdefault(wug, located(faults[row], wugs[wug].stem, wug))
                 continue
             unmarked = not marks and best_unmarked.setdefault(wug, score) == score
-            candidate = Candidate(forms[row], texts[row], rules(last_step), confidence=score, unmarked=unmarked)
+            candidate = Candidate(
+                forms[row], texts[row], rules(last_step), confidence=score, unmarked=unmarked, is_spelt=is_spelt
+            )
             found[wug].setdefault(candidate.text, candidate).markings += share
         return [errors.get(wug) or list(candidates.values()) for wug, candidates in enumerate(found)]
 

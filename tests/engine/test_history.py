@@ -188,18 +188,6 @@ def test_a_history_has_only_the_rules_that_changed_the_word():
     assert table["form"][-3:] == ["viða", "viđa", "viđa"]
 
 
-@pytest.mark.parametrize(
-    "tool",
-    [
-        lambda grammar: wugsmith.wug(grammar, ["mata"]),
-        lambda grammar: wugsmith.evaluate(grammar, {"stem": ["vita"], "form": ["vida"], "rating": [5]}),
-    ],
-)
-def test_a_tool_that_cannot_follow_a_spelling_says_so(tool):
-    with pytest.raises(wugsmith.WugsmithError, match="can't follow a @from-spelling block"):
-        tool(wugsmith.read(SPANISH))
-
-
 @pytest.mark.parametrize("text", [TO + "k -> c", "macron length\na -> e", "a -> e\nstage A"])
 def test_the_export_to_foma_refuses(text):
     with pytest.raises(wugsmith.WugsmithError, match="spelling|macron|stage"):

@@ -10,7 +10,7 @@ from wugsmith.engine.analysis.lint.idle_rules import idle_rules
 from wugsmith.engine.analysis.lint.static import lint
 from wugsmith.engine.analysis.lint.surface_forms import stray_consonants, surfacing_archiphonemes
 from wugsmith.engine.analysis.lint.trials import Corpus
-from wugsmith.engine.analysis.transcription import unspelt
+from wugsmith.engine.analysis.transcription import pronouncing
 from wugsmith.engine.derivation import BATCH, Engine
 from wugsmith.engine.grammar import Grammar
 
@@ -28,7 +28,7 @@ def usage(grammar: Grammar, words: Sequence[Case] = (), most: int | None = None)
     working = {grammar.schedule[position].rule.place for position in rule_usage.at_work} - {None}
     findings = [found for found in lint(grammar, words) if found.kind not in _REFUTABLE or found.place not in working]
     runs = _runs(corpus, corpus.engine)
-    in_segments = _runs(corpus, Engine.of(unspelt(grammar))) if grammar.is_spelt() else runs
+    in_segments = _runs(corpus, pronouncing(corpus.engine)) if grammar.is_spelt() else runs
     findings += (found for run in in_segments for found in (*surfacing_archiphonemes(run), *stray_consonants(run)))
     if not words and not grammar.entries:  # a few tests are no lexicon
         return in_order(grammar, findings)
