@@ -19,6 +19,7 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.tables.files import read_text
 from wugsmith.tables.golden import golden_path
 from wugsmith.tables.reader import read_table
+from wugsmith.tables.table import Table
 
 POLL_SECONDS = 0.2
 
@@ -46,7 +47,7 @@ def command(
         raise typer.BadParameter("it goes with neither --update nor standard input", param_hint="--watch")
     if input and not update:
         raise typer.BadParameter("words are added only with --update", param_hint="--input")
-    words = read_table(input).words("stem") if input else []
+    words = read_table(input) if input else ()
     if watch:
         return _watch(grammars, every)
     raise typer.Exit(not _run(_unfolded(grammars), update, words, every))
@@ -61,7 +62,7 @@ def _unfolded(names: Iterable[str]) -> list[str]:
     return grammars
 
 
-def _run(grammars: list[str], update: bool, words: list[str], every: bool) -> bool:
+def _run(grammars: list[str], update: bool, words: Table | tuple[()], every: bool) -> bool:
     passed = True
     for grammar in grammars:
         try:
@@ -87,7 +88,7 @@ def _watch(names: list[str], every: bool) -> None:
             stamps = _stamps(files)
             if sys.stdout.isatty():
                 print("\x1b[2J\x1b[H", end="")  # clear the screen
-            _run(grammars, False, [], every)
+            _run(grammars, False, (), every)
             say("Watching for changes. Ctrl-C stops.")
             while _stamps(files) == stamps and _unfolded(names) == grammars:
                 time.sleep(POLL_SECONDS)

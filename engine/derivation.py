@@ -85,7 +85,10 @@ class Engine:
         self.inventory = Inventory(grammar)
         self.joiner = Joiner(self.inventory)
         self.alphabet = Alphabet(self.inventory, any(rule.derived for rule in grammar.rules), showing.gloss)
-        self.reader, self.writer = Reader(self.alphabet, grammar.rules, grammar.has_cycles), Writer(self.alphabet)
+        self.reader, self.writer = (
+            Reader(self.alphabet, grammar.rules, grammar.has_cycles),
+            Writer(self.alphabet, one_g=bool(grammar.stages) or grammar.has_spelling),
+        )
         self.compiler = Compiler(self.alphabet, grammar)
         self.matcher, self.syllabify = self.compiler.matcher, self.compiler.syllabify
         self.compiled = self.compiler.compiled
@@ -162,7 +165,9 @@ class Engine:
         if faults:
             faults = _located(faults, text.split("\n"))
         outputs = self._outputs(surface, readings, faults)
-        outputs.columns = {name: self._outputs(stage, readings, faults).lines for name, stage in stages.items()}
+        for name, stage in stages.items():  # a fault leaves the stages before it as they were
+            so_far = _by_word(stage.words, readings.word.take(stage.reading)) | slips
+            outputs.columns[name] = self._outputs(stage, readings, so_far).lines
         if self.showing.gloss:
             from wugsmith.engine.morphemes.glosses import gloss_columns
 

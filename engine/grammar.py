@@ -463,6 +463,10 @@ class Grammar(Displayed):
     def reads_spelling(self) -> bool:
         return any(block.spelling == "from" for block, _ in self.blocks)
 
+    @cached_property
+    def has_spelling(self) -> bool:
+        return any(block.spelling for block, _ in self.blocks)
+
     def is_spelt(self, stage: str | None = None) -> bool:
         """Whether the forms at a stage, or at the end, come out of a `@to-spelling` block."""
         passed = self.blocks if stage is None else self.blocks[: self.stages[stage]]

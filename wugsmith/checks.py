@@ -59,21 +59,25 @@ def rule_counts(grammar: GrammarLike, words: Any = ()) -> "Answers":
     return count_changes(grammar, [case for case in typed_cases(grammar, table) if case.stem])
 
 
-def run_tests(grammar: GrammarLike, *, update: bool = False, words: Sequence[str] = ()) -> "Verdict":
+def run_tests(grammar: GrammarLike, *, update: bool = False, words: Any = ()) -> "Verdict":
     """Run a grammar's `test` lines, and compare its forms with those of the golden file beside it.
 
-    That file has every lemma in every cell, and any other words put there. `update` rewrites it, adding `words`.
+    That file has every lemma in every cell, and any other words put there. `update` rewrites it, adding `words`:
+    a list, or a table with its lemmas and cells.
     """
     from wugsmith.dsl.testing.golden import verdict_on
+    from wugsmith.tables.reader import read_table
 
     loaded = load(grammar)
     source = loaded.source if isinstance(grammar, Grammar) else os.fspath(grammar)
     if update and not (os.path.isfile(loaded.source) and os.path.isfile(source)):
         hint = "Save the grammar in a file of your own; `wugsmith grammars NAME` copies a bundled one."
         raise WugsmithError("only a grammar in a file of your own can have its golden file updated", hint=hint)
-    if words and not update:
+    has_words = not isinstance(words, list | tuple) or bool(words)
+    if has_words and not update:
         raise WugsmithError("words are added to a golden file only when it is updated", hint="Add --update.")
-    return verdict_on(loaded, source, update, listed(words))
+    table = read_table([words] if isinstance(words, str) else words) if has_words else None
+    return verdict_on(loaded, source, update, table)
 
 
 def diff(old: GrammarLike, new: GrammarLike, words: Any = (), *, exhaustive: bool = False) -> "Diff":

@@ -7,15 +7,17 @@ from typing import NamedTuple
 from wugsmith.dsl.saving import write_golden
 from wugsmith.dsl.testing.lines import as_variants, engine_until, failed_tests, same_forms
 from wugsmith.dsl.testing.verdicts import CHANGE, Verdict
+from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine, Showing
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.faults import WORD
-from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.lemmas import lemmas_as_words
+from wugsmith.engine.grammar import Cells, Grammar
+from wugsmith.engine.tags import tags
 from wugsmith.engine.wording import VARIANT
 from wugsmith.tables.golden import Row, golden_path, read_golden
-from wugsmith.tables.requests import raise_first
+from wugsmith.tables.requests import raise_first, table_request, word_column
 from wugsmith.tables.results import Results
+from wugsmith.tables.table import Table
 
 ABSENT = "(absent)"
 
@@ -29,15 +31,15 @@ class _Word(NamedTuple):
     stage: str
 
 
-def verdict_on(grammar: Grammar, source: str, update: bool, words: Sequence[str]) -> Verdict:
+def verdict_on(grammar: Grammar, source: str, update: bool, words: Table | None) -> Verdict:
     """Run the `test` lines and compare with the golden file. `update` rewrites that, adding `words`."""
     failures, path = failed_tests(grammar), golden_path(grammar.source)
     old = read_golden(path) if os.path.isfile(grammar.source) else None
     if old is None and not update:
         return Verdict(source, len(grammar.tests), failures)
     engine = Engine.of(grammar)
-    raise_first(lemmas_as_words(engine.lexicon, words).values())
-    new, faults = _derive(engine, _wanted(grammar, [row._replace(stage="") for row in old or []], words))
+    added = [] if words is None else _rows_for(engine, words)
+    new, faults = _derive(engine, _wanted(grammar, [row._replace(stage="") for row in old or []], added))
     changes = Results(CHANGE, [] if old is None or faults else list(_changes(engine, old, new)))
     updated = update and not faults
     if updated:
@@ -46,16 +48,51 @@ def verdict_on(grammar: Grammar, source: str, update: bool, words: Sequence[str]
     return Verdict(source, len(grammar.tests), failures + faults, golden, len(new), changes, updated)
 
 
-def _wanted(grammar: Grammar, old: Sequence[Row], words: Sequence[str]) -> list[Row]:
+def _rows_for(engine: Engine, table: Table) -> list[Row]:
+    """A table's words and cells. The file knows a word by its lemma only if the lexicon does."""
+    grammar = engine.grammar
+    request, slips = table_request(engine, table, None, every_cell=True, new_lemmas=True)
+    cells = table.optional("cell")
+    refused = cell_faults(grammar, cells) | _undeclared(grammar, cells)
+    slips |= {row: refused[cell].placed(table.place(row, "cell")) for row, cell in enumerate(cells) if cell in refused}
+    if not slips:
+        slips = {
+            row: table.locate(fault, row, word_column(table)) for row, fault in engine.apply(*request).faults.items()
+        }
+    raise_first(slips[row] for row in sorted(slips))
+    return [
+        Row(lemma if lemma and engine.lexicon.named(lemma) else "", " ".join(stem.split()), cell or "")
+        for stem, lemma, cell in zip(request.texts, table.optional("lemma"), cells, strict=True)
+    ]
+
+
+def _undeclared(grammar: Grammar, cells: Iterable[str | None]) -> dict[str | None, WugsmithError]:
+    """A `cells` line says which cells the file has."""
+    declared = set(map(tags, grammar.cells))
+    others = [cell for cell in set(cells) if cell and tags(cell) not in declared] if grammar.every(Cells) else []
+    hints = {cell: did_you_mean(cell, grammar.cells, "Add it there.") for cell in others}
+    return {cell: WugsmithError(f"the `cells` line has no {cell}", hint=hint) for cell, hint in hints.items()}
+
+
+def _cells(grammar: Grammar, rows: Sequence[Row]) -> list[str]:
+    """The grammar's, and without a `cells` line any others that it can build for these rows."""
+    named = [row.cell for row in rows]
+    if not grammar.cells:
+        return list(dict.fromkeys([*named, *(test.cell or "" for test in grammar.tests)])) or [""]
+    refused = cell_faults(grammar, named) | _undeclared(grammar, named)
+    by_tags = {tags(cell): cell for cell in named if cell and cell not in refused}
+    return [*grammar.cells, *(cell for own, cell in by_tags.items() if own not in map(tags, grammar.cells))]
+
+
+def _wanted(grammar: Grammar, old: Sequence[Row], added: Sequence[Row]) -> list[Row]:
     """What the golden file should hold, less the forms. A grammar with nothing else starts from its test words."""
     lexicon = [Row(entry.lemma, entry.stem, place=entry.place) for entry in grammar.entries]
-    others = [*(row for row in old if not row.lemma), *(Row("", " ".join(word.split())) for word in words if word)]
+    others = [row for row in (*old, *added) if row.stem and not row.lemma]
     stems = lexicon + others or [Row("", test.word, place=test.place) for test in grammar.tests if test.word]
     if not stems and not old:
         hint = "Give the grammar a lexicon, or add a word list with --update -i FILE."
         raise WugsmithError(f"{grammar.source} has no words for a golden file", hint=hint)
-    cells = grammar.cells or [*(row.cell for row in old), *(test.cell or "" for test in grammar.tests)] or [""]
-    cells = list(dict.fromkeys(cells))
+    cells = _cells(grammar, [*old, *(row for row in added if row.cell)])
     distinct = {(row.lemma, row.stem): row for row in stems}.values()
     return [row._replace(cell=cell) for row in distinct for cell in cells]
 

@@ -31,8 +31,9 @@ _SIGNS = {FOOT_END: ")", SYLLABLE: ".", MORPHEME: "+", FOOT_START: "("}
 
 
 class Writer:
-    def __init__(self, alphabet: Alphabet) -> None:
-        self.alphabet = alphabet
+    def __init__(self, alphabet: Alphabet, one_g: bool = False) -> None:
+        """With `one_g`, the segment is written alike however it was typed, so that no stage seems to change it."""
+        self.alphabet, self._one_g = alphabet, one_g
         self._tables: dict[tuple[int, int], Ints] = {}
         self._macron = alphabet.mapping(self._with_macron)
 
@@ -83,9 +84,17 @@ class Writer:
         """Each symbol's text with each choice of flags, padded to one width, so that one look-up writes a batch."""
         key = len(self.alphabet.texts), flag_bits
         if key not in self._tables:
-            texts = [_with_signs(text, flags) for text in self.alphabet.texts for flags in range(1 << flag_bits)]
+            texts = [_with_signs(text, flags) for text in self._texts() for flags in range(1 << flag_bits)]
             self._tables = {key: np.array(texts)}
         return self._tables[key]
+
+    def _texts(self) -> list[str]:
+        alphabet = self.alphabet
+        if not self._one_g:
+            return alphabet.texts
+        symbols = zip(alphabet.segments, alphabet.texts, strict=True)
+        with_one_g = alphabet.inventory.with_one_g
+        return [with_one_g(text) if segment and not is_letter(segment) else text for segment, text in symbols]
 
     def _laid_out(self, words: Words, boundaries: bool) -> Ints:
         """The codes, with only the flags that are to be written, and with marks where the word's style has them."""

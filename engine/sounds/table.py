@@ -81,6 +81,12 @@ class SegmentTable:
         core, marks = chart.peel(key)
         return unicodedata.normalize("NFC", self.spellings[core] + marks if core in self.spellings else chart.tied(key))
 
+    def with_one_g(self, text: str) -> str:
+        """With the IPA's ɡ for the keyboard's, or the reverse if a `segment` line has that."""
+        if not self.phonetic or "g" not in (decomposed := unicodedata.normalize("NFD", text).replace("ɡ", "g")):
+            return text
+        return unicodedata.normalize("NFC", decomposed.replace("g", self.spelling("ɡ")))
+
     @cached_property
     def declared(self) -> list[str]:
         """The symbols that are one segment whatever they look like, the longest first."""

@@ -147,3 +147,32 @@ def test_the_pytest_plugin(pytester):
     result.stdout.fnmatch_lines(["*broken.rules:1:*", "dog*one*doɡ ~ dak*diɡ ~ dak"])
     pytester.runpytest_inprocess(*plugin, "--update-golden", "g.rules").assert_outcomes(passed=1)
     assert "diɡi" in golden()
+
+
+TAGGED = "block number\n  -lar @tags=PL\nblock case\n  -da @tags=LOC\nlexicon\n  house /ev/\n"
+
+
+def updated(tmp_path, text, words):
+    (tmp_path / "nouns.rules").write_text(text, "utf-8")
+    wugsmith.run_tests(tmp_path / "nouns.rules", update=True, words=words)
+    assert wugsmith.run_tests(tmp_path / "nouns.rules")
+    return (tmp_path / "nouns.golden").read_text("utf-8").splitlines()[1:]
+
+
+def test_a_table_adds_its_cells_and_knows_its_lemmas(tmp_path):
+    words = {"lemma": ["house", "horse"], "stem": ["ev", "at"], "cell": ["PL;LOC", "PL;LOC"]}
+    assert updated(tmp_path, TAGGED, words) == ["house\tev\tPL;LOC\tevlarda", "\tat\tPL;LOC\tatlarda"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ({"lemma": ["hous"], "cell": ["PL"]}, "no lemma hous"),
+        ({"stem": ["at"], "cell": ["PL;LOC"]}, "`cells` line has no PL;LOC"),
+        ({"lemma": ["house"], "stem": ["at"], "cell": ["PL"]}, "house"),
+    ],
+)
+def test_a_bad_row_adds_nothing(tmp_path, words, cause):
+    with pytest.raises(wugsmith.WugsmithError, match=cause):
+        updated(tmp_path, "cells PL LOC\n" + TAGGED, words)
+    assert not (tmp_path / "nouns.golden").exists()

@@ -170,3 +170,28 @@ words = st.lists(st.sampled_from("ptkai"), max_size=6).map(tuple)
 def test_a_pairing_keeps_both_words(old, new):
     pairs = Pairing(Inventory(wugsmith.read(""))).pairs(old, new)
     assert (tuple(pair.old for pair in pairs if pair.old), tuple(pair.new for pair in pairs if pair.new)) == (old, new)
+
+
+def test_a_late_fault_leaves_the_earlier_stages_right():
+    grammar = wugsmith.read("t -> d\nstage Old\nd -> [+click, +trill]")
+    result = wugsmith.evaluate(grammar, {"stem": ["ata"], "Old": ["ada"], "form": ["ara"]})
+    assert (result["right"], len(result.faults)) == ([1, 0], 1)
+
+
+def test_an_error_in_a_phrase_is_traced_to_its_rule():
+    grammar = wugsmith.read("raising: o -> u\nblock sandhi @phrase\n  assimilation: n -> m / _ # [-sonorant]")
+    table = {"stem": ["on pa", "on ta", "an ta ko", "an la"], "form": ["um pa", "un ta", "an ta ku", "anla"]}
+    tables = wugsmith.evaluate(grammar, table, errors=True).tables
+    assert [row[1:5] for row in tables["errors"].rows] == [["m", "n", 2, 1]]
+    assert tables["suspects"]["rule"] == ["assimilation"]
+
+
+READS_C = "block reading @from-spelling\n  c -> k\nstage Latin\nlenition: k -> g / V _ V\nstage Old\n"
+
+
+@pytest.mark.parametrize(("declaration", "written"), [("", "ɡaɡo"), ("segment g\n", "gago")])
+def test_a_history_writes_one_g(declaration, written):
+    grammar = wugsmith.read(declaration + READS_C)
+    tables = wugsmith.evaluate(grammar, {"stem": ["gaco", "ɡaco"], "Old": ["kago", "kaɡo"]}).tables
+    assert tables["wrong"]["output"] == [written] * 2 and tables["errors"]["output"] == [written[0]]
+    assert "changed" not in tables["suspects"]["did"]

@@ -14,7 +14,7 @@ from wugsmith.engine.batch.arrays import Ints, Mask
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.patterns import ANY, Class, Matrix, Member, Segment
 from wugsmith.experiments.evaluation.cascade.lineages import Site, said
-from wugsmith.experiments.evaluation.cascade.pairing import NOTHING, known_features
+from wugsmith.experiments.evaluation.cascade.pairing import NOTHING, WORD_EDGE, known_features
 from wugsmith.learner.common.natural_classes import NaturalClasses, Term
 
 REACH = 2  # segments on each side
@@ -22,7 +22,6 @@ _FOCUS, _SLOTS = REACH, 2 * REACH + 1
 _MOST_CONDITIONS = 4
 _CONDITION_COST = 3.0  # in nats: a condition must make the sites' outcomes about 20 times as likely
 _DISTANCE_COST = 0.01  # in nats for each segment from the focus, so that the nearer of two equals wins
-_EDGE = "#"
 
 
 class Context(NamedTuple):
@@ -48,8 +47,8 @@ class Contexts:
     def __init__(self, engine: Engine, segments: set[str]) -> None:
         inventory = engine.inventory
         self._printer = Printer(engine.grammar)
-        self._number = {symbol: number for number, symbol in enumerate(sorted({NOTHING, _EDGE, *segments}))}
-        sounds = sorted(segment for segment in segments if segment and known_features(inventory, segment))
+        self._number = {symbol: number for number, symbol in enumerate(sorted({NOTHING, WORD_EDGE, *segments}))}
+        sounds = sorted(segment for segment in segments - {NOTHING, WORD_EDGE} if known_features(inventory, segment))
         literals = dict.fromkeys(str(inventory.phone(segment).bare) for segment in sounds)
         self._terms: list[Term | None] = [  # of equals, the first is taken. None is the word's edge.
             None,
@@ -59,7 +58,7 @@ class Contexts:
         ]
         self._holds = np.zeros((len(self._terms), len(self._number)), bool)
         for index, term in enumerate(self._terms):
-            members = [_EDGE] if term is None else engine.members(Matrix((term,)), sounds)
+            members = [WORD_EDGE] if term is None else engine.members(Matrix((term,)), sounds)
             self._holds[index, [self._number[member] for member in members]] = True
 
     def best(self, wrong: Sequence[Site], right: Sequence[Site], passed: int) -> Context | None:
@@ -84,9 +83,9 @@ class Contexts:
         """The site and its neighbours, as the rule at each of the times is given them."""
         windows = []
         for row in site.lineage.rows:
-            left = (*[NOTHING] * REACH, _EDGE, *said(row[: site.columns.start]))[-REACH:]
+            left = (*[NOTHING] * REACH, WORD_EDGE, *said(row[: site.columns.start]))[-REACH:]
             focus = (*said(row[site.columns]), NOTHING)[0]
-            right = (*said(row[site.columns.stop :]), _EDGE, *[NOTHING] * REACH)[:REACH]
+            right = (*said(row[site.columns.stop :]), WORD_EDGE, *[NOTHING] * REACH)[:REACH]
             windows.append([self._number[symbol] for symbol in (*left, focus, *right)])
         return np.array(windows, np.int16)[np.sort(site.lineage.positions).searchsorted(times) - 1]
 
@@ -126,7 +125,7 @@ class Contexts:
             case []:
                 return self._printer.element(ANY)
             case [None]:
-                return _EDGE
+                return WORD_EDGE
             case [Member(of)]:
                 return self._printer.element(of)
             case _:

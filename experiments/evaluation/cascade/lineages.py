@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
+from heapq import merge
 from itertools import groupby
 from typing import NamedTuple
 
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.sounds.orthography import shown
-from wugsmith.experiments.evaluation.cascade.pairing import NOTHING, Pairing, edit_distance
+from wugsmith.experiments.evaluation.cascade.pairing import NOTHING, Pairing, as_phrase, edit_distance, words_of_phrase
 from wugsmith.tables.requests import Request
 
 _BEFORE_ANY_RULE = -1
@@ -70,9 +72,10 @@ class Lineages:
         record = engine.record(*request, explained=())
         self._schedule, self._pairing = engine.grammar.schedule, pairing
         self._inputs = _forms(engine, record.readings.words)
-        self._readings: dict[int, list[int]] = defaultdict(list)
+        phrasing = record.readings.phrasing
+        self._readings: dict[int, dict[int, list[int]]] = defaultdict(dict)  # by row, and by place in its phrase
         for reading, row in enumerate(record.readings.word.tolist()):
-            self._readings[row].append(reading)
+            self._readings[row].setdefault(int(phrasing.place[reading]) if phrasing else 0, []).append(reading)
         events = record.events
         found = map(_Event, events.position.tolist(), _forms(engine, events.before), _forms(engine, events.after))
         self._events: dict[int, list[_Event]] = defaultdict(list)
@@ -82,8 +85,14 @@ class Lineages:
 
     def of(self, row: int, output: Word, passed: int) -> Lineage:
         """How a row came to have one of its outputs, after so many rules."""
-        paths = [path for reading in self._readings[row] for path in self._paths(reading, passed)]
-        return self._stacked([*_nearest(paths, output), _Step(passed, output)])
+        places, words = self._readings[row].values(), words_of_phrase(output)
+        if len(words) != len(places):  # a word has been lost, or two have fused
+            words = [output] * len(places)
+        paths = [
+            _nearest([path for reading in readings for path in self._paths(reading, passed)], word)
+            for readings, word in zip(places, words, strict=True)
+        ]
+        return self._stacked([*_in_one_phrase(paths), _Step(passed, output)])
 
     def _paths(self, reading: int, passed: int) -> list[list[_Step]]:
         """One for each variant."""
@@ -116,10 +125,21 @@ class Lineages:
         return Lineage([step.position for step in steps], rows)
 
 
+def _in_one_phrase(paths: Sequence[list[_Step]]) -> Iterator[_Step]:
+    """The steps of each word of a phrase, in the order of their rules, as steps of the whole."""
+    words = [path[0].form for path in paths]
+    yield _Step(_BEFORE_ANY_RULE, as_phrase(words))
+    steps = ([(place, step) for step in path[1:]] for place, path in enumerate(paths))
+    for place, step in merge(*steps, key=lambda placed: placed[1].position):
+        words[place] = step.form
+        yield _Step(step.position, as_phrase(words))
+
+
 def _forms(engine: Engine, words: Words) -> list[Word]:
-    """Without brackets and the like, and with letters as they look."""
+    """Without brackets and the like, and with letters as the segments that they look like."""
     dividers = {engine.alphabet.texts[symbol] for symbol in engine.alphabet.dividers}
-    return [tuple(shown(one) for one in word if one not in dividers) for word in engine.segments(words)]
+    as_segment = cache(lambda symbol: engine.inventory.with_one_g(shown(symbol)))
+    return [tuple(as_segment(one) for one in word if one not in dividers) for word in engine.segments(words)]
 
 
 def _nearest(paths: list[list[_Step]], form: Word) -> list[_Step]:

@@ -1,14 +1,16 @@
 """Each row's output beside its attested form, at each stage that the table has a column for."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
+from wugsmith.engine.analysis.case_runs import words_in
 from wugsmith.engine.derivation import Engine, Faults, Showing, Word
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration
 from wugsmith.engine.wording import VARIANT
-from wugsmith.experiments.evaluation.cascade.pairing import edit_distance
+from wugsmith.experiments.evaluation.cascade.pairing import WORD_EDGE, as_phrase, edit_distance
 from wugsmith.learner.scoring.candidates import sound
 from wugsmith.tables.requests import Request, one_line_words, word_column
 from wugsmith.tables.table import Table
@@ -66,7 +68,7 @@ def checkpoints(grammar: Grammar, table: Table) -> list[Checkpoint]:
 
 
 def compare(grammar: Grammar, table: Table, request: Request, slips: Faults) -> Comparison:
-    """A row that can't be derived is wrong throughout. An attested form that can't be read is left out."""
+    """A row that can't be derived is wrong from its fault on. An attested form that can't be read is left out."""
     engine = Engine.of(grammar, Showing(stages=bool(grammar.stages)))
     derived = engine.apply(*request)
     failed = {row: table.locate(fault, row, word_column(table)) for row, fault in derived.faults.items()} | slips
@@ -74,7 +76,7 @@ def compare(grammar: Grammar, table: Table, request: Request, slips: Faults) -> 
     since: list[int | None] = [0] * len(table)
     for point in checkpoints(grammar, table):
         lines = derived.lines if point.stage is None else derived.columns[point.stage]
-        lines = ["" if row in failed else line for row, line in enumerate(lines)]
+        lines = ["" if row in slips else line for row, line in enumerate(lines)]
         is_spelt = grammar.is_spelt(point.stage)
         outputs, _ = _variants(engine, lines, is_spelt)
         attested, unread = _variants(engine, one_line_words(table, point.column), is_spelt)
@@ -91,21 +93,28 @@ def compare(grammar: Grammar, table: Table, request: Request, slips: Faults) -> 
 
 def _variants(engine: Engine, lines: Sequence[str], is_spelt: bool) -> tuple[list[list[Word]], Faults]:
     """Each line's forms, in segments or in small letters."""
-    rows = [row for row, line in enumerate(lines) for _ in line.split(VARIANT)]
-    texts = [text.removeprefix(_RECONSTRUCTED) for line in lines for text in line.split(VARIANT)]
+    forms = [(row, words_in(engine, form)) for row, line in enumerate(lines) for form in line.split(VARIANT)]
+    rows = [row for row, own in forms for _ in own]
+    texts = [text.removeprefix(_RECONSTRUCTED) for _, own in forms for text in own]
     reader = Engine.of(_LETTERS) if is_spelt else engine
     words = reader.read([text.lower() for text in texts] if is_spelt else texts)
+    segments = iter(reader.segments(words))
     variants: list[list[Word]] = [[] for _ in lines]
-    for row, word in zip(rows, reader.segments(words), strict=True):
-        if word:
-            variants[row].append(word)
+    for row, own in forms:
+        if form := as_phrase(islice(segments, len(own))):
+            variants[row].append(form)
     return variants, {rows[at]: located(fault, texts[at], rows[at]) for at, fault in words.faults().items()}
+
+
+def _sound(form: Word) -> str:
+    """A phrase may be attested without the spaces between its words."""
+    return sound(form).replace(WORD_EDGE, "")
 
 
 def _nearest(text: str, outputs: Sequence[Word], forms: Sequence[Word], since: int | None) -> Outcome:
     pairs = (
         Outcome(text, output, output, 0, since)
-        if sound(output) == sound(form)
+        if _sound(output) == _sound(form)
         else Outcome(text, output, form, edit_distance(output, form), since)
         for output in outputs
         for form in forms

@@ -1,8 +1,8 @@
 """Which segment of one form answers to which of another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from wugsmith.engine.derivation import Word
@@ -12,6 +12,7 @@ from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.learner.common.alignment import Aligner, Operation, shared_ends
 
 NOTHING = ""
+WORD_EDGE = "#"  # between the words of a phrase, it stands among the segments
 # A substitution costs these and the share of features that differ: always less than a deletion and an insertion, 2.
 _ANY_CHANGE, _VOWEL_FOR_CONSONANT = 0.4, 0.5
 _MOST_SEGMENTS = 256  # different ones in two forms, since the aligner takes bytes
@@ -22,6 +23,14 @@ class Pair(NamedTuple):
 
     old: str
     new: str
+
+
+def as_phrase(words: Iterable[Word]) -> Word:
+    return tuple(segment for word in words if word for segment in (WORD_EDGE, *word))[1:]
+
+
+def words_of_phrase(phrase: Word) -> list[Word]:
+    return [tuple(word) for is_edge, word in groupby(phrase, WORD_EDGE.__eq__) if not is_edge]
 
 
 def edit_distance(one: Word, other: Word) -> int:

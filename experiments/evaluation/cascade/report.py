@@ -52,7 +52,7 @@ def by_stage(
         own_tags, bad_tags = row_tags(grammar, table, Tagging(chosen_tags(grammar, tags), tell))
         request = request.tagged(own_tags)
         comparison = compare(grammar, table, request, slips | bad_tags)
-        runs[name] = _Run(grammar, comparison, {} if grammar.has_phrases else _groups(grammar, request, comparison))
+        runs[name] = _Run(grammar, comparison, _groups(grammar, request, comparison))
         for note in _notes(runs[name], table):
             tell(note)
     tables = {
@@ -105,8 +105,6 @@ def _notes(run: _Run, table: Table) -> Iterator[str]:
     checked = {point.stage for point in checkpoints(run.grammar, table)}
     if unchecked := [stage for stage in run.grammar.stages if stage not in checked]:
         yield f"Stages with no column of attested forms: {', '.join(unchecked)}."
-    if run.grammar.has_phrases:
-        yield "Errors are not traced to rules in a grammar with phrases."
     for column, found in run.groups.items():
         if len(found) > MOST_EXPLAINED:
             yield f"{column}: of {counted(len(found), 'error')}, the commonest {MOST_EXPLAINED} were traced."
