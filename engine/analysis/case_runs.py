@@ -82,8 +82,13 @@ class Run:
 
     @cached_property
     def faults(self) -> dict[int, WugsmithError]:
-        by_case = {int(self.case[row]): fault for row, fault in self.words.faults().items()}
-        return {case: located(fault, self.cases[case].word, case) for case, fault in by_case.items()}
+        return {int(self.case[row]): self._located(fault, row) for row, fault in self.words.faults().items()}
+
+    def _located(self, fault: WugsmithError, row: int) -> WugsmithError:
+        """A letter that can't be read in an entry is a fault of its line."""
+        case, entry = int(self.case[row]), self.readings.entry[self.reading[row]]
+        place = None if fault.place or entry == NO_ENTRY else self.engine.grammar.entries[entry].place
+        return fault.moved(place) if place else located(fault, self.cases[case].word, case)
 
     @cached_property
     def forms(self) -> list[str]:

@@ -8,6 +8,7 @@ from wugsmith.engine.analysis.case_runs import read
 from wugsmith.engine.analysis.cases import Case, budget
 from wugsmith.engine.analysis.lint.findings import Finding
 from wugsmith.engine.analysis.lint.usage import usage
+from wugsmith.engine.analysis.transcription import transcribed
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
@@ -41,10 +42,10 @@ def typed_cases(grammar: Grammar, table: "Table") -> list[Case]:
 
 
 def _faults(grammar: Grammar, cases: Sequence[Case]) -> dict[int, WugsmithError]:
-    readings = read(
-        Engine.of(grammar), [Case(case.stem, case.lemma if grammar.has_phrases else None) for case in cases]
-    )
-    faults = {int(readings.word[row]): fault for row, fault in readings.words.faults().items()}
+    engine = Engine.of(grammar)
+    readings = read(engine, [Case(case.stem, case.lemma if grammar.has_phrases else None) for case in cases])
+    unread = transcribed(engine, readings, [case.cell for case in cases]).faults()
+    faults = {int(readings.word[row]): fault for row, fault in unread.items()}
     refused = cell_faults(grammar, (case.cell for case in cases))
     first_rows: dict[tuple[str | None, Traits], int] = {}
     for row, case in enumerate(cases):

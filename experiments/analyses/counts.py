@@ -39,7 +39,8 @@ def count_changes(grammar: Grammar, given: Sequence[Case]) -> Answers:
     notes = [f"Of {counted(len({word._replace(cell=None) for word in words}), 'word')}."]
     if faults:
         word, fault = next(iter(faults.items()))
-        notes.append(f"{counted(len(faults), 'word')} could not be derived to the end, such as {word}: {fault.cause}.")
+        failed = f"{counted(len(faults), 'word')} could not be derived to the end"
+        notes.append(f"{failed}, such as {word}: {fault.cause}. {fault.hint}".strip())
     return Answers(HEADER, _rows(grammar, changed), notes)
 
 

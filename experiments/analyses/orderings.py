@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wugsmith.dsl.printer import Printer
+from wugsmith.engine.analysis.case_runs import Run
 from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, budget, entry_words, in_cells, tested_words
 from wugsmith.engine.analysis.made_up_words import made_up
 from wugsmith.engine.analysis.ordering.crucial import Ordering
 from wugsmith.engine.analysis.ordering.crucial import orderings as find_orderings
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.sounds.symbols import UnknownSymbol
 from wugsmith.experiments.analyses.answers import Answers
 from wugsmith.tables.results import Value
 
@@ -33,8 +36,16 @@ def order_cases(grammar: Grammar, given: Sequence[Case], exhaustive: bool = Fals
     cases, complete = at_most(in_cells(stems, Paradigm(grammar).cells), most)
     if not complete:
         notes.append(f"Only {len(cases):,} derivations were tried, the marked entries first; --all tries every one.")
+    notes += _unread_entries(grammar)
     pairs, printer = find_orderings(grammar, cases), Printer(grammar)
     return Orderings(HEADER, [_row(pair, printer) for pair in pairs], notes, pairs)
+
+
+def _unread_entries(grammar: Grammar) -> list[str]:
+    """A spelt stem is read only when it is derived, so a grammar loads with one that can't be."""
+    faults = Run(Engine.of(grammar), entry_words(grammar.entries)).faults if grammar.reads_spelling else {}
+    unread = [fault for fault in faults.values() if isinstance(fault, UnknownSymbol)]
+    return [f"Left out, with any like it: {fault}" for fault in unread[:1]]
 
 
 def _row(pair: Ordering, printer: Printer) -> list[Value]:

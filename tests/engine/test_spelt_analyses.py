@@ -1,5 +1,7 @@
 """`check` and `check --order` on grammars with spelling and loans."""
 
+import pytest
+
 import wugsmith
 
 READING = "block reading @from-spelling\n  c -> k\n  ch -> x\nblock sounds\n"
@@ -44,3 +46,18 @@ def test_a_loans_mark_is_idle_if_its_rule_ran_before_it_entered():
 def test_what_reaches_the_surface_is_found_behind_a_spelling():
     found = findings("segment I = i [0back]\nsyllables (C)V\n" + READING + WRITING + "lexicon\n  one /cIt/\n")
     assert "kIt" in found["archiphoneme"] and "no room for t" in found["stray-consonant"]
+
+
+@pytest.mark.parametrize(
+    "tool", [wugsmith.check, wugsmith.orderings, lambda grammar, words: wugsmith.diff(grammar, grammar, words)]
+)
+def test_an_unread_letter_is_reported_at_its_row(tool):
+    with pytest.raises(wugsmith.WugsmithError, match="no spelling rule reads the letter ж") as caught:
+        tool(wugsmith.read(READING + "k -> x"), ["ca", "caж"])
+    assert caught.value.place.line == 2 and "Add a rule" in caught.value.hint
+
+
+def test_an_unread_letter_in_an_entry_is_reported_at_its_line():
+    grammar = wugsmith.read(READING + "k -> x\nlexicon\n  good /ca/\n  bad /caж/")
+    assert [finding.place.line for finding in wugsmith.check(grammar) if finding.kind == "fault"] == [8]
+    assert ":8:" in wugsmith.orderings(grammar).notes[0]

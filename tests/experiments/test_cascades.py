@@ -195,3 +195,8 @@ def test_a_history_writes_one_g(declaration, written):
     tables = wugsmith.evaluate(grammar, {"stem": ["gaco", "ɡaco"], "Old": ["kago", "kaɡo"]}).tables
     assert tables["wrong"]["output"] == [written] * 2 and tables["errors"]["output"] == [written[0]]
     assert "changed" not in tables["suspects"]["did"]
+
+
+def test_a_misspelt_stage_in_a_heading_gets_a_suggestion():
+    result = wugsmith.evaluate(wugsmith.read(READS_C), {"stem": ["ca"], "Olde": ["ka"], "form": ["ka"]})
+    assert any("no stage Olde. Did you mean Old?" in note for note in result.notes)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.wording import counted
 from wugsmith.experiments.evaluation.accuracy import check_cells, lead_row, resampling_units
@@ -105,6 +105,10 @@ def _notes(run: _Run, table: Table) -> Iterator[str]:
     checked = {point.stage for point in checkpoints(run.grammar, table)}
     if unchecked := [stage for stage in run.grammar.stages if stage not in checked]:
         yield f"Stages with no column of attested forms: {', '.join(unchecked)}."
+    for index, heading in enumerate(table.header):
+        is_unused = heading not in run.grammar.stages and index not in used_columns(table)
+        if is_unused and (hint := did_you_mean(heading, unchecked)):
+            yield f"{table.source}: the grammar has no stage {heading}. {hint}"
     for column, found in run.groups.items():
         if len(found) > MOST_EXPLAINED:
             yield f"{column}: of {counted(len(found), 'error')}, the commonest {MOST_EXPLAINED} were traced."
