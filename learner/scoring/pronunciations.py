@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, product
 
 from wugsmith.engine.analysis.language import Language
-from wugsmith.engine.analysis.transcription import past_reading, pronouncing, read_stems, spellings
+from wugsmith.engine.analysis.transcription import past_reading, read_stems, spellings
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
+from wugsmith.engine.sounds.orthography import is_letter
 from wugsmith.learner.common.corpus import EDGE, Word
 from wugsmith.learner.scoring.attestation import real_words
 from wugsmith.learner.scoring.candidates import unstressed
@@ -25,10 +26,11 @@ class Pronouncer:
 
     def __init__(self, engine: Engine, cell: str | None) -> None:
         self.engine, self.cell = engine, cell
-        self._language = Language(pronouncing(past_reading(engine)))
+        self._language = Language(past_reading(engine))
         forms = [word.form for word in real_words(engine, cell)]
         self._bigrams = {pair for form in forms for pair in pairwise((EDGE, *unstressed(form), EDGE))}
-        segments = dict.fromkeys([*(segment for form in forms for segment in form), *self._language.attested])
+        named = [segment for segment in self._language.attested if not is_letter(segment)]
+        segments = dict.fromkeys([*(segment for form in forms for segment in form), *named])
         trigrams = dict.fromkeys(form[at : at + 3] for form in forms for at in range(len(form) - 2))
         self._values = self._sound_values([*zip(segments), *product(segments, repeat=2), *trigrams])
 

@@ -112,3 +112,9 @@ def test_typed_responses_are_tallied_whatever_their_capitals():
     table = {"participant": list("abcabc"), "stem": ["chid"] * 3 + ["ñil"] * 3, "response": responses}
     result = wugsmith.evaluate(SPELT, table, cell="PL")
     assert not result.faults and any("into 4 forms" in note for note in result.notes)
+
+
+def test_a_sound_that_only_the_spelling_names_can_be_heard():
+    plurals = wugsmith.read("cells SG PL\n-s @cell=PL\nblock writing @to-spelling\n  ʃ -> sh\n")
+    test = wugsmith.wug(plurals, "Shap", from_cell="SG", cell="PL")
+    assert (test["form"], test["underlying"]) == (["Shaps"], ["ʃap, shap"])
