@@ -4,6 +4,7 @@ A package keeps its templates in its folder `templates`. They are named after th
 `dsl.export/grammar.html` is `dsl/export/templates/grammar.html`.
 """
 
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 
 def render(template: str, /, **values: Any) -> str:
     return _environment().get_template(template).render(values)
+
+
+@cache
+def macro(template: str, name: str) -> Callable[..., str]:
+    """For a piece of HTML that is wanted many times. Another template takes what it gives as markup."""
+    found: Callable[..., str] = getattr(_environment().get_template(template).module, name)
+    return found
 
 
 def _source(template: str) -> str:

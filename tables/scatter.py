@@ -87,6 +87,7 @@ class Scatter(NamedTuple):
     y: Axis
     dots: dict[Dot, list[str]]  # points that would lie on top of each other are drawn once, under all their labels
     key: dict[str, str]  # each group's colour
+    points: Sequence[Point]
     left: int = _LEFT
     right: int = _RIGHT
     bottom: int = _BOTTOM
@@ -148,7 +149,7 @@ def scatter(
     for point in points:
         dot = Dot(round(x.place(point.x)), round(y.place(point.y)), colours[point.group])
         dots.setdefault(dot, []).append(point.label)
-    return Scatter(x, y, dots, {group or "other": colour for group, colour in colours.items()})
+    return Scatter(x, y, dots, {group or "other": colour for group, colour in colours.items()}, points)
 
 
 def _round_ticks(values: Sequence[float]) -> list[float]:

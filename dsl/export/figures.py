@@ -73,20 +73,27 @@ class _Line(NamedTuple):
     link: Link
 
 
-def figures(engine: Engine, cases: Sequence[Case]) -> list[Figure]:
-    """For each case's first form: a grid if the grammar builds feet, and tiers if its rules speak of tone.
+def has_figures(engine: Engine) -> bool:
+    return engine.grammar.has_feet or _has_tone(engine)
 
-    Letters have neither, so a spelt form is drawn as it is pronounced.
-    """
-    has_tone = any(
+
+def _has_tone(engine: Engine) -> bool:
+    return any(
         isinstance(rule.step, Associate)
         or rule.keep_tone
         or "tone" in features_of(engine.inventory, all_elements(rule))
         for rule in engine.grammar.rules
     )
-    if not cases or not (has_tone or engine.grammar.has_feet):
+
+
+def figures(engine: Engine, cases: Sequence[Case]) -> list[Figure]:
+    """For each case's first form: a grid if the grammar builds feet, and tiers if its rules speak of tone.
+
+    Letters have neither, so a spelt form is drawn as it is pronounced.
+    """
+    if not cases or not has_figures(engine):
         return []
-    run, found = Run(pronouncing(engine), cases), []
+    run, has_tone, found = Run(pronouncing(engine), cases), _has_tone(engine), []
     for case, words in _first_forms(run):
         if engine.grammar.has_feet:
             found.append(Figure(str(case), Grid([column for word in words for column in _columns(word)])))

@@ -42,6 +42,7 @@ class Line(NamedTuple):
     conditions: Sequence[str]
     comment: str
     position: int | None = None  # in the grammar's schedule, of a rule that is in force
+    rule: Rule | None = None
 
 
 class Section(NamedTuple):
@@ -101,7 +102,7 @@ def _stages(grammar: Grammar, blocks_passed: int) -> list[Section]:
 
 def _rule_line(printer: Printer, rule: Rule, position: int | None = None) -> Line:
     formula = _row_span(Layout(printer).rule(rule))
-    return Line(rule.name, formula, conditions(printer, rule), rule.comment, position)
+    return Line(rule.name, formula, conditions(printer, rule), rule.comment, position, rule)
 
 
 def _class_line(printer: Printer, declaration: ClassDeclaration) -> Line:

@@ -26,8 +26,8 @@ def engine_until(grammar: Grammar, stage: str | None) -> Engine:
     return Engine.of(grammar, Showing(until=stage))
 
 
-def _failures(engine: Engine, tests: Sequence[Test]) -> dict[int, WugsmithError]:
-    """Of the tests of one stage, by their positions."""
+def derived_forms(engine: Engine, tests: Sequence[Test]) -> tuple[list[list[str]], dict[int, WugsmithError]]:
+    """What each test of one stage gives, with feet if it expects them; and the faults, by the tests' positions."""
     grammar = engine.grammar
     stems, test_of_stem = [], []
     for number, test in enumerate(tests):
@@ -44,6 +44,12 @@ def _failures(engine: Engine, tests: Sequence[Test]) -> dict[int, WugsmithError]
     derived: list[list[str]] = [[] for _ in tests]
     for row, number in enumerate(test_of_stem):
         derived[number] += (with_feet if footed[number] else outputs).forms[row]
+    return derived, faults
+
+
+def _failures(engine: Engine, tests: Sequence[Test]) -> dict[int, WugsmithError]:
+    """Of the tests of one stage, by their positions."""
+    derived, faults = derived_forms(engine, tests)
     failures = {}
     for number, (test, got) in enumerate(zip(tests, derived, strict=True)):
         if number in faults:

@@ -35,7 +35,9 @@ def order_cases(grammar: Grammar, given: Sequence[Case], exhaustive: bool = Fals
     most = None if exhaustive else max(budget(grammar) // BUDGET_DIVISOR, FEWEST_DERIVATIONS)
     cases, complete = at_most(in_cells(stems, Paradigm(grammar).cells), most)
     if not complete:
-        notes.append(f"Only {len(cases):,} derivations were tried, the marked entries first; --all tries every one.")
+        notes.append(
+            f"Only {len(cases):,} derivations were tried, the marked entries first; `check --order --all` tries all."
+        )
     notes += _unread_entries(grammar)
     pairs, printer = find_orderings(grammar, cases), Printer(grammar)
     return Orderings(HEADER, [_row(pair, printer) for pair in pairs], notes, pairs)

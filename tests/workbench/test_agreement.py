@@ -1,6 +1,5 @@
-"""The report and hover show the derivations that `--trace` shows."""
+"""The views and hover show the derivations that `--trace` shows."""
 
-import json
 import random
 import re
 from html import unescape
@@ -11,6 +10,7 @@ import wugsmith
 from wugsmith.workbench.document import Document
 from wugsmith.workbench.hover import hover
 from wugsmith.workbench.text import Position
+from wugsmith.workbench.views import Subject, derivation
 
 CELLS = ["sg", "pl"]
 RULES = [
@@ -41,14 +41,14 @@ def random_grammar(draw, size):
     return "\n".join(lines) + "\n"
 
 
-def derivations_in(page):
-    """Each row's word and cell with its table, put together as the page's script does it."""
-    data = json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', page)[1])
-    template = re.search(r'<template id="lines">(.*?)</template>', page)[1]
-    lines = [list(map(unescape, re.findall("<bdi>(.*?)</bdi>", row))) for row in template.split("</tr>")]
-    for word, _, cell, _, layout, blanks in data["rows"]:
-        forms = iter(blanks)
-        yield word, cell, [[text or next(forms) for text in lines[line]] for line in data["layouts"][layout]]
+def derivations_in(grammar):
+    """Each word's lemma and cell, with the table of each of its entries."""
+    subject = Subject(grammar)
+    for word in subject.word_list.words:
+        rows = [re.findall("<td.*?</td>", row) for row in re.findall("<tr.*?</tr>", derivation(subject, word.key))]
+        texts = [[unescape(re.sub(" <small.*?small>|<.*?>", "", cell)) for cell in row] for row in rows]
+        table = wugsmith.Results(texts[0], texts)
+        yield word.lemma, word.cell or None, [column(table, number) for number in range(len(texts[0]) - 1)]
 
 
 def column(table, number):
@@ -78,20 +78,18 @@ def traced(grammar, lemma, cell):
     [
         (6, lambda result: True),
         (16, lambda result: result != "—"),
-        (44, lambda result: result == "— (vacuous)" or not result.startswith("—")),
+        (44, lambda result: not result.startswith("—")),
     ],
     ids=["every rule", "those that match", "those that apply"],
 )
-def test_the_reports_derivations_are_the_traces(size, shown):
+def test_the_views_derivations_are_the_traces(size, shown):
     for seed in range(120 // size + 1):
         grammar = wugsmith.read(random_grammar(random.Random(seed), size))
-        reported = {}
-        for word, cell, table in derivations_in(wugsmith.report(grammar)):
-            reported.setdefault((word, cell), []).append(table)
-        assert set(reported) == {(lemma, cell) for lemma in "wxyz" for cell in CELLS}
-        for (lemma, cell), tables in reported.items():
+        drawn = list(derivations_in(grammar))
+        assert {(lemma, cell) for lemma, cell, _ in drawn} == {(lemma, cell) for lemma in "wxyz" for cell in CELLS}
+        for lemma, cell, tables in drawn:
             expected = [with_results(table, shown) for table in traced(grammar, lemma, cell)]
-            assert sorted(tables) == sorted(expected), (seed, lemma, cell)
+            assert [with_results(table, shown) for table in tables] == expected, (seed, lemma, cell)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -109,9 +107,9 @@ def test_hover_shows_an_entrys_trace(seed):
             assert with_results(column(wugsmith.Results(["", *CELLS], rows), number)) == with_results(expected)
 
 
-def test_the_report_keeps_a_variant_that_a_later_rule_leaves_alone():
+def test_a_derivation_keeps_a_variant_that_a_later_rule_leaves_alone():
     grammar = wugsmith.read("lenition: k -> x / V _ V @optional\nlowering: u -> o / _ x\nlexicon\nduck /duka/")
-    [(_, _, table)] = derivations_in(wugsmith.report(grammar))
+    [(_, _, [table])] = derivations_in(grammar)
     assert table == [
         ["underlying", "/duka/"],
         ["lenition", "duka ~ duxa"],
@@ -120,9 +118,9 @@ def test_the_report_keeps_a_variant_that_a_later_rule_leaves_alone():
     ]
 
 
-def test_the_report_has_the_traces_cycles_syllables_and_blocks():
+def test_a_derivation_has_the_traces_cycles_syllables_and_blocks():
     grammar = wugsmith.load("palestinian-cycle")
-    tables = list(derivations_in(wugsmith.report(grammar)))
+    tables = list(derivations_in(grammar))
     assert len(tables) == 10
-    for lemma, cell, table in tables:
-        assert [table] == list(map(with_results, traced(grammar, lemma, cell)))
+    for lemma, cell, own in tables:
+        assert own == list(map(with_results, traced(grammar, lemma, cell)))

@@ -40,7 +40,11 @@ def usage(grammar: Grammar, words: Sequence[Case] = (), most: int | None = None)
     findings += certain + notes
     if unsettled := len(suspicions) - len(certain):
         cause = f"{unsettled:,} of the rules and marks were not seen at work in the words and cells that were tried"
-        hint = "A `cells` line would say which cells to try." if corpus.paradigm.guessed else "--all tries every entry."
+        hint = (
+            "A `cells` line would say which cells to try."
+            if corpus.paradigm.guessed
+            else "`check --all` tries every entry."
+        )
         findings.append(Finding(cause, None, hint, "unsettled", note=True))
     return in_order(grammar, findings)
 

@@ -78,8 +78,8 @@ def compare(grammar: Grammar, table: Table, request: Request, slips: Faults) -> 
         lines = derived.lines if point.stage is None else derived.columns[point.stage]
         lines = ["" if row in slips else line for row, line in enumerate(lines)]
         is_spelt = grammar.is_spelt(point.stage)
-        outputs, _ = _variants(engine, lines, is_spelt)
-        attested, unread = _variants(engine, one_line_words(table, point.column), is_spelt)
+        outputs, _ = read_variants(engine, lines, is_spelt)
+        attested, unread = read_variants(engine, one_line_words(table, point.column), is_spelt)
         unread = {row: table.locate(fault, row, point.column) for row, fault in unread.items()}
         unread |= table.doubts(point.column)
         comparison.faults.extend(unread.values())
@@ -91,7 +91,7 @@ def compare(grammar: Grammar, table: Table, request: Request, slips: Faults) -> 
     return comparison
 
 
-def _variants(engine: Engine, lines: Sequence[str], is_spelt: bool) -> tuple[list[list[Word]], Faults]:
+def read_variants(engine: Engine, lines: Sequence[str], is_spelt: bool) -> tuple[list[list[Word]], Faults]:
     """Each line's forms, in segments or in small letters."""
     forms = [(row, words_in(engine, form)) for row, line in enumerate(lines) for form in line.split(VARIANT)]
     rows = [row for row, own in forms for _ in own]
