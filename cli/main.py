@@ -13,6 +13,7 @@ import typer
 from wugsmith.engine.errors import WugsmithError
 
 COMMANDS = {
+    "workbench": "Write, learn and wug-test in a browser.",
     "apply": "Derive surface forms, derivation tables or paradigms.",
     "learn": "Learn a grammar from word pairs.",
     "solve": "Find underlying forms and ordered rules from surface forms.",

@@ -32,6 +32,19 @@ def write_whole(
         file.write(data)
 
 
+def write_new(path: FilePath, content: str) -> None:
+    """Write a file of any kind, unless something has its name."""
+
+    def check_free() -> None:
+        if os.path.lexists(path):
+            raise WugsmithError(f"{path} exists, so it is left alone", hint="Choose another name.")
+
+    check_free()
+    check_writable(path)
+    with replacing(path, check_free) as file:
+        file.write(content.encode())
+
+
 def write_table(
     path: FilePath, batches: "Iterable[Results]", format: "Format | None" = None, inputs: Iterable[FilePath | None] = ()
 ) -> None:

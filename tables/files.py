@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 import webencodings
 
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
+from wugsmith.tables.confinement import check_readable, held_content
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -112,6 +113,10 @@ def line_end(text: str) -> str:
 @contextmanager
 def reading(path: FilePath) -> Iterator[io.BufferedReader]:
     """A file's bytes, or standard input's for "-"."""
+    if (held := held_content(os.fspath(path))) is not None:
+        yield io.BufferedReader(io.BytesIO(held))
+        return
+    check_readable(os.fspath(path))
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             yield file  # type: ignore[misc]

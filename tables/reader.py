@@ -29,8 +29,8 @@ from wugsmith.tables.table import Table
 MOST_ROWS = 2_000_000  # of a table that is held whole; a streamed one has no limit
 MOST_COLUMNS = 16_384
 BATCH_ROWS = 20_000
-_OTHER_SHEETS = (".xls", ".ods", ".numbers")
-_TABLES = (".csv", ".tsv", ".json", *WORKBOOK_SUFFIXES, *_OTHER_SHEETS)
+OTHER_SHEETS = (".xls", ".ods", ".numbers")
+_TABLES = (".csv", ".tsv", ".json", *WORKBOOK_SUFFIXES, *OTHER_SHEETS)
 _WORD_ROLES = ("stem", "word", "lemma", "form")
 
 
@@ -102,7 +102,7 @@ def _open(source: Any, naming: Naming, encoding: str | None, lined_up: bool = Fa
         header, rows = object_rows(source)
         return Sheet(rows, header=header, lone=())
     path, sheet = split_sheet(bundled_table(source) or source)
-    if path.lower().endswith(_OTHER_SHEETS):
+    if path.lower().endswith(OTHER_SHEETS):
         raise WugsmithError(f"can't read {path}: only xlsx workbooks are read", hint="Save it as .xlsx or as CSV.")
     if path.lower().endswith(WORKBOOK_SUFFIXES):
         return Sheet(_sheet(path, sheet, naming), name_of(source), padded=True)

@@ -33,8 +33,15 @@ class Diagnostic:
 
 def diagnostics(document: Document) -> list[Diagnostic]:
     """Lint and tests wait until every line is right: without one of its lines, a grammar would fail for no reason."""
-    problems = [(error, Severity.ERROR) for error in document.errors] or _failures_and_lint(document.grammar)
+    if document.errors:
+        return mistakes(document)
+    problems = _failures_and_lint(document.grammar)
     return [_diagnostic(document, error, severity) for error, severity in problems[:MOST_DIAGNOSTICS]]
+
+
+def mistakes(document: Document) -> list[Diagnostic]:
+    """The lines that can't be read, which are quick to find."""
+    return [_diagnostic(document, error, Severity.ERROR) for error in document.errors[:MOST_DIAGNOSTICS]]
 
 
 def _failures_and_lint(grammar: Grammar) -> list[tuple[WugsmithError, Severity]]:

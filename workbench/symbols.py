@@ -14,6 +14,7 @@ class Symbol(NamedTuple):
     text: str
     xsampa: str
     name: str
+    shown: str  # with a dotted circle for a diacritic to sit on
 
 
 class Match(IntEnum):
@@ -33,7 +34,7 @@ class Rank(NamedTuple):
 
 def symbols_for(typed: str) -> list[Symbol]:
     """The symbol with this X-SAMPA code, those whose code starts so, and those with such words in their names."""
-    ranks = {symbol: rank for symbol in _symbols() if (rank := _rank(symbol, typed))}
+    ranks = {symbol: rank for symbol in every_symbol() if (rank := _rank(symbol, typed))}
     return sorted(ranks, key=lambda symbol: ranks[symbol])
 
 
@@ -57,7 +58,7 @@ def _rank(symbol: Symbol, typed: str) -> Rank | None:
 
 
 @cache
-def _symbols() -> list[Symbol]:
+def every_symbol() -> list[Symbol]:
     text = files("wugsmith.workbench").joinpath("symbols.tsv").read_text(encoding="utf-8")
-    _header, *rows = text.replace("◌", "").splitlines()
-    return [Symbol(*row.split("\t")) for row in rows]
+    _header, *rows = (row.split("\t") for row in text.splitlines())
+    return [Symbol(shown.replace("◌", ""), xsampa, name, shown) for shown, xsampa, name in rows]

@@ -1,4 +1,7 @@
 import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
 
 import pytest
 
@@ -16,3 +19,19 @@ def browser():
 def pytest_collection_modifyitems(items):
     """The browser's tests go last: Playwright keeps an event loop running, under which no other can start."""
     items.sort(key=lambda item: "browser" in getattr(item, "fixturenames", ()))
+
+
+@pytest.fixture(scope="session")
+def workbench():
+    """Run `wugsmith workbench` on a file or folder, for the length of a `with` block that is given its address."""
+
+    @contextmanager
+    def running(path):
+        command = [sys.executable, "-m", "wugsmith", "workbench", "--no-browser", str(path)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                yield server.stdout.readline().strip()
+            finally:
+                server.terminate()
+
+    return running
