@@ -45,5 +45,9 @@ def _environment() -> "Environment":
     environment.globals["asset"] = lambda name: Markup(_source(name))  # a style sheet or a script, as it is
     environment.filters["counted"] = counted
     environment.filters["thousands"] = "{:,}".format
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = {
+        "ensure_ascii": False,
+        "separators": (",", ":"),
+        "check_circular": False,
+    }
     return environment

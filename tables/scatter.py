@@ -14,6 +14,7 @@ _ROUNDING_ERROR = 1e-9
 _LETTER_WIDTH, _NAME_HEIGHT = 6, 14  # of a point's name, roughly
 _NAME_GAP = 9  # between a dot and its name
 _MOST_SHIFT = 5  # lines by which a name may move up or down from its dot
+_NEAR = 1  # line
 _LONGEST_NAME = 40  # characters
 
 
@@ -105,8 +106,11 @@ class Scatter(NamedTuple):
         x, y = self.x.place, self.y.place
         return self._replace(line=Stroke(x(low), y(line.at(low)), x(high), y(line.at(high))))
 
-    def naming(self, points: Sequence[Point]) -> "Scatter":
-        """Each point's label goes where it hides the least: of the other labels above all, and then of the dots."""
+    def naming(self, points: Sequence[Point], if_room: bool = False) -> "Scatter":
+        """Each point's label goes where it hides the least: of the other labels above all, and then of the dots.
+
+        With `if_room`, one is left out unless it can stand near its dot and hide nothing.
+        """
         dots = [Box(dot.x - 4, dot.y - 4, dot.x + 4, dot.y + 4) for dot in self.dots]
         names: list[Name] = []
 
@@ -115,14 +119,16 @@ class Scatter(NamedTuple):
             return is_outside, sum(name.box.overlaps(other.box) for other in names), sum(map(name.box.overlaps, dots))
 
         for point in points:
-            names.append(min(self._places(point), key=hidden))
+            name = min(self._places(point, _NEAR if if_room else _MOST_SHIFT), key=hidden)
+            if not (if_room and any(hidden(name))):
+                names.append(name)
         return self._replace(names=names)
 
-    def _places(self, point: Point) -> Iterator[Name]:
+    def _places(self, point: Point, most_shift: int) -> Iterator[Name]:
         """To the right of its dot and to the left, the nearest first."""
         text = point.label if len(point.label) <= _LONGEST_NAME else f"{point.label[:_LONGEST_NAME]}…"
         x, y, width = self.x.place(point.x), self.y.place(point.y), _LETTER_WIDTH * len(text)
-        for shift in sorted(range(-_MOST_SHIFT, _MOST_SHIFT + 1), key=abs):
+        for shift in sorted(range(-most_shift, most_shift + 1), key=abs):
             middle = y + shift * _NAME_HEIGHT
             top, bottom = middle - _NAME_HEIGHT / 2, middle + _NAME_HEIGHT / 2
             if top >= 0 and bottom <= self.bottom:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from wugsmith.dsl.export.boxes import FEW_RULES
 from wugsmith.dsl.export.figures import has_figures
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.prosody.uses import first_use
@@ -49,9 +50,11 @@ def _has_choices(subject: Subject) -> bool:
 
 
 def _has_wugs(subject: Subject) -> bool:
-    """A wug test can't follow prosody."""
-    has_stems = any(subject.tables) or any(test.word for test in subject.grammar.tests)
-    return (_has_choices(subject) or (_has_rules(subject) and has_stems)) and not first_use(subject.grammar)
+    """A wug test can't follow prosody, and has no point for a long cascade of sound changes."""
+    grammar = subject.grammar
+    has_stems = any(subject.tables) or any(test.word for test in grammar.tests)
+    may_inflect = 0 < len(grammar.rules) <= FEW_RULES or any(rule.affix for rule in grammar.rules)
+    return (_has_choices(subject) or (has_stems and may_inflect)) and not first_use(grammar)
 
 
 def _has_glosses(subject: Subject) -> bool:

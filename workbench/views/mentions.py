@@ -43,7 +43,7 @@ class Word(NamedTuple):
         return self.lemma or self.text
 
     def in_cell(self, cell: str) -> "Word":
-        return Word(self.text, self.lemma, cell)
+        return self if cell == self.cell else Word(self.text, self.lemma, cell)
 
     def as_case(self, engine: Engine) -> Case:
         return Case.typed(self.text, self.lemma or None, self.cell or None, engine.only_tags)

@@ -70,7 +70,10 @@ def draw(subject: Subject) -> str:
     relations = order_cases(grammar, tried)
     positions = {id(placed.rule): position for position, placed in enumerate(grammar.schedule)}
     links = [Link(positions[id(pair.earlier)], positions[id(pair.later)], pair) for pair in relations.pairs]
-    diagram = _diagram(subject, _legible(links))
+    legible = _legible(links)
+    if len(legible) < len(links):
+        legible = _legible(list(filter(_is_telling, links))) or legible
+    diagram = _diagram(subject, legible)
     drawn = {arrow.link.ordering.relation for arrow in diagram.arrows}
     notes = [f"Only the first {len(tried):,} of your words were tried."] if len(tried) < len(given) else []
     return render(
@@ -91,6 +94,11 @@ def _legible(links: Sequence[Link]) -> list[Link]:
         if _fits([*chosen, link]):
             chosen.append(link)
     return chosen
+
+
+def _is_telling(link: Link) -> bool:
+    """That a suffix comes before the phonology that it feeds is no news."""
+    return not link.ordering.earlier.affix or bool(link.ordering.later.affix)
 
 
 def _fits(links: Sequence[Link]) -> bool:

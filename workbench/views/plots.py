@@ -13,7 +13,7 @@ from wugsmith.tables.table import Table
 from wugsmith.workbench.views.subject import Subject
 from wugsmith.workbench.views.usage import records
 
-_NAMED = 6  # rules in the plot: those of the widest scope
+_MOST_NAMED = 30  # points of a plot, where there is room
 _ESCAPES = (Status.UNMARKED, Status.EXCEPTION, Status.PREEMPTED)
 _RELIABILITY = (
     "A point for each rule: its @hits, or else the words here that it changes, "
@@ -30,14 +30,15 @@ class Figure(NamedTuple):
 def draw(subject: Subject) -> str:
     figures = [_ratings(subject, table) for table in subject.experiments]
     if points := _reliabilities(subject):
-        plot = scatter(points, "scope (words)", "reliability", shares=True)
-        widest = sorted(points, key=lambda point: -point.x)[:_NAMED]
-        figures.append(Figure("Reliability", plot.naming(widest), _RELIABILITY))
+        plot = scatter(list(points.values()), "scope (words)", "reliability", shares=True)
+        named = [point._replace(label=str(subject.rule_names.at(position))) for position, point in points.items()]
+        widest = sorted(named, key=lambda point: -point.x)[:_MOST_NAMED]
+        figures.append(Figure("Reliability", plot.naming(widest, if_room=True), _RELIABILITY))
     return render("workbench.views/plots.html", figures=figures)
 
 
-def _reliabilities(subject: Subject) -> list[Point]:
-    """A word that a rule leaves as it was is no evidence for the rule, nor against it."""
+def _reliabilities(subject: Subject) -> dict[int, Point]:
+    """By position. A word that a rule leaves as it was is no evidence for the rule, nor against it."""
     schedule = subject.grammar.schedule
     uncounted = {position for position, placed in enumerate(schedule) if not placed.rule.hits}
     changed, escaped = Counter[int](), Counter[int]()
@@ -45,12 +46,12 @@ def _reliabilities(subject: Subject) -> list[Point]:
         for position in uncounted:
             changed[position] += len(record.having(position, Status.APPLIED))
             escaped[position] += len(record.having(position, *_ESCAPES))
-    points = []
+    points = {}
     for position, (block, rule, _) in enumerate(schedule):
         hits, scope = rule.hits or (changed[position], changed[position] + escaped[position])
         if scope:
             label = f"{subject.rule_names.at(position)}: {hits:,} of {scope:,}"
-            points.append(Point(scope, hits / scope, label, block.name))
+            points[position] = Point(scope, hits / scope, label, block.name)
     return points
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from wugsmith.engine.analysis.cases import Paradigm
@@ -43,7 +44,7 @@ class WordList:
     slips: dict[Word, WugsmithError] = field(default_factory=dict)
     cut: list[Row] = field(default_factory=list)  # the rows that had no room for their paradigms
 
-    @property
+    @cached_property
     def words(self) -> list[Word]:
         return [word for row in self.rows for word in row.forms]
 
@@ -58,10 +59,11 @@ class WordList:
 def word_list(engine: Engine, given: Sequence[Mention], cell: str | None, notes: list[str]) -> WordList:
     """The user's words, then those of the tests, and then the rest of the lexicon."""
     paradigm = [cell] if cell else [name for name in Paradigm(engine.grammar).cells if name] or [NO_CELL]
-    listing = _Listing(engine.grammar, WordList(paradigm, notes))
+    tests = list(tested(engine))
+    listing = _Listing(engine.grammar, [*given, *tests], WordList(paradigm, notes))
     for mention in given:
         listing.add(mention, "given", inflects=_is_stem(mention, paradigm))
-    for mention in tested(engine):
+    for mention in tests:
         listing.add(mention, "tested", inflects=bool(mention.word.cell) or not mention.word.text)
     listing.add_lexicon()
     _give_cells(listing.words)
@@ -78,15 +80,17 @@ def _is_stem(mention: Mention, paradigm: Sequence[str]) -> bool:
 class _Listing:
     """Gives each word one row, however it is named."""
 
-    def __init__(self, grammar: Grammar, words: WordList) -> None:
+    def __init__(self, grammar: Grammar, mentions: Sequence[Mention], words: WordList) -> None:
         self.words = words
         self._rows: dict[Word, Row] = {}
         self._spellings = {tags(cell): cell for cell in words.paradigm}
         self._by_lemma: dict[str, list[Entry]] = {}
-        self._by_stem: dict[str, list[Entry]] = {}
+        self._by_stem: dict[str, list[Entry]] = {}  # only for the stems that are mentioned
+        typed = {_unspaced(mention.word.text) for mention in mentions}
         for entry in grammar.entries:
             self._by_lemma.setdefault(entry.lemma, []).append(entry)
-            self._by_stem.setdefault(_unspaced(entry.stem), []).append(entry)
+            if (stem := _unspaced(entry.stem)) in typed:
+                self._by_stem.setdefault(stem, []).append(entry)
 
     def add(self, mention: Mention, origin: Origin, inflects: bool) -> None:
         row = self._row(mention.word.in_cell(NO_CELL), origin)

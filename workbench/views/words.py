@@ -56,7 +56,7 @@ def draw(subject: Subject) -> str:
     return render(
         "workbench.views/words.html",
         grid=grid,
-        is_wide=_width(grid) > _PAGE_WIDTH,
+        is_wide=len(grid.headings) > 1 and _width(grid) > _PAGE_WIDTH,
         expected=len(subject.verdicts),
         right=sum(verdict.right for verdict in subject.verdicts),
         faults=len(subject.outputs.faults),
@@ -89,10 +89,11 @@ def _grid(subject: Subject) -> Grid:
         return _by_stage(subject)
     forms = _forms(subject, [SURFACE])
     cells = list(dict.fromkeys([*words.paradigm, *(cell for row in words.rows for cell in row.asked)]))
-    lines = []
-    for row in words.rows:
-        by_cell = {word.cell: forms[word] for word in row.forms}
-        lines.append(Line(row.origin, *_name_and_stem(row), NO_CELL, list(map(by_cell.get, cells))))
+    columns = [[forms.get(row.word.in_cell(cell)) for row in words.rows] for cell in cells]
+    lines = [
+        Line(row.origin, *_name_and_stem(row), NO_CELL, own)
+        for row, own in zip(words.rows, zip(*columns, strict=True), strict=True)
+    ]
     return Grid([cell or ("no cell" if len(cells) > 1 else "output") for cell in cells], lines)
 
 
@@ -133,7 +134,7 @@ def _forms(subject: Subject, stages: Sequence[str]) -> dict[Word, Form]:
 
 def _name_and_stem(row: Row) -> tuple[str, str]:
     if row.entries:
-        lemmas = ", ".join(dict.fromkeys([entry.lemma for entry in row.entries]))
+        lemmas = row.word.lemma or ", ".join(dict.fromkeys(entry.lemma for entry in row.entries))
         return lemmas, VARIANT.join(map(_underlying, row.entries))
     return row.word.name, f"/{row.word.text}/" if row.word.lemma and row.word.text else ""
 

@@ -12,11 +12,12 @@ from wugsmith.workbench.views.subject import Subject
 
 _MOST_WUGS = 60  # stems, each in one cell
 _MOST_CANDIDATES = 6
+_TURNS = 1200  # stems times rules, where each marking is tried
 
 
 def draw(subject: Subject) -> str:
     scorer, wugs = choose_scorer(subject.grammar, subject.scorer), _wugs(subject)
-    tried, tests, faults = wugs[:_MOST_WUGS], [], []
+    tried, tests, faults = wugs[: _room(subject, scorer)], [], []
     if tried:
         table = read_table({"stem": [wug.text for wug in tried], "cell": [wug.cell for wug in tried]})
         results = wug_test(subject.grammar, table, scorer, top=_MOST_CANDIDATES, strict=False)
@@ -26,6 +27,13 @@ def draw(subject: Subject) -> str:
     return render(
         "workbench.views/wugs.html", tests=tests, faults=faults, scorer=scorer, untried=len(wugs) - len(tried)
     )
+
+
+def _room(subject: Subject, scorer: str) -> int:
+    """`nsfc` tries a stem with and without each rule, so a long grammar may give it thousands of forms."""
+    if scorer != "nsfc":
+        return _MOST_WUGS
+    return min(_TURNS // max(len(subject.grammar.rules), 1) + 1, _MOST_WUGS)
 
 
 def _wugs(subject: Subject) -> list[Word]:

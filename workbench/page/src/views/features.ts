@@ -35,13 +35,15 @@ export class SegmentChoice {
       chosen: `{${listed(chosen)}}`,
       others: listed(others),
       matrix: matrix(needed(segments, shared)),
-      shared: matrix(shared),
+      shared: matrix(shared.filter((term) => having(segments, [term]).length < segments.length)),
     });
   }
 
   private say(outcome: string, parts: Record<string, string>): void {
     for (const line of every(this.root, "[data-case]")) line.hidden = !line.matches(`[data-case~="${outcome}"]`);
-    for (const part of every(this.root, "[data-part]")) part.textContent = parts[part.dataset.part ?? ""] ?? "";
+    for (const part of every(this.root, "[data-part]")) {
+      part.replaceChildren(...unbroken(parts[part.dataset.part ?? ""] ?? ""));
+    }
   }
 }
 
@@ -53,18 +55,13 @@ function having(segments: Segment[], wanted: string[]): Segment[] {
   return segments.filter(({ terms }) => wanted.every((term) => terms.includes(term)));
 }
 
-/** A few of the terms that pick out the same segments as all: the most telling in turn, less any that prove idle. */
+/** Enough of the terms to pick out the same segments: one if it will do, or else the most familiar. */
 function needed(segments: Segment[], terms: string[]): string[] {
-  const size = (some: string[]) => having(segments, some).length;
-  let kept: string[] = [];
-  while (size(kept) > size(terms)) {
-    const sizes = terms.map((term) => size([...kept, term]));
-    const best = terms[sizes.indexOf(Math.min(...sizes))];
-    kept = terms.filter((term) => term === best || kept.includes(term));
-  }
+  const suffice = (some: string[]) => having(segments, some).length === having(segments, terms).length;
+  let kept = terms.map((term) => [term]).find(suffice) ?? terms;
   for (const term of kept.toReversed()) {
     const fewer = kept.filter((other) => other !== term);
-    if (size(fewer) === size(terms)) kept = fewer;
+    if (suffice(fewer)) kept = fewer;
   }
   return kept;
 }
@@ -75,4 +72,12 @@ function listed(segments: Segment[]): string {
 
 function matrix(terms: string[]): string {
   return `[${terms.join(", ")}]`;
+}
+
+/** A line may break at a space, but not at a minus or a hyphen. */
+function unbroken(text: string): (HTMLElement | string)[] {
+  return text.split(" ").flatMap((word, index) => {
+    const span = Object.assign(document.createElement("span"), { textContent: word });
+    return index ? [" ", span] : [span];
+  });
 }
