@@ -90,14 +90,14 @@ def _kind_by_use(path: str) -> Kind | None:
     own_folder = os.path.dirname(os.path.realpath(path))
     for folder in dict.fromkeys([own_folder, os.path.dirname(own_folder), os.getcwd()]):
         for grammar in filter(os.path.isfile, glob.glob(os.path.join(glob.escape(folder), "*.rules"))):
-            for kind, name in _named_files(grammar):
+            for kind, name in named_files(grammar):
                 named = os.path.join(folder, name)
                 if os.path.isfile(named) and os.path.samefile(named, path):
                     return kind
     return None
 
 
-def _named_files(grammar: str) -> Iterator[tuple[Kind, str]]:
+def named_files(grammar: str) -> Iterator[tuple[Kind, str]]:
     """The file of each `include` and `inventory` line, and what it is. A workbook's name loses its sheet."""
     try:
         with open(grammar, "rb") as file:
