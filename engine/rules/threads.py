@@ -72,7 +72,7 @@ class Threads:
         if not self.forked:
             return self
         start, length = self["start"], self["end"] - self["start"]
-        keys = (start << _LENGTH_BITS) - length
+        keys = (start.astype(np.int64, copy=False) << _LENGTH_BITS) - length  # a position has 32 bits in a browser
         order = keys.argsort(kind="stable")
         return Threads(self.take(order[firsts(keys.take(order))]).columns)
 
