@@ -35,7 +35,9 @@ def export_site(directory: str, folder: str | None, first: str | None, tell: Tel
         raise WugsmithError(f"{cause}: {error.filename}" if error.filename else cause) from None
     megabytes = sum(map(len, site.values())) / MEGABYTE
     tell(f"Wrote {directory} ({megabytes:.0f} MB). Put it on any web host, or try it with `python -m http.server`.")
-    tell(f"Its visitors can read these files of yours: {', '.join(teachers)}" if teachers else "It has no file of yours.")
+    tell(
+        f"Its visitors can read these files of yours: {', '.join(teachers)}" if teachers else "It has no file of yours."
+    )
 
 
 def _index(teachers: Files, first: str | None) -> bytes:
