@@ -49,6 +49,11 @@ class Answer:
             raise _no_gaps()
         return filled_table(self._problem, self.grammar, self._solution.rivals)
 
+    def attested(self) -> Results:
+        """The table's forms, a row each, under the grammar's names for their lemmas and cells."""
+        pairs = _pairs(self._problem, self.grammar)
+        return Results(["lemma", "cell", "form"], [(pair.lemma, pair.cell or "", pair.typed_form) for pair in pairs])
+
 
 def answers(request: Request, progress: Progress, tell: Tell) -> list[Answer]:
     """The best first."""
@@ -150,8 +155,8 @@ def _pairs(problem: Problem, grammar: Grammar) -> list[Pair]:
     """Each form, with the stem that the grammar gives its lemma."""
     stems = {entry.lemma: entry.stem for entry in grammar.entries}
     return [
-        Pair((), form, row.lemma, cell or None, place=row.place, typed_stem=stems[row.lemma])
+        Pair((), form, row.lemma, cell or None, place=row.place, typed_stem=stems[row.lemma], typed_form=typed)
         for row in problem.paradigms
-        for cell, form in zip(problem.cells, row.forms, strict=True)
+        for cell, form, typed in zip(problem.cells, row.forms, row.typed, strict=True)
         if form and row.lemma in stems
     ]

@@ -11,7 +11,8 @@ from typing import TypeAlias
 from wugsmith.dsl.printer import print_grammar
 from wugsmith.experiments.notes import Tell
 from wugsmith.learner.common.corpus import Progress
-from wugsmith.learners import learn, solve
+from wugsmith.learners import learn, solutions
+from wugsmith.tables.writer import table_text
 from wugsmith.workbench.web.drafts import WORDS, Draft
 from wugsmith.workbench.web.folder import Folder
 from wugsmith.workbench.web.replies import reply
@@ -28,8 +29,14 @@ class Job:
     inventory: str = ""
 
 
+@dataclass(frozen=True)
+class Found:
+    grammar: str
+    words: str  # the table, in a shape that the grammar can be checked against
+
+
 def run_job(folder: str, job: str, send: Send) -> None:
-    """Sends any progress and notes, and then a reply with the grammar's text."""
+    """Sends any progress and notes, and then a reply with what was found."""
     opened, told = Folder(os.path.realpath(folder)), 0.0
 
     def progress(share: float) -> None:
@@ -41,17 +48,17 @@ def run_job(folder: str, job: str, send: Send) -> None:
     def tell(note: str) -> None:
         send(json.dumps({"note": note}))
 
-    send(reply(opened, lambda: _grammar(opened, Job(**json.loads(job)), progress, tell)))
+    send(reply(opened, lambda: _found(opened, Job(**json.loads(job)), progress, tell)))
 
 
-def _grammar(folder: Folder, job: Job, progress: Progress, tell: Tell) -> str:
+def _found(folder: Folder, job: Job, progress: Progress, tell: Tell) -> Found:
     inventory = job.inventory or None
     with Draft(folder, words=job.words).reading():
         if job.learner:
-            found = learn(WORDS, job.learner, inventory=inventory, progress=progress, tell=tell)
-        else:
-            found = solve(WORDS, compare=job.compare or (), inventory=inventory, progress=progress, tell=tell)
-    return print_grammar(found)
+            grammar = learn(WORDS, job.learner, inventory=inventory, progress=progress, tell=tell)
+            return Found(print_grammar(grammar), job.words)
+        [best] = solutions(WORDS, compare=job.compare or (), inventory=inventory, progress=progress, tell=tell)
+        return Found(print_grammar(best.grammar), "".join(table_text([best.attested()], "csv")))
 
 
 if __name__ == "__main__":

@@ -117,7 +117,7 @@ def test_the_tutorial(bench):
     bench.shows("dɔɡz", "kætz", "bʌsz")
     bench.write("grammar", ORDERED)
     expect(bench["#view .missed"]).to_contain_text("bʌsəz")
-    bench["#view .output:text('bʌsəs')"].click()
+    bench["#view .output:has-text('bʌsəs')"].click()
     expect(bench["#view .derivation"]).to_contain_text("bʌs+s")
     bench["#view .derivation [data-line]:has-text('epenthesis')"].click()
     expect(bench["#grammar .cm-activeLine"]).to_contain_text("epenthesis")
@@ -166,7 +166,7 @@ def test_colours_hover_completion_and_the_palette(bench):
     expect(bench[".explanation"]).to_contain_text("ŋ")
     bench.write("words", "ta")
     bench.press("IPA")
-    bench.press("velar nasal")
+    bench.press("velar nasal, eng, engma")
     bench.press("IPA")
     bench.shows("təŋ")
 
@@ -333,7 +333,7 @@ def test_solving_a_pasted_problem(local):
     local.press("Solve")
     local["#solving .main"].click()
     expect(local["#view"]).to_contain_text("14 of 14 right")
-    expect(local["#grammar"]).to_contain_text("/lab/")
+    expect(local["#grammar"]).to_contain_text("@cell=pl")
 
 
 def test_a_phone_never_scrolls_sideways(local):

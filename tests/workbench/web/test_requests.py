@@ -148,8 +148,21 @@ def job(folder, **fields):
 
 def test_a_job_tells_its_progress_and_gives_a_grammar(folder):
     *news, reply = job(folder, words="stem, form\npat, pati\nkon, koni\nsil, sili\n", learner="compact")
-    assert "-i" in reply["answer"]
+    assert "-i" in reply["answer"]["grammar"]
     assert any("progress" in item for item in news)
+
+
+@pytest.mark.parametrize(
+    ("words", "forms"),
+    [
+        ("gloss,sg,pl\nbread,xlep,xleba\nyear,ɡot,ɡoda\ncat,kot,kota\ntype,tip,tipa\ndock,dok,-\n", 9),
+        ("sg,pl\nxlep,xleba\nɡot,ɡoda\nkot,kota\ntip,tipa\n", 8),
+        ("tal\nlata\nara\nmira\nsol\nuri\n", 6),
+    ],
+)
+def test_a_solved_table_is_checked_against_its_grammar(ask, folder, words, forms):
+    found = job(folder, words=words)[-1]["answer"]
+    assert f"{forms} of {forms} right" in ask("show", found, view="words")["answer"]["html"]
 
 
 def test_a_job_on_a_bad_table_names_the_place(folder):

@@ -9,11 +9,15 @@ interface Kind {
   dialog: string;
   doing: string;
   result: string;
-  keepsWords: boolean; // a solved grammar has its table as `test` lines, and no stems in the table
 }
 
-const LEARN: Kind = { dialog: "learning", doing: "Learning", result: "learned", keepsWords: true };
-const SOLVE: Kind = { dialog: "solving", doing: "Solving", result: "solved", keepsWords: false };
+interface Found {
+  grammar: string;
+  words: string;
+}
+
+const LEARN: Kind = { dialog: "learning", doing: "Learning", result: "learned" };
+const SOLVE: Kind = { dialog: "solving", doing: "Solving", result: "solved" };
 
 export function offerJobs(backend: Backend, drafts: Drafts): void {
   onClick("learn", () => runJob(LEARN, backend, drafts));
@@ -35,8 +39,8 @@ async function runJob(kind: Kind, backend: Backend, drafts: Drafts): Promise<voi
   };
   showBar(kind, stop);
   try {
-    const grammar = answerOf<string>(await backend.run({ words, ...options }, hear, stop.signal));
-    drafts.openUnsaved(kind.result, grammar, kind.keepsWords ? words : "");
+    const found = answerOf<Found>(await backend.run({ words, ...options }, hear, stop.signal));
+    drafts.openUnsaved(kind.result, found.grammar, found.words);
     tell(notes.join("\n"));
   } catch (error) {
     if (!stop.signal.aborted) throw error;
