@@ -248,9 +248,7 @@ class Engine:
             readings.cells = readings.cell_of_each(own_cells)
         if self.grammar.stages:
             readings.enters = self._entering(readings, lemmas)
-        if self.showing.gloss or (self.checked and self.lexicon.has_traits and any_has(words.codes, MORPHEME)):
-            named = [row for row, lemma in enumerate(lemmas or ()) if lemma]
-            readings = self._with_members(readings, own_cells, whole=[*named, *traits])
+        readings = self.with_members(readings, lemmas, own_cells, traits)
         if typed.line is not None:
             readings.word = typed.line.take(readings.word)
             slips = {int(typed.line[row]): slip for row, slip in slips.items()}
@@ -274,10 +272,14 @@ class Engine:
         own = entry_stages(self.grammar).take(entries_behind(self.lexicon, readings, lemmas))
         return entering(own, stage_number(self.grammar, self.showing.since), readings.word, lemmas)
 
-    def _with_members(self, readings: Readings, cells: Labels, whole: Sequence[int]) -> Readings:
+    def with_members(self, readings: Readings, lemmas: Labels, cells: Labels, with_traits: Iterable[int]) -> Readings:
         """An entry is one stem whatever boundaries it has, and so is a word with a lemma, marks or tags of its own."""
+        may_divide = self.checked and self.lexicon.bears_on_compounds and any_has(readings.words.codes, MORPHEME)
+        if not may_divide and not self.showing.gloss:
+            return readings
         from wugsmith.engine.morphemes.members import with_members
 
+        whole = [*(row for row, lemma in enumerate(lemmas or ()) if lemma), *with_traits]
         is_whole = (readings.entry != NO_ENTRY) | np.isin(readings.word, whole)
         return with_members(readings, self.lexicon, ~is_whole, cells) if len(readings.word) else readings
 

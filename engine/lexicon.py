@@ -36,6 +36,13 @@ class CellColumn(NamedTuple):
     numbers: Ints  # for each reading, an index into those
 
 
+class Members(NamedTuple):
+    """The members of compounds, in order."""
+
+    row: Ints  # the word or the reading that each is in
+    entry: Ints
+
+
 @dataclass
 class Readings:
     """A row for each way to take each input word: as one of its entries, or as none."""
@@ -52,6 +59,7 @@ class Readings:
     enters: Ints | None = None  # if the grammar has stages, the number of the one at which the row comes in
     cells: CellColumn | None = None  # if some words were typed as glosses, and so have cells of their own
     compound: Mask | None = None  # the row's marks are those of all its members, each of which heeds only its own
+    members: Members | None = None  # if any row is a compound
     stems: list[tuple[str, ...]] | None = None  # for a gloss, the gloss of each of the row's stems
 
     def take(self, rows: Ints) -> "Readings":
@@ -150,9 +158,11 @@ class Lexicon:
         by_tags: dict[tuple[str, ...], int] = {(): _UNTAGGED}
         self.tagging = np.array([*(by_tags.setdefault(entry.tags, len(by_tags)) for entry in self.entries), _UNTAGGED])
         self.taggings = list(by_tags)
-        self.has_traits = len(self.markings) > 1 or len(self.taggings) > 1
         self.has_stems = np.array([*(bool(entry.stems) for entry in self.entries), False])
         self.has_listed = np.array([*(bool(entry.listed) for entry in self.entries), False])
+        is_loan = np.array([*(bool(entry.stage) for entry in self.entries), False])
+        self.is_irregular = self.has_stems | self.has_listed | is_loan
+        self.bears_on_compounds = len(self.markings) > 1 or len(self.taggings) > 1 or bool(self.is_irregular.any())
 
     def read(self, texts: Iterable[str]) -> Words:
         return self._read("".join(text.replace("\n", " ") + "\n" for text in texts))

@@ -135,7 +135,22 @@ class Recorder:
             tried = served & licensed & self._readings_of(turn, turn.pending)
             before = Variants(turn.before, turn.reading)
             idle[Status.VACUOUS] = where(self._matching(turn.position, before, turn.opens, tried))
+        if self.readings.compound is not None and self.reasons & _UNLICENSED:
+            for status, readings in self._barred_members(turn.position, served & self.readings.compound).items():
+                idle[status] = np.union1d(idle.pop(status, _NONE), readings)
         return idle
+
+    def _barred_members(self, position: int, compounds: Mask) -> dict[Status, Ints]:
+        """The compounds that a rule would match, but for the marks of the member that holds its target."""
+        from wugsmith.engine.rules.compounds import with_mark, without_exceptions
+
+        rule, (words, reading) = self.grammar.schedule[position].rule, self._block_input
+        all_marked = with_mark(words, rule)
+        as_is, if_marked, if_free = (
+            self._matching(position, Variants(supposed, reading), self._block_opens, compounds)
+            for supposed in (words, all_marked, without_exceptions(all_marked, rule))
+        )
+        return {Status.UNMARKED: where(if_marked & ~as_is), Status.EXCEPTION: where(if_free & ~if_marked)}
 
     def _excuses(self, turn: Turn, licensed: Mask) -> dict[Status, Mask]:
         """The readings that the rule was not tried on, under each reason that is asked for."""

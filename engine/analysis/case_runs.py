@@ -38,7 +38,16 @@ def read(engine: Engine, cases: Sequence[Case]) -> Readings:
         return readings
     own = enumerate(zip(marks, tags, strict=True))
     typed = {row: Traits(*traits).resolved(engine.grammar) for row, traits in own if traits != (None, None)}
-    return engine.lexicon.readings(engine.read(stems), lemmas, cells, typed)
+    return engine.with_members(engine.lexicon.readings(engine.read(stems), lemmas, cells, typed), lemmas, cells, typed)
+
+
+def read_compounds(engine: Engine, cases: Sequence[Case], bearers: Sequence[int]) -> Readings:
+    """Each case's marks and tags are only for the members that are its bearer: an entry, or `NO_ENTRY`."""
+    from wugsmith.engine.morphemes.members import with_members
+
+    readings = read(engine, cases)
+    readings.entry = np.array(bearers, np.intp).take(readings.word)
+    return with_members(readings, engine.lexicon, np.ones(len(readings.word), bool), [case.cell for case in cases])
 
 
 def words_in(engine: Engine, text: str) -> list[str]:

@@ -12,7 +12,9 @@ from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, offsets, ow
 from wugsmith.engine.batch.codes import FLAGS, MORPHEME, ROW_EDGE, SHIFT, has, is_row_edge
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer
-from wugsmith.engine.lexicon import NO_ENTRY, CellColumn, Lexicon, Marking, Readings
+from wugsmith.engine.grammar import Entry
+from wugsmith.engine.lexicon import NO_ENTRY, CellColumn, Lexicon, Marking, Members, Readings
+from wugsmith.engine.morphemes.irregular_members import with_head_stems, with_member_faults
 from wugsmith.engine.prosody.phrases import combined
 from wugsmith.engine.tags import tags_of_stem
 
@@ -30,24 +32,50 @@ def with_members(readings: Readings, lexicon: Lexicon, divisible: Mask, cells: S
     """Take the `divisible` readings apart at each +. Homonyms among the members make a reading for each choice.
 
     A word is a compound if some member has marks or tags. For a gloss, the segments of every word are labelled.
+    A reading's own marks and tags go to the members that have its entry: if it has none, to the novel ones.
     """
     words = readings.words
+    if not divisible.any() and not words.alphabet.glosses:
+        return readings
     cuts = _boundaries(words)
     cuts = cuts[divisible.take(words.rows(cuts))]
     stems = _looked_up(_pieces(words, cuts), _counts(words, cuts), readings, lexicon, divisible)
-    has_traits = (lexicon.marking.take(stems.entry) > 0) | (lexicon.tagging.take(stems.entry) > 0)
-    is_compound = marked(len(words), stems.reading[has_traits]) & divisible
+    marking, tagging = _traits(stems.entry, stems.reading, readings, lexicon)
+    is_special = (marking > 0) | (tagging > 0) | lexicon.is_irregular.take(stems.entry)
+    is_compound = marked(len(words), stems.reading[is_special]) & divisible
     if not is_compound.any() and not words.alphabet.glosses:
         return readings
     stems, opens = _each_choice(stems, readings.word)
     source, row = stems.reading[opens], opens.cumsum() - 1
     if len(source) > len(words):
         readings, is_compound = readings.take(source), is_compound.take(source)
-    numbers = _morphemes(stems, row, is_compound.take(row), lexicon, readings.cell_of_each(cells))
-    readings = replace(readings, words=_joined(_labelled(stems.words, numbers), opens))
+    members, cell_column = Members(row, stems.entry), readings.cell_of_each(cells)
+    numbers = _morphemes(stems, row, is_compound.take(row), readings, lexicon, cell_column)
+    pieces = with_head_stems(stems.words, members, is_compound, lexicon, cell_column)
+    readings = replace(readings, words=_joined(_labelled(pieces, numbers), opens), members=members)
+    readings.words = with_member_faults(readings, members, is_compound, lexicon, cell_column)
     if words.alphabet.glosses:
         readings.stems = _glosses(stems, row, lexicon)
-    return _with_pooled_marks(readings, lexicon, stems.entry, row, is_compound)
+    return _with_pooled_marks(readings, lexicon, members, is_compound)
+
+
+def members_of(lexicon: Lexicon, words: Words) -> Members:
+    """The entries of each word's stretches between boundaries. A word that is one stretch has no members."""
+    cuts = _boundaries(words)
+    counts = _counts(words, cuts)
+    piece, entry = lexicon.of_stems(_pieces(words, cuts))
+    row = owners(counts).take(piece)
+    is_member = counts.take(row) > 1
+    return Members(row[is_member], entry[is_member])
+
+
+def _traits(entry: Ints, row: Ints, readings: Readings, lexicon: Lexicon) -> tuple[Ints, Ints]:
+    """Each member's marking and tagging, as the readings number them."""
+    is_own = entry == readings.entry.take(row)
+    return (
+        np.where(is_own, readings.marking.take(row), lexicon.marking.take(entry)),
+        np.where(is_own, readings.tagging.take(row), lexicon.tagging.take(entry)),
+    )
 
 
 def in_morphemes_of(model: Words, words: Words) -> Words:
@@ -109,18 +137,24 @@ def _each_choice(stems: _Stems, word: Ints) -> tuple[_Stems, Mask]:
     return stems, stems.place == 0
 
 
-def _morphemes(stems: _Stems, row: Ints, in_compound: Mask, lexicon: Lexicon, cells: CellColumn) -> Ints:
+def _morphemes(
+    stems: _Stems, row: Ints, in_compound: Mask, readings: Readings, lexicon: Lexicon, cells: CellColumn
+) -> Ints:
     alphabet, has_tags = stems.words.alphabet, bool(lexicon.grammar.stem_tags)
 
     def number(is_member: int, marking: int, tagging: int, cell: int, place: int) -> int:
         own_cell = cells.names[cell] or "" if has_tags else None
-        member = Member(lexicon.markings[marking], tags_of_stem(lexicon.taggings[tagging]), own_cell)
+        member = Member(readings.markings[marking], tags_of_stem(readings.taggings[tagging]), own_cell)
         if alphabet.glosses:
             return alphabet.morpheme_number(Morpheme(member if is_member else None, place))
         return alphabet.morpheme_number(Morpheme(member)) if is_member else NO_MORPHEME
 
-    traits = lexicon.marking.take(stems.entry), lexicon.tagging.take(stems.entry)
+    traits = _traits(stems.entry, row, readings, lexicon)
     return tabulate(number, in_compound, *traits, cells.numbers.take(row), stems.place)
+
+
+def stem_gloss(entry: Entry) -> str:
+    return (entry.gloss or entry.lemma).replace(" ", ".")
 
 
 def _glosses(stems: _Stems, row: Ints, lexicon: Lexicon) -> list[tuple[str, ...]]:
@@ -129,22 +163,23 @@ def _glosses(stems: _Stems, row: Ints, lexicon: Lexicon) -> list[tuple[str, ...]
     texts = Writer(stems.words.alphabet).lines(stems.words.undivided())
     for reading, number, text in zip(row.tolist(), stems.entry.tolist(), texts, strict=True):
         entry = None if number == NO_ENTRY else lexicon.entries[number]
-        glosses[reading] += ((entry.gloss or entry.lemma).replace(" ", ".") if entry else text.replace(" ", ""),)
+        glosses[reading] += (stem_gloss(entry) if entry else text.replace(" ", ""),)
     return glosses
 
 
-def _with_pooled_marks(readings: Readings, lexicon: Lexicon, entry: Ints, row: Ints, is_compound: Mask) -> Readings:
+def _with_pooled_marks(readings: Readings, lexicon: Lexicon, members: Members, is_compound: Mask) -> Readings:
     """A compound as a whole has every mark of its members, for the cascade and the trace to see."""
     markings = list(readings.markings)
 
     @cache
     def pooled(first: int, second: int) -> int:
-        union: Marking = markings[first] | lexicon.markings[second]
+        union: Marking = markings[first] | markings[second]
         if union not in markings:
             markings.append(union)
         return markings.index(union)
 
-    marking, own = readings.marking.copy(), lexicon.marking.take(entry)
+    row, marking = members.row, readings.marking.copy()
+    own, _ = _traits(members.entry, row, readings, lexicon)
     waiting = where(is_compound.take(row) & (own > 0))
     while len(waiting):
         is_next = firsts(row.take(waiting))

@@ -1,5 +1,6 @@
 """Which members of a compound a rule may touch. Each segment has its member's marks and tags."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -28,15 +29,30 @@ def _allows(member: Member, block: Block, rule: Rule) -> bool:
 
 def given(words: Words, rows: Mask, rule: Rule) -> Words:
     """What a rule gives, it gives to every member of the word."""
+    marks, tags = {(name, True) for name in rule.given_marks}, tags_of_stem(rule.given_tags)
+    return _changed(words, rows, lambda member: Member(member.marks | marks, member.tags | tags, member.cell))
+
+
+def with_mark(words: Words, rule: Rule) -> Words:
+    """As if every member had the mark that the rule asks for."""
+    marks = {(rule.mark, True)} if rule.mark else set()
+    return _changed(words, np.ones(len(words), bool), lambda member: member._replace(marks=member.marks | marks))
+
+
+def without_exceptions(words: Words, rule: Rule) -> Words:
+    """As if no member were an exception to the rule."""
+    marks = {(rule.name, False)}
+    return _changed(words, np.ones(len(words), bool), lambda member: member._replace(marks=member.marks - marks))
+
+
+def _changed(words: Words, rows: Mask, change: Callable[[Member], Member]) -> Words:
     alphabet = words.alphabet
 
-    def with_gifts(symbol: int) -> int:
+    def twin(symbol: int) -> int:
         morpheme = alphabet.morphemes[alphabet.morpheme_of[symbol]]
         if not morpheme or not morpheme.member:
             return symbol << SHIFT
-        marks, tags, cell = morpheme.member
-        member = Member(marks | {(name, True) for name in rule.given_marks}, tags | tags_of_stem(rule.given_tags), cell)
-        return alphabet.in_morpheme(symbol, alphabet.morpheme_number(morpheme._replace(member=member)))
+        return alphabet.in_morpheme(symbol, alphabet.morpheme_number(morpheme._replace(member=change(morpheme.member))))
 
     at = words.gaps(where(rows))
-    return words.rewritten(at, tabulate(with_gifts, words.codes.take(at) >> SHIFT))
+    return words.rewritten(at, tabulate(twin, words.codes.take(at) >> SHIFT))

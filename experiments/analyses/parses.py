@@ -1,17 +1,19 @@
 """The table of the entries, or the possible stems, behind surface forms."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from wugsmith.engine.analysis.case_runs import words_in
 from wugsmith.engine.analysis.cases import budget
+from wugsmith.engine.analysis.parsing.compound_parser import CompoundParser, speaks_of_boundaries
 from wugsmith.engine.analysis.parsing.obstacles import obstacle_to_guessing
-from wugsmith.engine.analysis.parsing.parser import as_forms
+from wugsmith.engine.analysis.parsing.parser import Parse, Parser, as_forms
 from wugsmith.engine.analysis.parsing.phrase_parser import Analysis, PhraseParser
 from wugsmith.engine.analysis.parsing.slot_parser import builds_cells, parser_for
 from wugsmith.engine.analysis.parsing.stem_search import Bound
-from wugsmith.engine.derivation import Engine
+from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Grammar
+from wugsmith.engine.grammar import Entry, Grammar
 from wugsmith.engine.traits import Traits
 from wugsmith.engine.typed_words import typed_word
 from wugsmith.experiments.analyses.answers import Answers
@@ -23,9 +25,6 @@ _FEW_ENTRIES = "The lexicon is large, so only the entries most like each form we
 _FEW_CELLS = (
     "The slots allow too many cells, so only the least that each @tags= asks for were tried. "
     "Give --cell, or add a `cells` line."
-)
-_NO_COMPOUNDS = (
-    "`parse` doesn't take compounds apart: a guessed stem is one member, without the marks of any entry in it."
 )
 
 
@@ -49,12 +48,16 @@ def parse_forms(
     guess = False if obstacle else guess
     if not complete:
         notes.append(_FEW_CELLS if builds_cells(grammar) and not cell else _FEW_ENTRIES)
+    known_by_text = {text: parser.dotted_as(text, entries) for text, entries in zip(distinct, known, strict=True)}
+    unlisted = {text: phrases[text][0] for text in distinct if exhaustive or not known_by_text[text]}
+    compounds = _compounds(parser, unlisted, exhaustive, notes)
     parses: dict[str, list[Analysis]] = {}
     guessed = False
-    for text, word, entries in zip(distinct, words, known, strict=True):
-        found = parser.dotted_as(text, entries)
-        if guess or (guess is None and not found):
-            stems = parser.dotted_as(text, parser.stems(word, bound, most, found))
+    for text, word in zip(distinct, words, strict=True):
+        entries = known_by_text[text]
+        found = entries + compounds.get(text, [])
+        if guess or (guess is None and not entries):
+            stems = parser.dotted_as(text, parser.stems(word, bound, most, entries))
             if top and len(stems) > top:
                 notes.append(f"{text} has {len(stems) - top:,} more possible stems; --top 0 lists them all.")
             found = found + stems[:top]
@@ -71,22 +74,35 @@ def parse_forms(
             f"Stems were sought with at most {bound.marks} marks and {bound.sites} sites for a rule, "
             f"keeping {bound.beam:,} guesses at each rule."
         )
-    if any("+" in text and not any(one.entry for own in parses[text] for one in own) for text in texts):
-        notes.append(_NO_COMPOUNDS)
     return _table(grammar, texts, parses, notes)
 
 
+def _compounds(parser: Parser, forms: dict[str, Word], exhaustive: bool, notes: list[str]) -> dict[str, list[Parse]]:
+    """They are sought if the grammar or the form has a +, or if all is asked for."""
+    if not exhaustive and not speaks_of_boundaries(parser.grammar):
+        forms = {text: form for text, form in forms.items() if "+" in text}
+    if not forms or not parser.grammar.entries:
+        return {}
+    search, found = CompoundParser(parser), {}
+    for text, form in forms.items():
+        compounds = search.compounds(form, exhaustive)
+        found[text] = parser.dotted_as(text, compounds.found)
+        if not compounds.complete and (compounds.found or "+" in text):
+            notes.append(f"{text} could be too many compounds, so only some were tried; --all tries more.")
+    return found
+
+
 def _table(grammar: Grammar, texts: list[str], parses: dict[str, list[Analysis]], notes: list[str]) -> Answers:
-    """Where cells are built from tags, each analysis has its gloss."""
+    """Where cells are built from tags or there are compounds, each analysis has its gloss."""
     rows: list[list[Value]] = []
     for text in texts:
         if not parses[text]:
             rows.append([text, None, None, None, None])
         rows += ([text, *_columns(analysis)] for analysis in parses[text])
     header = ["form", "lemma", "stem", "marks", "cell"]
-    if not builds_cells(grammar):
-        return Answers(header, rows, notes)
     analyses = [analysis for text in texts for analysis in parses[text] or [()]]
+    if not builds_cells(grammar) and not any(parse.members for analysis in analyses for parse in analysis):
+        return Answers(header, rows, notes)
     glossed = glosses(grammar, list(dict.fromkeys(parse for analysis in analyses for parse in analysis)))
     column = (" ".join(glossed[parse] for parse in analysis) or None for analysis in analyses)
     return Answers([*header, "gloss"], [[*row, gloss] for row, gloss in zip(rows, column, strict=True)], notes)
@@ -94,14 +110,21 @@ def _table(grammar: Grammar, texts: list[str], parses: dict[str, list[Analysis]]
 
 def _columns(analysis: Analysis) -> list[Value]:
     """Its lemmas, stems, marks and cell. In a phrase, a word that has no lemma or no marks holds its place."""
-    lemmas = [parse.entry.lemma if parse.entry else "" for parse in analysis]
-    brackets = [str(Traits(parse.marks or None, parse.tags or None)) for parse in analysis]
+    lemmas = [parse.entry.lemma if parse.entry else "+".join(one.lemma for one in parse.members) for parse in analysis]
+    brackets = list(map(_brackets, analysis))
     return [
         " ".join(lemma or "?" for lemma in lemmas) if any(lemmas) else None,
         " ".join(parse.stem for parse in analysis),
         " ".join(own or "[]" for own in brackets) if any(brackets) else None,
         analysis[0].cell,
     ]
+
+
+def _brackets(parse: Parse) -> str:
+    """A compound has a pair for each member, if any needs one."""
+    bearers: Sequence[Entry | Parse] = parse.members or [parse]
+    pairs = [str(Traits(one.marks or None, one.tags or None)) for one in bearers]
+    return "+".join(pair or "[]" for pair in pairs) if any(pairs) else ""
 
 
 def _read_forms(engine: Engine, forms: Any) -> list[str]:

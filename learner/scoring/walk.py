@@ -23,6 +23,7 @@ from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Block, Entry, Macron, Rule, Stage, Statement, confidence, in_force, run_order
 from wugsmith.engine.prosody.uses import refuse_prosody
 from wugsmith.learner.scoring.candidates import Candidate, Wug
+from wugsmith.learner.scoring.compounds import compound_candidates, compounds_among
 from wugsmith.learner.scoring.contests import Contest
 from wugsmith.learner.scoring.holdings import Holdings
 from wugsmith.learner.scoring.markings import IMPOSSIBLE, EveryMarking, Markings, MarkingsInUse
@@ -61,8 +62,11 @@ def derivable(engine: Engine, wugs: Sequence[Wug], every_marking: bool) -> list[
     refuse_prosody(engine.grammar, "a wug test")
     confine(engine.grammar.every(Statement), SUPPORTED, "a wug test", "`apply` derives a stem under given marks.")
     markings: Markings = EveryMarking(engine.grammar) if every_marking else MarkingsInUse(engine.grammar)
-    batches = (wugs[start : start + BATCH] for start in range(0, len(wugs), BATCH))
-    return [found for batch in batches for found in _Walk(engine, batch, markings).candidates()]
+    compounds = set(compounds_among(engine, wugs))
+    simple = [wug for wug in wugs if wug not in compounds]
+    batches = (simple[start : start + BATCH] for start in range(0, len(simple), BATCH))
+    walked = (found for batch in batches for found in _Walk(engine, batch, markings).candidates())
+    return [compound_candidates(engine, wug) if wug in compounds else next(walked) for wug in wugs]
 
 
 class _Walk:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from wugsmith.engine.analysis.case_runs import RecordedRun, as_entries
 from wugsmith.engine.analysis.cases import Case, written
 from wugsmith.engine.analysis.gifts import Gifts, as_gift, gifts_of
 from wugsmith.engine.analysis.lint.findings import Finding, idle_mark, place_of
+from wugsmith.engine.analysis.lint.member_marks import MarkedEntry, idle_in_compounds, without
 from wugsmith.engine.analysis.lint.trials import Corpus, Suspicion, settle
 from wugsmith.engine.batch.arrays import Ints, where
 from wugsmith.engine.grammar import Entry, Mark, Placed
@@ -18,20 +18,15 @@ from wugsmith.engine.lexicon import listed_forms, listed_stem
 _LEMMAS_NAMED = 5  # in a message
 
 
-class _MarkedEntry(NamedTuple):
-    entry: int
-    mark: Mark
-
-
 def idle_marks(corpus: Corpus) -> tuple[list[Suspicion], list[Finding]]:
     """The marks that change no derivation; and notes on those that change one, and yet not its output."""
     cells = _cells_by_mark(corpus)
-    rerouted: set[_MarkedEntry] = set()  # the mark changes which rules apply, whatever becomes of the output
+    rerouted: set[MarkedEntry] = set()  # the mark changes which rules apply, whatever becomes of the output
 
-    def change_output(drawn: dict[_MarkedEntry, list[Case]]) -> Iterable[_MarkedEntry]:
+    def change_output(drawn: dict[MarkedEntry, list[Case]]) -> Iterable[MarkedEntry]:
         asked = [question for question, cases in drawn.items() for _ in cases]
         with_mark = list(chain(*drawn.values()))
-        without_mark = [_without(case, question.mark) for question, case in zip(asked, with_mark, strict=True)]
+        without_mark = [without(case, question.mark) for question, case in zip(asked, with_mark, strict=True)]
         run = RecordedRun(corpus.engine, with_mark + without_mark)
         rerouted.update(asked[row] for row in _took_other_rules(run, len(asked)).tolist())
         differing = where(run.digests[: len(asked)] != run.digests[len(asked) :]).tolist()
@@ -43,7 +38,8 @@ def idle_marks(corpus: Corpus) -> tuple[list[Suspicion], list[Finding]]:
 
     suspicions, gifts = [], gifts_of(corpus.grammar.rules)
     redundant: dict[Mark, list[Entry]] = {}
-    for question, exhausted in settle(_cases_by_entry(corpus, cells), change_output, corpus.most).items():
+    unsettled = settle(_cases_by_entry(corpus, cells), change_output, corpus.most)
+    for question, exhausted in idle_in_compounds(corpus, unsettled, cells).items():
         entry, mark = corpus.grammar.entries[question.entry], question.mark
         if question not in rerouted:
             why = _why_idle(entry, mark, cells[mark], gifts)
@@ -78,12 +74,12 @@ def _classified(run: RecordedRun) -> set[tuple[int, Mark]]:
     return {(case, Mark(name)) for case, rule in gifts if rule.only_classifies for name in rule.given_marks}
 
 
-def _cases_by_entry(corpus: Corpus, cells: dict[Mark, list[str | None]]) -> dict[_MarkedEntry, Iterator[Case]]:
+def _cases_by_entry(corpus: Corpus, cells: dict[Mark, list[str | None]]) -> dict[MarkedEntry, Iterator[Case]]:
     given: dict[str | None, list[str | None]] = {}  # the cells that tests and words ask of each lemma
     for case in as_entries(corpus.engine, corpus.given):
         given.setdefault(case.lemma, []).append(case.cell)
     return {
-        _MarkedEntry(number, mark): _unlisted(entry, [*given.get(entry.lemma, ()), *cells[mark]])
+        MarkedEntry(number, mark): _unlisted(entry, [*given.get(entry.lemma, ()), *cells[mark]])
         for number, entry in enumerate(corpus.grammar.entries)
         for mark in entry.marks
         if mark in cells
@@ -96,10 +92,6 @@ def _unlisted(entry: Entry, cells: list[str | None]) -> Iterator[Case]:
         if not listed_forms(entry, cell):
             stem = listed_stem(entry, cell)
             yield Case(entry.stem if stem is None else stem, entry.lemma, cell, entry.marks, entry.tags)
-
-
-def _without(case: Case, mark: Mark) -> Case:
-    return case._replace(marks=tuple(other for other in case.marks or () if other != mark))
 
 
 def _took_other_rules(run: RecordedRun, half: int) -> Ints:

@@ -29,6 +29,14 @@ class Parse(NamedTuple):
     marks: tuple[Mark, ...]
     cell: str | None
     tags: tuple[str, ...] = ()
+    members: tuple[Entry, ...] = ()  # of a compound, which has no entry itself
+
+    @property
+    def case(self) -> Case:
+        """What derives it."""
+        if self.entry or self.members:
+            return Case(self.stem, self.entry.lemma if self.entry else None, self.cell)
+        return Case(self.stem, None, self.cell, self.marks, self.tags)
 
 
 class _Source(NamedTuple):
@@ -77,11 +85,7 @@ class Parser:
         (typed,) = dots(self.engine.read([text]))
         if not typed or not parses:
             return parses
-        cases = [
-            Case(stem, entry.lemma, cell) if entry else Case(stem, None, cell, marks, tags)
-            for entry, stem, marks, cell, tags in parses
-        ]
-        run = Run(self.engine, cases)
+        run = Run(self.engine, [parse.case for parse in parses])
         derived = dots(self.engine.read(self.engine.spell(run.words)))
         rows = (row for _, row in matching(run, self.engine.split([text])) if derived[row] in (0, typed))
         return [parses[case] for case in sorted({int(run.case[row]) for row in rows})]

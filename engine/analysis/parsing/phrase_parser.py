@@ -80,7 +80,7 @@ class PhraseParser:
     def _typed(self, analysis: Analysis) -> str:
         """Each word with its marks, which set it apart from its homophones; but those would hide a listed form."""
         words = []
-        for entry, stem, marks, _, tags in analysis:
+        for entry, stem, marks, _, tags, _ in analysis:
             words.append(stem if entry and (entry.listed or entry.stems) else f"{stem}{Traits(marks, tags)}")
         is_spaced = self.engine.inventory.name != "letters" and any(" " in parse.stem for parse in analysis)
         return (" # " if is_spaced else " ").join(words)

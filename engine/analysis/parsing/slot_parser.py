@@ -26,7 +26,7 @@ class SlotParser(Parser):
     """Where the search of the slots gives up, it tries the least cell that each `@tags=` asks for."""
 
     @cached_property
-    def _slots(self) -> SlotSearch:
+    def slots(self) -> SlotSearch:
         return SlotSearch(self.engine)
 
     def entries(self, forms: Sequence[Word], most: int | None = None) -> tuple[list[list[Parse]], bool]:
@@ -34,7 +34,7 @@ class SlotParser(Parser):
         candidates = {(number, listed.cell) for number, entry in enumerate(entries) for listed in entry.listed}
         try:
             for form in forms:
-                candidates |= self._slots.entries("".join(form))
+                candidates |= self.slots.entries("".join(form))
         except TooManyCells:
             found, _ = super().entries(forms, most)
             return found, False
@@ -42,13 +42,13 @@ class SlotParser(Parser):
         confirmed = self._confirmed(cases, forms)
         cells = {cell for own in confirmed for _, cell in own}
         refused = cell_faults(self.grammar, cells)
-        ranks = {cell: self._slots.rank(tags(cell or "")) for cell in cells}
+        ranks = {cell: self.slots.rank(tags(cell or "")) for cell in cells}
         in_order = (sorted(own, key=lambda one: (one.entry, ranks[one.cell], one.cell or "")) for own in confirmed)
         return [[self._parse(*one) for one in own if one.cell not in refused] for own in in_order], True
 
     def _stem_search(self, form: Word) -> StemSearch:
         try:
-            cells = self._slots.cells("".join(form))
+            cells = self.slots.cells("".join(form))
         except TooManyCells:
             return super()._stem_search(form)
         refused = cell_faults(self.grammar, cells)

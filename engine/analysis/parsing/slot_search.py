@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, groupby, product
+from itertools import chain, groupby, pairwise, product
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.analysis.parsing.morph_index import MorphIndex
@@ -50,7 +50,7 @@ class SlotSearch:
         self._stems = MorphIndex(((stem.segments, stem) for stem in stems), changes)
         self._nothing = MorphIndex([((), None)], changes)
         self._has_prefixes = any(one.is_prefix for one in exponents)
-        self._of_stems = stem_only_tags(grammar)
+        self._entries, self._of_stems = grammar.entries, stem_only_tags(grammar)
         in_order = [one.tags for one in exponents if one.segments] + list(map(split_tags, grammar.conditions))
         self._order = list(dict.fromkeys(chain(*in_order, *(one.tags for one in exponents))))
         self._named = {tags(cell): cell for cell in reversed(grammar.cells)}
@@ -66,6 +66,36 @@ class SlotSearch:
             for filling in self._fillings(0, text[:start], after)
             for own in _asked(Scope(tags=stem.conditions), self._of_stems)
         }
+
+    def compounds(self, form: str, most_members: int) -> Iterator[tuple[tuple[int, ...], set[str | None]]]:
+        """Two or more entries' numbers, with their cells. The fewest members come first. Each leaves some letter."""
+        text = skeleton(form)
+
+        @cache
+        def members(start: int) -> dict[int, list[int]]:
+            """The entries that may begin there, by where they end."""
+            found: dict[int, set[int]] = {}
+            for stem, after in self._stems.opening(text[start:]):
+                found.setdefault(len(text) - len(after), set()).add(stem.entry)
+            return {end: sorted(own) for end, own in sorted(found.items(), reverse=True) if end > start}
+
+        @cache
+        def cuts(before: str, start: int, count: int) -> list[tuple[int, ...]]:
+            """Where so many members may begin and end, and leave only affixes."""
+            if not count:
+                return [(start,)] if self._fillings(0, before, text[start:]) else []
+            return [(start, *later) for end in members(start) for later in cuts(before, end, count - 1)]
+
+        for count, start in product(range(2, most_members + 1), self._starts(text)):
+            for edges in cuts(text[:start], start, count):
+                fillings = self._fillings(0, text[:start], text[edges[-1] :])
+                for choice in product(*(members(first)[end] for first, end in pairwise(edges))):
+                    yield choice, {self._cell(one.union(own)) for one in fillings for own in self._of_head(choice[-1])}
+
+    def _of_head(self, entry: int) -> list[tuple[str, ...]]:
+        """What each of an entry's stems asks of a cell."""
+        scopes = [Scope(), *(Scope(tags=listed.tags) for listed in self._entries[entry].stems)]
+        return [own for scope in scopes for own in _asked(scope, self._of_stems)]
 
     def cells(self, form: str) -> list[str | None]:
         """Those whose affixes would leave the form a stem, the ones with the fewest tags first."""

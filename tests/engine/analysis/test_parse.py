@@ -63,12 +63,12 @@ def test_a_forgotten_entry_is_found_again_and_every_answer_derives_the_form(name
     grammar = wugsmith.load(name)
     entry = next(entry for entry in grammar.entries[::-1] if all(mark.plus for mark in entry.marks))
     rest = Grammar(tuple(one for one in grammar.statements if one is not entry and not isinstance(one, TestLine)))
-    cell = grammar.cells[-1] if grammar.cells else grammar.tests[-1].cell
+    cell = grammar.cells[-1] if grammar.cells else None
     form = wugsmith.apply(grammar, lemma=entry.lemma, cell=cell)[0]
     rows = [row for row in wugsmith.parse(rest, form, cell=cell, guess=True, top=None) if not row["lemma"]]
     engine = Engine.of(rest)
     assert engine.split([entry.stem])[0] in engine.split([row["stem"] for row in rows])
-    outputs = wugsmith.apply(rest, [row["stem"] + (row["marks"] or "[]") for row in rows], cell=cell)
+    outputs = [wugsmith.apply(rest, row["stem"] + (row["marks"] or "[]"), cell=row["cell"]) for row in rows]
     assert set(engine.split(outputs)) == set(engine.split([form]))
 
 

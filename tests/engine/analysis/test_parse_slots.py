@@ -78,8 +78,3 @@ def test_spelling_and_loans(cells):
     assert found.notes == ["No stems were guessed, since a @from-spelling block can't be undone."]
     with pytest.raises(wugsmith.WugsmithError, match="can't undo a @from-spelling block"):
         wugsmith.parse(grammar, "caschic", guess=True)
-
-
-def test_a_compound_is_not_taken_apart_and_a_note_says_so():
-    grammar = wugsmith.read("rendaku: k -> ɡ / + _\nlexicon\n chain /kusari/ [-rendaku]")
-    assert "doesn't take compounds apart" in wugsmith.parse(grammar, "asa+kusari").notes[-1]
