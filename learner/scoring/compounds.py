@@ -32,6 +32,9 @@ def compounds_among(engine: Engine, wugs: Sequence[Wug]) -> list[Wug]:
 
 def compound_candidates(engine: Engine, wug: Wug) -> list[Candidate] | WugsmithError:
     """The engine derives it once for each marking, the least marked first."""
+    if engine.grammar.is_spelt():
+        cause = "a wug test can't spell a compound that has a listed member"
+        return located(WugsmithError(cause, hint="`apply` derives it."), wug.stem, 0)
     has_novel_member = NO_ENTRY in members_of(engine.lexicon, engine.lexicon.read([wug.stem])).entry
     markings = sorted(markings_in_use(engine.grammar), key=len) if has_novel_member else [frozenset()]
     cases = [Case(wug.stem, None, wug.cell, tuple(Mark(*mark) for mark in sorted(own)), wug.tags) for own in markings]
