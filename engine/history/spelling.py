@@ -9,6 +9,7 @@ from wugsmith.engine.batch import styles
 from wugsmith.engine.batch.alphabet import Alphabet, Table
 from wugsmith.engine.batch.arrays import Ints, firsts, marked, tabulate, where
 from wugsmith.engine.batch.codes import FLAGS, ROW_EDGE, SHIFT
+from wugsmith.engine.batch.pieces import in_morphemes_of
 from wugsmith.engine.batch.reading import Reader, one_a_line
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer
@@ -89,11 +90,7 @@ class Spelling:
         first = read.edges.take(list(faults)) + 1
         read = read.rewritten(first, np.array([self.alphabet.fault(fault) for fault in faults.values()], np.intp))
         read.style = read.style | words.style
-        if self.alphabet.has_morphemes:
-            from wugsmith.engine.morphemes.members import in_morphemes_of
-
-            return in_morphemes_of(words, read)
-        return read
+        return in_morphemes_of(words, read) if self.alphabet.has_morphemes else read
 
     def as_letters(self, words: Words) -> Words:
         """With the segments that no rule has spelt as they are, less stress and dots, and in the word's case."""

@@ -43,7 +43,7 @@ def with_member_faults(
 
 
 def _is_head(members: Members, is_compound: Mask) -> Mask:
-    is_last = np.append(members.row[1:] != members.row[:-1], True)
+    is_last: Mask = np.append(members.row[1:] != members.row[:-1], True)
     return is_last & is_compound.take(members.row)
 
 

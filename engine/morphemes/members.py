@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wugsmith.engine.batch.alphabet import NO_MORPHEME, Member, Morpheme
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, offsets, owners, ranks, tabulate, where
-from wugsmith.engine.batch.codes import FLAGS, MORPHEME, ROW_EDGE, SHIFT, has, is_row_edge
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, owners, ranks, tabulate, where
+from wugsmith.engine.batch.pieces import cut, inner_boundaries, joined, labelled, piece_counts
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer
 from wugsmith.engine.grammar import Entry
@@ -37,9 +37,9 @@ def with_members(readings: Readings, lexicon: Lexicon, divisible: Mask, cells: S
     words = readings.words
     if not divisible.any() and not words.alphabet.glosses:
         return readings
-    cuts = _boundaries(words)
+    cuts = inner_boundaries(words)
     cuts = cuts[divisible.take(words.rows(cuts))]
-    stems = _looked_up(_pieces(words, cuts), _counts(words, cuts), readings, lexicon, divisible)
+    stems = _looked_up(cut(words, cuts), piece_counts(words, cuts), readings, lexicon, divisible)
     marking, tagging = _traits(stems.entry, stems.reading, readings, lexicon)
     is_special = (marking > 0) | (tagging > 0) | lexicon.is_irregular.take(stems.entry)
     is_compound = marked(len(words), stems.reading[is_special]) & divisible
@@ -52,7 +52,7 @@ def with_members(readings: Readings, lexicon: Lexicon, divisible: Mask, cells: S
     members, cell_column = Members(row, stems.entry), readings.cell_of_each(cells)
     numbers = _morphemes(stems, row, is_compound.take(row), readings, lexicon, cell_column)
     pieces = with_head_stems(stems.words, members, is_compound, lexicon, cell_column)
-    readings = replace(readings, words=_joined(_labelled(pieces, numbers), opens), members=members)
+    readings = replace(readings, words=joined(labelled(pieces, numbers), opens), members=members)
     readings.words = with_member_faults(readings, members, is_compound, lexicon, cell_column)
     if words.alphabet.glosses:
         readings.stems = _glosses(stems, row, lexicon)
@@ -61,9 +61,9 @@ def with_members(readings: Readings, lexicon: Lexicon, divisible: Mask, cells: S
 
 def members_of(lexicon: Lexicon, words: Words) -> Members:
     """The entries of each word's stretches between boundaries. A word that is one stretch has no members."""
-    cuts = _boundaries(words)
-    counts = _counts(words, cuts)
-    piece, entry = lexicon.of_stems(_pieces(words, cuts))
+    cuts = inner_boundaries(words)
+    counts = piece_counts(words, cuts)
+    piece, entry = lexicon.of_stems(cut(words, cuts))
     row = owners(counts).take(piece)
     is_member = counts.take(row) > 1
     return Members(row[is_member], entry[is_member])
@@ -76,47 +76,6 @@ def _traits(entry: Ints, row: Ints, readings: Readings, lexicon: Lexicon) -> tup
         np.where(is_own, readings.marking.take(row), lexicon.marking.take(entry)),
         np.where(is_own, readings.tagging.take(row), lexicon.tagging.take(entry)),
     )
-
-
-def in_morphemes_of(model: Words, words: Words) -> Words:
-    """The same words in other symbols, with the morphemes of the model's stretches between boundaries."""
-    old_cuts, cuts = _boundaries(model), _boundaries(words)
-    old = _pieces(model, old_cuts)
-    numbers = np.maximum.reduceat(model.alphabet.morpheme_numbers(old.codes), old.edges[:-1])
-    old_counts, counts = _counts(model, old_cuts), _counts(words, cuts)
-    row, rank = owners(counts), ranks(counts)
-    piece = offsets(old_counts).take(row) + np.minimum(rank, old_counts.take(row) - 1)
-    return _joined(_labelled(_pieces(words, cuts), numbers.take(piece)), rank == 0)
-
-
-def _boundaries(words: Words) -> Ints:
-    """Those inside a word."""
-    at = where(has(words.codes, MORPHEME))
-    return at[~is_row_edge(words.codes.take(at)) & ~is_row_edge(words.codes.take(at - 1))]
-
-
-def _counts(words: Words, cuts: Ints) -> Ints:
-    return np.bincount(words.rows(cuts), minlength=len(words)) + 1
-
-
-def _pieces(words: Words, cuts: Ints) -> Words:
-    return Words(words.alphabet, np.insert(words.codes, cuts, ROW_EDGE), words.style.repeat(_counts(words, cuts)))
-
-
-def _joined(pieces: Words, opens: Mask) -> Words:
-    is_inner_edge = marked(len(pieces.codes), pieces.edges[:-1][~opens])
-    return Words(pieces.alphabet, pieces.codes[~is_inner_edge], pieces.style[opens])
-
-
-def _labelled(pieces: Words, numbers: Ints) -> Words:
-    """With each piece in the morpheme that has its number."""
-    alphabet, count = pieces.alphabet, len(pieces.alphabet.texts)
-    keys = (numbers * count).astype(np.int32).repeat(pieces.sizes) + (pieces.codes[1:] >> SHIFT)
-    twins = tabulate(lambda key: alphabet.in_morpheme(key % count, key // count), keys)
-    codes = (pieces.codes & FLAGS).astype(alphabet.dtype)
-    codes[0] = ROW_EDGE
-    codes[1:] |= twins.astype(alphabet.dtype)
-    return pieces.in_place(codes)
 
 
 def _looked_up(pieces: Words, counts: Ints, readings: Readings, lexicon: Lexicon, divisible: Mask) -> _Stems:
