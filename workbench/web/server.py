@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import socket
-import sys
 import zlib
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +20,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.tables.files import reason_for
+from wugsmith.workbench.web.aside import Aside, is_slow, module_command
 from wugsmith.workbench.web.requests import Desk
 from wugsmith.workbench.web.shell import ASSETS, page_html
 
@@ -82,12 +82,14 @@ def _is_welcome(headers: Headers, path: str, hosts: set[str], token: str) -> boo
 
 def _routes(desk: Desk, first: str | None, token: str) -> Starlette:
     thread = ThreadPoolExecutor(1)  # the engine's caches are for one request at a time
+    aside, aside_thread = Aside(desk.folder.root), ThreadPoolExecutor(1)
 
     async def page(request: Request) -> Response:
         return HTMLResponse(await asyncio.wrap_future(thread.submit(page_html, desk.folder.root, first, False)))
 
     async def ask(request: Request) -> Response:
-        answer = thread.submit(desk.answer, (await request.body()).decode())
+        text = (await request.body()).decode()
+        answer = aside_thread.submit(aside.answer, text) if is_slow(text) else thread.submit(desk.answer, text)
         return Response(await asyncio.wrap_future(answer), media_type="application/json")
 
     async def job(request: Request) -> Response:
@@ -104,8 +106,7 @@ def _routes(desk: Desk, first: str | None, token: str) -> Starlette:
 
 async def _job_output(folder: str, job: bytes) -> AsyncIterator[bytes]:
     """When the page hangs up, this is cancelled, and the process is killed."""
-    command = (sys.executable, "-P", "-m", f"{__package__}.jobs", folder)  # -P: import nothing from the user's folder
-    process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE)
+    process = await asyncio.create_subprocess_exec(*module_command("jobs", folder), stdin=PIPE, stdout=PIPE)
     assert process.stdin and process.stdout
     try:
         process.stdin.write(job)

@@ -152,6 +152,13 @@ def test_results_stay_while_there_is_a_mistake(bench):
     expect(bench["#grammar .cm-lintRange-error"]).to_have_count(0)
 
 
+def test_lint_follows_a_pause(bench):
+    bench.new("ə -> e\nə -> i", "tə")
+    expect(bench["#problems"]).to_have_text("1 warning")
+    bench.write("grammar", "ə -> e")
+    expect(bench["#problems"]).to_be_hidden()
+
+
 def test_colours_hover_completion_and_the_palette(bench):
     bench.new("raising: a -> ")
     expect(bench["#grammar .token-rule"]).to_have_text("raising")

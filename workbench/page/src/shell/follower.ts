@@ -23,6 +23,8 @@ export class Follower {
   private round: Promise<void> | null = null;
   private isBehind = false;
   private pause = 0;
+  /** A lint can take seconds, so one is asked for at a time, of the text as it then stands. */
+  private linting = Promise.resolve();
   private mistakes: Problem[] = [];
   /** What the results in the pane are of. */
   private shown: Sent | null = null;
@@ -150,11 +152,15 @@ export class Follower {
     const { state } = this.editor;
     this.views.pointAt(this.editor.hasFocus ? state.doc.lineAt(state.selection.main.head).number : null);
     await this.showChanges();
-    if (this.round) return;
-    const sent = this.drafts.sent();
+    this.linting = this.linting.then(() => this.lint()).catch(() => {});
+  }
+
+  private async lint(): Promise<void> {
+    if (this.round || this.mistakes.length) return;
+    const [sent, text] = [this.drafts.sent(), this.editor.state.doc];
     await this.once("lint", sent, async () => {
       const problems = await this.ask("lint", {}, sent);
-      if (this.editor.state.doc !== state.doc) return false;
+      if (this.editor.state.doc !== text) return false;
       showProblems(this.editor, problems);
       return true;
     });
