@@ -5,6 +5,7 @@ import { fetchPack, type PackedFile, succeeded } from "./packs";
 export const FOLDER = "/grammars";
 
 const HOME = new URL("../python/", import.meta.url);
+const STANDARD_LIBRARY = "/lib/python3.14";
 const PACKS = ["libraries.pack", "wugsmith.pack"];
 
 interface FileSystem {
@@ -26,7 +27,7 @@ async function load(): Promise<PyodideAPI> {
     indexURL: HOME.href,
     packageBaseUrl: HOME.href, // or it would look on another host
     createPyodideModule: runtime.default,
-    env: { PYTHONDONTWRITEBYTECODE: "1" },
+    env: { PYTHONPATH: STANDARD_LIBRARY, PYTHONDONTWRITEBYTECODE: "1" },
     fsInit: async (system) => install(system as unknown as FileSystem, packs.flat()),
   });
 }
