@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TypeAlias, TypeVar, assert_never, cast
+from typing import NamedTuple, TypeAlias, TypeVar, assert_never, cast
 
 from wugsmith.dsl.checks import Checker
 from wugsmith.dsl.drafts import ClassDraft, Draft, EntryDraft, HeavyDraft, RuleDraft, Run, SegmentDraft, SyllablesDraft
@@ -34,9 +34,19 @@ from wugsmith.engine.grammar import (
 )
 from wugsmith.engine.patterns import ANY
 from wugsmith.engine.rules.syllables import onset_and_nucleus
+from wugsmith.engine.sounds.inventory import Inventory
 
 D = TypeVar("D", bound=Draft)
 _Sounds: TypeAlias = InventoryDeclaration | SegmentDraft | Phonemes  # read together, in the order of their lines
+
+
+class Context(NamedTuple):
+    """All that the resolver and the checker know of a grammar, but for its words."""
+
+    inventory: Inventory
+    classes: tuple[str, ...]
+    has_phrases: bool
+    provided: Provided
 
 
 class Declarations:
@@ -46,6 +56,7 @@ class Declarations:
         self.lines = lines
         self.statements: dict[Line[Draft], Statement] = {}
         self.errors: list[WugsmithError] = []
+        self.doubts = 0  # how often the resolver has asked about the grammar's words
         sounds = [line for line in lines.all if isinstance(line.draft, _Sounds)]
         self._declare(cast(list[Line[_Sounds]], sounds), self._sounds)
         self._domains = [line.draft for line in lines.every(Block) if line.draft.domain != "word"]
@@ -76,8 +87,13 @@ class Declarations:
         """Resolve and check from now on by what has been declared so far."""
         names = [line.draft.name for line in self.lines.every(ClassDraft)]
         self.engine = self._engine(names)
-        self.resolver = Resolver(self.engine, names, lambda run: run in self._own_words)
+        self.resolver = Resolver(self.engine, names, self._is_attested)
         self.checker = Checker(self.engine.inventory, self._provided)
+        self.context = Context(self.engine.inventory, tuple(names), self.engine.grammar.has_phrases, self._provided)
+
+    def _is_attested(self, run: str) -> bool:
+        self.doubts += 1
+        return run in self._own_words
 
     def _engine(self, classes: list[str]) -> Engine:
         """Declarations that the engine refuses are dropped. A class that is not yet declared is any segment."""

@@ -30,7 +30,7 @@ class Printer:
     """Keep one of these to print many rules of one grammar."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.inventory = Inventory(grammar)
+        self.inventory = Inventory.of(grammar)
         self._patterns = PatternPrinter(self.inventory)
         self.joiner = self._patterns.joiner
         self.pattern, self.element = self._patterns.pattern, self._patterns.element

@@ -1,16 +1,17 @@
 """A `.rules` file to a grammar, in passes: lines.py, declarations.py, the other statements here, and references.py."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import assert_never
 
 from wugsmith.dsl.declarations import Declarations
-from wugsmith.dsl.drafts import ClassDraft, Draft, EntryDraft, HeavyDraft, RuleDraft, Run, SegmentDraft, SyllablesDraft
+from wugsmith.dsl.drafts import ClassDraft, Draft, EntryDraft, HeavyDraft, RuleDraft, SegmentDraft, SyllablesDraft
 from wugsmith.dsl.lines import Line, Lines
 from wugsmith.dsl.locating import locate
 from wugsmith.dsl.mistakes import MOST_ERRORS, on_line
 from wugsmith.dsl.references import broken_references
+from wugsmith.dsl.rule_reader import RuleReader
 from wugsmith.engine import grammar as model
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Statement
@@ -39,16 +40,15 @@ def read_leniently(
     lines = Lines(text, source, encoding)
     declarations = Declarations(lines)
     errors = lines.errors + declarations.errors
-    rules = [line.draft for line in lines.every(RuleDraft)]
-    declarations.resolver.vocabulary.prefetch(_runs(rules))
-    grammar = _with_tests_resolved(Grammar(_statements(lines.top_level, declarations, errors), source))
-    marks = {name for rule in rules for name in (rule.name, rule.settings.get("mark"))}
+    statements = _statements(lines.top_level, declarations, RuleReader(declarations), errors)
+    grammar = _with_tests_resolved(Grammar(statements, source))
+    marks = {name for line in lines.every(RuleDraft) for name in (line.draft.name, line.draft.settings.get("mark"))}
     errors += islice(broken_references(grammar, declarations.engine, marks), MOST_ERRORS)
     return grammar, errors
 
 
 def _statements(
-    lines: Sequence[Line[Draft]], declarations: Declarations, errors: list[WugsmithError]
+    lines: Sequence[Line[Draft]], declarations: Declarations, rules: RuleReader, errors: list[WugsmithError]
 ) -> tuple[Statement, ...]:
     """The statements of one file. A line with a mistake adds to `errors` instead."""
     statements: list[Statement] = []
@@ -59,9 +59,7 @@ def _statements(
                 statements.append(_entry(draft, line))
             case RuleDraft():
                 try:
-                    rule = line.placed(declarations.resolver.rule(draft, block))
-                    declarations.checker.rule(rule, block)
-                    statements.append(rule)
+                    statements.append(rules.read(draft, line, block))
                 except WugsmithError as error:
                     errors.append(on_line(error, line.place))
             case model.Block():
@@ -71,7 +69,7 @@ def _statements(
                 block = model.Block()
                 statements.append(line.placed(draft))
             case model.Include():
-                included = _statements(line.included, declarations, errors)
+                included = _statements(line.included, declarations, rules, errors)
                 statements.append(line.placed(replace(draft, statements=included)))
             case (
                 model.InventoryDeclaration()
@@ -112,10 +110,3 @@ def _entry(draft: EntryDraft, line: Line[Draft]) -> model.Entry:
     return model.Entry(
         draft.lemma, draft.stem, marks, listed, stems=stems, comment=comment, place=line.place, gap=line.gap, **settings
     )
-
-
-def _runs(rules: list[RuleDraft]) -> Iterator[str]:
-    for rule in rules:
-        contexts = chain.from_iterable(rule.environments + rule.exceptions)
-        for pattern in (rule.rewrite.target, rule.rewrite.change, *contexts):
-            yield from (raw.text for raw in pattern if isinstance(raw, Run))

@@ -1,6 +1,6 @@
 """A grammar's blocks, run in order over a batch of readings. This is the only place that runs them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
@@ -13,6 +13,7 @@ from wugsmith.engine.grammar import Block, Grammar, Placed, Rule
 from wugsmith.engine.lexicon import Readings
 from wugsmith.engine.rules import simultaneous
 from wugsmith.engine.rules.application import Application, Outcome
+from wugsmith.engine.rules.sieve import Sieve
 from wugsmith.engine.variants import Batch, both, either
 from wugsmith.engine.variants import Rows as Rows
 
@@ -77,8 +78,9 @@ def run_blocks(
     cells: Sequence[str | None] | None,
     watch: Watcher | None = None,
     history: History = WHOLE,
+    sieve: Sieve | None = None,
 ) -> Batch:
-    """The batch after the last block. `watch` is shown every rule's turn, idle or not."""
+    """The batch after the last block. `watch` is shown every rule's turn, idle or not, unless a `sieve` drops it."""
     grammar, schedule = licence.grammar, licence.schedule()
     if history.until is not None:
         schedule = [one for one in schedule if one.group < grammar.stages[history.until]]
@@ -94,7 +96,7 @@ def run_blocks(
         if block.spelling == "to" and shown is batch:  # a spelling is a way to show the words, and doesn't change them
             shown = batch.fork()
         is_aside = block.spelling == "to" and not stages.is_in_last(group)
-        cascade = _Cascade(shown, group, licence, compiled, None if is_aside else watch)
+        cascade = _Cascade(shown, group, licence, compiled, None if is_aside else watch, sieve)
         if block.domain == "cyclic":
             cascade.run_cycles(block, rules, keeps_brackets=group != last_cyclic)
         else:
@@ -152,10 +154,17 @@ class _Call(NamedTuple):
 
 class _Cascade:
     def __init__(
-        self, batch: Batch, group: int, licence: Licence, compiled: Callable[[Rule], Application], watch: Watcher | None
+        self,
+        batch: Batch,
+        group: int,
+        licence: Licence,
+        compiled: Callable[[Rule], Application],
+        watch: Watcher | None,
+        sieve: Sieve | None,
     ) -> None:
         """For one block, which is given by its number."""
         self.batch, self.group, self.licence, self.compiled, self.watch = batch, group, licence, compiled, watch
+        self.sieve = sieve
 
     def run(self, block: Block, rules: dict[int, Rule], cycle: int = 0) -> None:
         """`rules` are by position."""
@@ -190,6 +199,9 @@ class _Cascade:
             batch.words = after_last_cycle(batch.words)
         batch.cycles = None
 
+    def _hopeful(self, positions: Iterable[int]) -> Iterable[int]:
+        return self.sieve.hopeful(positions, lambda: self.batch.words) if self.sieve else positions
+
     def _opens(self, block: Block) -> Mask | None:
         return self.batch.phrases() if block.domain == "phrase" and len(self.batch.words) else None
 
@@ -201,8 +213,8 @@ class _Cascade:
 
     def _one_by_one(self, block: Block, rules: dict[int, Rule], cycle: int) -> None:
         batch = self.batch
-        for position, rule in rules.items():
-            opens = self._opens(block)
+        for position in self._hopeful(rules):
+            rule, opens = rules[position], self._opens(block)
             if not (call := self._call(position, rule)):
                 continue
             outcome = applied(call.application, batch.words, opens, call.rows, block.mode == "best", batch.reading)
@@ -216,7 +228,7 @@ class _Cascade:
 
     def _at_once(self, block: Block, rules: dict[int, Rule], cycle: int) -> None:
         batch, opens = self.batch, self._opens(block)
-        calls = [call for position, rule in rules.items() if (call := self._call(position, rule))]
+        calls = [call for position in self._hopeful(rules) if (call := self._call(position, rules[position]))]
         entrants = [simultaneous.Entrant(call.application, call.rows) for call in calls]
         edited: Callable[[Sequence[simultaneous.Share]], Words]
         if opens is None:

@@ -1,6 +1,7 @@
 """Rules compiled over one alphabet, each when it is first used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import copy
 from functools import cache, cached_property
 from typing import NamedTuple, assert_never
 
@@ -15,6 +16,9 @@ from wugsmith.engine.grammar import Associate, Feet, Grammar, Rule, Syllabificat
 from wugsmith.engine.rules.application import Application
 from wugsmith.engine.rules.matching import Matcher
 from wugsmith.engine.rules.syllables import Syllabifier
+from wugsmith.engine.sounds.inventory import Inventory
+
+_MOST_VERSIONS = 1000  # of a grammar that share one stock, to which each may add some symbols and tables
 
 
 class _Tools(NamedTuple):
@@ -24,25 +28,76 @@ class _Tools(NamedTuple):
     syllabify: Syllabifier | None
 
 
+class _Setup(NamedTuple):
+    """What two grammars must have in common to share compiled rules."""
+
+    source: str
+    inventory: Inventory
+    has_phrases: bool
+    has_cycles: bool
+    tracks_changes: bool
+    glosses: bool
+
+
+class _Compiled(NamedTuple):
+    application: Application
+    syllabification: Syllabification
+
+    def is_of(self, rule: Rule, lines: Syllabification) -> bool:
+        own = self.application.rule
+        return own.place == rule.place and own == rule and self.syllabification == lines
+
+
+class _Stock:
+    """An alphabet and what has been compiled over it, which the versions of a grammar share as it is edited."""
+
+    def __init__(self, setup: _Setup) -> None:
+        self.setup, self.versions = setup, 0
+        self.alphabet = Alphabet(setup.inventory, setup.tracks_changes, setup.glosses)
+        self.tools = cache(self._new_tools)
+        self._by_line: dict[tuple[str, int], _Compiled] = {}  # the last rule to stand on each line of each file
+
+    def application(self, rule: Rule, lines: Syllabification) -> Application:
+        """The caller's own. A rule that has moved is compiled again, since its faults name its place."""
+        if rule.place is None:
+            return self._new_application(rule, lines)
+        line = rule.place.file, rule.place.line
+        last = self._by_line.get(line)
+        if not last or not last.is_of(rule, lines):
+            last = self._by_line[line] = _Compiled(self._new_application(rule, lines), lines)
+        return copy(last.application)
+
+    def _new_application(self, rule: Rule, lines: Syllabification) -> Application:
+        matcher, syllabify = self.tools(lines)
+        return _kind(rule)(matcher, rule, syllabify)
+
+    def _new_tools(self, lines: Syllabification) -> _Tools:
+        matcher = Matcher(self.alphabet, lines.heavy, self.setup.has_phrases)
+        return _Tools(matcher, Syllabifier(matcher, lines.template) if lines.template else None)
+
+
 class Compiler:
-    def __init__(self, alphabet: Alphabet, grammar: Grammar) -> None:
-        self.alphabet, self.grammar = alphabet, grammar
-        self._tools = cache(self._new_tools)
+    def __init__(self, grammar: Grammar, glosses: bool = False, earlier: Iterable["Compiler"] = ()) -> None:
+        """It shares its stock with the first of the `earlier` ones that has the same setup."""
+        tracks_changes = any(rule.derived for rule in grammar.rules)
+        setup = _Setup(
+            grammar.source, Inventory.of(grammar), grammar.has_phrases, grammar.has_cycles, tracks_changes, glosses
+        )
+        stocks = (compiler._stock for compiler in earlier if compiler._stock.versions < _MOST_VERSIONS)
+        self._stock: _Stock = next((stock for stock in stocks if stock.setup == setup), None) or _Stock(setup)
+        self._stock.versions += 1
+        self.grammar, self.alphabet, self._tools = grammar, self._stock.alphabet, self._stock.tools
         self.matcher, self.syllabify = self._tools(grammar.syllabification())
         # By identity, since hashing a rule walks all of it. The application keeps the rule alive, and its id unique.
         self._applications: dict[int, Application] = {}
 
     def compiled(self, rule: Rule) -> Application:
         if id(rule) not in self._applications:
-            matcher, syllabify = self._tools(self.grammar.syllabification(rule))
-            application = self._applications[id(rule)] = _kind(rule)(matcher, rule, syllabify)
+            application = self._stock.application(rule, self.grammar.syllabification(rule))
+            application.rule, self._applications[id(rule)] = rule, application
             if (position := self.grammar.position(rule)) is not None:
                 application.position, application.block = position, self.grammar.schedule[position].block
         return self._applications[id(rule)]
-
-    def _new_tools(self, lines: Syllabification) -> _Tools:
-        matcher = Matcher(self.alphabet, lines.heavy, self.grammar.has_phrases)
-        return _Tools(matcher, Syllabifier(matcher, lines.template) if lines.template else None)
 
     def with_structure(self, words: Words, rule: Rule | None = None) -> Words:
         """To be written with the syllables and feet that they have at a rule, or at the end, if a template holds."""

@@ -11,7 +11,6 @@ import numpy as np
 
 from wugsmith.engine import variants
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.alphabet import Alphabet
 from wugsmith.engine.batch.arrays import Ints, Mask
 from wugsmith.engine.batch.codes import MORPHEME, SHIFT, any_has
 from wugsmith.engine.batch.reading import Reader, one_a_line
@@ -28,9 +27,9 @@ from wugsmith.engine.lexicon import NO_ENTRY, Lexicon, Readings
 from wugsmith.engine.outputs import Outputs, Surface
 from wugsmith.engine.patterns import Element
 from wugsmith.engine.rules.application import Crowded
+from wugsmith.engine.rules.sieve import Sieve
 from wugsmith.engine.rules.syllables import ADD_SYLLABLES
 from wugsmith.engine.sounds import chart
-from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.joiner import Joiner
 from wugsmith.engine.traits import check_traits, known_tags, names_outside_cycles
 from wugsmith.engine.two_cores import pipelined
@@ -79,17 +78,16 @@ class Engine:
         *,
         checked: bool = False,
         showing: Showing = PLAIN,
+        earlier: Iterable["Engine"] = (),
     ) -> None:
+        """It goes on from what an `earlier` one of this thread has compiled, if that has a version of its grammar."""
         _check_showing(grammar, showing)
         self.grammar, self.licence, self.checked, self.showing = grammar, licence, checked, showing
-        self.inventory = Inventory(grammar)
+        self.compiler: Compiler = Compiler(grammar, showing.gloss, (engine.compiler for engine in earlier))
+        self.alphabet, self.inventory = self.compiler.alphabet, self.compiler.alphabet.inventory
         self.joiner = Joiner(self.inventory)
-        self.alphabet = Alphabet(self.inventory, any(rule.derived for rule in grammar.rules), showing.gloss)
-        self.reader, self.writer = (
-            Reader(self.alphabet, grammar.rules, grammar.has_cycles),
-            Writer(self.alphabet, one_g=bool(grammar.stages) or grammar.has_spelling),
-        )
-        self.compiler = Compiler(self.alphabet, grammar)
+        self.reader = Reader(self.alphabet, grammar.rules, grammar.has_cycles)
+        self.writer = Writer(self.alphabet, one_g=bool(grammar.stages) or grammar.has_spelling)
         self.matcher, self.syllabify = self.compiler.matcher, self.compiler.syllabify
         self.compiled = self.compiler.compiled
 
@@ -99,7 +97,7 @@ class Engine:
         recent = vars(_recent).setdefault("engines", deque(maxlen=_MOST_RECENT))
         engine = next((engine for engine in recent if engine.grammar is grammar and engine.showing == showing), None)
         if engine is None:
-            engine = Engine(grammar, checked=True, showing=showing)
+            engine = Engine(grammar, checked=True, showing=showing, earlier=reversed(recent))
             recent.append(engine)
         return engine
 
@@ -118,6 +116,10 @@ class Engine:
         from wugsmith.engine.morphemes.glossed_input import GlossReader
 
         return GlossReader(self.grammar, self.inventory.name == "letters")
+
+    @cached_property
+    def _sieve(self) -> Sieve:
+        return Sieve(self.alphabet, self.grammar.schedule)
 
     def _read_input(self, text: str) -> Words:
         return self.spelling.read(text) if self.grammar.reads_spelling else self.reader.read(text)
@@ -313,7 +315,9 @@ class Engine:
 
         as_segments = self.spelling.as_segments if self.grammar.reads_spelling else None
         history = History(self.showing.until, at_stage if at_stages else None, as_segments)
-        batch = run_blocks(self.licence(self.grammar, readings), self.compiled, cells, watch, history)
+        may_skip = not watch and self.licence is Licence  # another licence may reorder rules, or draw for each
+        sieve = self._sieve if may_skip and Sieve.suits(readings.words) else None
+        batch = run_blocks(self.licence(self.grammar, readings), self.compiled, cells, watch, history, sieve)
         return self._surface(batch, readings, self.showing.until), stages
 
     def _surface(self, batch: variants.Batch, readings: Readings, stage: str | None) -> Surface:

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
@@ -24,6 +27,7 @@ _NOT_FEATURES = {*NOTES, "id", "name", "unicode", "glyphid", "segmentclass"}  # 
 _UNSPECIFIED = {"", "NA", "N/A", "n/a", "NaN"}
 _CONTOUR = re.compile(r"[-+0](, ?[-+0])+")  # PHOIBLE gives a value for each phase of mb or ai
 _ALTERNATIVE = "|"  # PHOIBLE's table of components has a row of nothing else, for the bar in t|d
+_MOST_RECENT = 4  # tables that are kept, since an editor has a grammar read again at each change
 _HINT = (
     "Use + or -, a whole number for a scalar, and 0 or nothing for unspecified. "
     "If the column is no feature, head it notes."
@@ -33,7 +37,7 @@ _HINT = (
 class _Line(NamedTuple):
     file: str
     number: int
-    cells: list[str]
+    cells: tuple[str, ...]
 
     def place(self, column: int) -> Place:
         return Place(self.file, self.number, cell_start(self.cells, column), "\t".join(self.cells))
@@ -41,36 +45,53 @@ class _Line(NamedTuple):
 
 def read_feature_table(path: FilePath, encoding: str | None = None) -> tuple[SegmentDeclaration, ...]:
     """In a column of signs, or of 1, -1 and 0, a 0 is unspecified. In any other column of numbers it is a value."""
-    lines = [_Line(name_of(path), number, cells) for number, cells in _rows(path, encoding)]
+    file = name_of(path)
+    lines = [_Line(file, number, tuple(cells)) for number, cells in _rows(path, encoding)]
     lines = [line for line in lines if any(line.cells[1:]) and line.cells[-1] != _ALTERNATIVE]
     if len(lines) < 2:
         hint = "Put the features' names in the first row, and a segment at the start of each other row."
-        raise WugsmithError("this is not a feature table", Place(name_of(path)), hint)
+        raise WugsmithError("this is not a feature table", Place(file), hint)
+    return _declarations(tuple(lines))
+
+
+@lru_cache(_MOST_RECENT)
+def _declarations(lines: tuple[_Line, ...]) -> tuple[SegmentDeclaration, ...]:
     header, *body = lines
     names = _names(header, body)
     segment_column = next((column for column, name in enumerate(names) if name.lower() in _SEGMENT_HEADINGS), 0)
-    terms: list[list[Value]] = [[] for _ in body]
-    for column in range(max(len(line.cells) for line in body)):
+    columns: list[list[Value | None]] = []
+    for column, cells in enumerate(zip_longest(*(line.cells for line in body), fillvalue="")):
         name = cell_at(names, column)
         holds_row_names = column == 0 and not name
         if column == segment_column or holds_row_names or name.lower() in _NOT_FEATURES:
             continue
-        texts = [_text(line, column) for line in body]
-        if any(texts) and (not FEATURE_NAME.fullmatch(name) or long_name(name) in map(long_name, names[:column])):
+        first_lines = _first_lines(cells, body)
+        texts = {cell: _text(line, column) for cell, line in first_lines.items()}
+        is_repeated = long_name(name) in map(long_name, names[:column])
+        if any(texts.values()) and (is_repeated or not FEATURE_NAME.fullmatch(name)):
             cause = f"this column needs a name of its own, not {name!r}"
             raise WugsmithError(cause, header.place(column), "Name each feature once, starting with a letter.")
-        signed = _is_signed(texts)
-        for line, text, stated in zip(body, texts, terms, strict=True):
-            try:
-                value = _value(text, name, signed)
-            except WugsmithError as error:
-                raise error.placed(line.place(column)) from None
-            if value is not None:
-                stated.append(Value(name, value, value))
+        signed = _is_signed(texts.values())
+        terms = {cell: _term(texts[cell], name, signed, line.place(column)) for cell, line in first_lines.items()}
+        columns.append([terms[cell] for cell in cells])
     return tuple(
-        SegmentDeclaration((symbol,), None, Matrix(tuple(stated)), place=line.place(segment_column))
-        for symbol, line, stated in zip(_symbols(body, segment_column), body, terms, strict=True)
+        SegmentDeclaration((symbol,), None, Matrix(tuple(filter(None, stated))), place=line.place(segment_column))
+        for symbol, line, *stated in zip(_symbols(body, segment_column), body, *columns, strict=True)
     )
+
+
+def _first_lines(cells: Sequence[str], body: list[_Line]) -> dict[str, _Line]:
+    """Each distinct cell of a column, in order, with the first line that has it."""
+    first = dict(zip(reversed(cells), reversed(body), strict=True))
+    return {cell: first[cell] for cell in dict.fromkeys(cells)}
+
+
+def _term(text: str, feature: str, signed: bool, place: Place) -> Value | None:
+    try:
+        value = _value(text, feature, signed)
+    except WugsmithError as error:
+        raise error.placed(place) from None
+    return None if value is None else Value(feature, value, value)
 
 
 def _names(header: _Line, body: list[_Line]) -> list[str]:
@@ -90,7 +111,7 @@ def _text(line: _Line, column: int) -> str:
     return _ZERO_DECIMALS.sub("", cell).replace("−1", "-1")
 
 
-def _is_signed(texts: list[str]) -> bool:
+def _is_signed(texts: Iterable[str]) -> bool:
     distinct = set(texts) - _UNSPECIFIED
     if any(text in _SIGNS or _CONTOUR.fullmatch(text) for text in distinct):
         return True

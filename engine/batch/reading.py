@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 import numpy as np
@@ -32,11 +32,13 @@ _LEADS = 2  # joins the one after
 _APART = 4  # joins neither
 _MAY_LEAD = 8  # a raised letter trails or leads, as the letters around it decide
 _TONE_LETTER, _TONE_MARK, _VOWEL = 16, 32, 64
+_MAY_OPEN = 128  # a declared segment of several characters starts with it
 
 _CODE_POINTS = sys.maxunicode + 1
 _DROPPED = "\u200b"  # what every invisible character is read as
 _OVERLONG = "\x00"  # stands for a run that is too long to be a segment
 _UNCODED = -1  # the code of a run that has yet to be a whole segment
+_NO_SYMBOL = -1  # the rank of a run that only begins a declared segment
 _JOINER = "\u200d"
 # Not combining marks, though each belongs to the letter before: the non-joiner, Thai and Lao am, jamo, skin tones.
 _DEPENDENT = re.compile("[\u200c\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff]")
@@ -63,11 +65,13 @@ class Reader:
         self.spelling = self.inventory.name == "letters"
         declared = self.inventory.declared
         self.declared = {symbol for symbol in declared if len(symbol) == 1}
-        self.multigraphs = [symbol for symbol in declared if len(symbol) > 1]
+        self.multigraphs = {symbol: rank for rank, symbol in enumerate(declared) if len(symbol) > 1}
+        self._beginnings = {symbol[: end + 1] for symbol in self.multigraphs for end in range(len(symbol))}
         self.invisible = INVISIBLE if self.spelling else INVISIBLE + GLYPH_CHOICES
         self.respelt = dict.fromkeys(SPACES, " ") | dict.fromkeys(self.invisible, "")
         if self.inventory.phonetic:
-            self.respelt |= {typed: meant for typed, meant in READ_AS.items() if typed not in "".join(declared)}
+            used = "".join(declared)
+            self.respelt |= {typed: meant for typed, meant in READ_AS.items() if typed not in used}
         self._node_of = np.zeros(_CODE_POINTS, np.intp)  # by code point; 0 is a character not met yet
         self._runs = [""]
         self._node = cache(self._new_node)
@@ -122,7 +126,8 @@ class Reader:
         if self._has(text, "".join(PREFIXES)):
             leading, ends = self._leading(nodes, kinds)
         joins[leading] = False
-        self._join_multigraphs(nodes, kinds, joins)
+        if self.multigraphs:
+            self._join_multigraphs(nodes, kinds, joins)
         free = ~joins.take(leading)  # of a declared segment before it
         joins[ranges(leading[free] + 1, (ends - leading)[free])] = True
         return joins
@@ -174,7 +179,8 @@ class Reader:
     def _catch_up(self) -> None:
         if not (new := self._runs[len(self._codes) :]):
             return
-        self._kinds = np.append(self._kinds, np.array([self._kind(run[0]) for run in new], np.uint8))
+        kinds = [self._kind(run[0]) | (_MAY_OPEN if run in self._beginnings else 0) for run in new]
+        self._kinds = np.append(self._kinds, np.array(kinds, np.uint8))
         self._codes = np.append(self._codes, np.full(len(new), _UNCODED))
 
     def _coded(self, runs: Ints) -> Ints:
@@ -245,22 +251,39 @@ class Reader:
 
     def _join_multigraphs(self, nodes: Ints, kinds: Ints, joins: Mask) -> None:
         """Join the letters of each declared segment: the leftmost first, and then the longest."""
-        spans = []
-        for symbol in self.multigraphs:
-            start = where(nodes == self._node(symbol[0]))
-            start = start[~joins.take(start)]
-            end = start + 1
-            for letter in symbol[1:]:
-                end += (kinds.take(end) & _TONE_MARK > 0) & (letter not in TONE_MARKS)
-                same = nodes.take(end) == self._node(letter)
-                start, end = start[same], end[same] + 1
-            spans.append((start, end))
-        if spans:
-            start, end = map(np.concatenate, zip(*spans, strict=True))
-            order = start.argsort(kind="stable")
-            chosen = order.take(leftmost_longest(start.take(order), end.take(order)))
-            start, end = start.take(chosen), end.take(chosen)
-            joins[ranges(start + 1, end - start - 1)] = True
+        start = where(kinds & _MAY_OPEN > 0)
+        start = start[~joins.take(start)]
+        if not len(start):
+            return
+        start, end, run = self._declared_beginnings(nodes, kinds, start)
+        rank = tabulate(lambda node: self.multigraphs.get(self._runs[node], _NO_SYMBOL), run)
+        whole = where(rank != _NO_SYMBOL)
+        order = whole.take((start * len(self.multigraphs) + rank).take(whole).argsort(kind="stable"))
+        chosen = order.take(leftmost_longest(start.take(order), end.take(order)))
+        start, end = start.take(chosen), end.take(chosen)
+        joins[ranges(start + 1, end - start - 1)] = True
+
+    def _declared_beginnings(self, nodes: Ints, kinds: Ints, start: Ints) -> Iterator[Ints]:
+        """The starts, ends and nodes of the stretches that begin a declared segment. A tone mark may be passed over."""
+        found = []
+        end, run = start + 1, nodes.take(start)
+        while len(start):
+            longer = tabulate(self._continued, run, nodes.take(end))
+            if len(toned := where(kinds.take(end) & _TONE_MARK > 0)):
+                past = end.take(toned) + 1
+                longer = np.append(longer, tabulate(self._continued_past_tone, run.take(toned), nodes.take(past)))
+                start, end = np.append(start, start.take(toned)), np.append(end, past)
+            going = where(longer > 0)
+            start, end, run = start.take(going), end.take(going) + 1, longer.take(going)
+            found.append((start, end, run))
+        return map(np.concatenate, zip(*found, strict=True))
+
+    def _continued(self, run: int, letter: int) -> int:
+        """The node of the two together, if a declared segment begins so; otherwise 0."""
+        return self._extended(run, letter) if self._runs[run] + self._runs[letter] in self._beginnings else 0
+
+    def _continued_past_tone(self, run: int, letter: int) -> int:
+        return 0 if self._runs[letter] in TONE_MARKS else self._continued(run, letter)
 
     def _run_codes(self, nodes: Ints, joins: Mask) -> Ints:
         """A code for each run. Every round takes each unfinished run one character down the trie."""

@@ -6,7 +6,7 @@ from wugsmith.engine.patterns import MINUS
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.chart import Spelling
 from wugsmith.engine.sounds.diacritics import DENTAL, MARKS, PLACING, SECONDARY_ARTICULATIONS, VOICING, decorated
-from wugsmith.engine.sounds.features import GROUPS, Features
+from wugsmith.engine.sounds.features import GROUPS, Features, Stated
 from wugsmith.engine.sounds.letters import GLOTTALS, letters
 from wugsmith.engine.sounds.orthography import is_letter
 from wugsmith.engine.sounds.places import NOWHERE, Articulation, articulation
@@ -22,6 +22,7 @@ class Anatomy:
         self.secondary = cache(self._secondary)
         self.primary = cache(self._primary)
         self.place = cache(self._place)
+        self.values = cache(lambda key: self.filled(self.features(key)))
 
     def features(self, key: str) -> Features:
         """Empty for what is no segment."""
@@ -30,6 +31,10 @@ class Anatomy:
             return features
         pair = self.table.tied_pair(key)
         return pair.features if pair else {}
+
+    def filled(self, features: Stated) -> Stated:
+        """With the minuses that go without saying."""
+        return {**dict.fromkeys((*self.table.privative, "long"), MINUS), **features}
 
     def is_vowel(self, key: str) -> bool:
         features = self.features(key)

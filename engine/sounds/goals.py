@@ -1,6 +1,6 @@
 """What a change of features asks of a segment: what it states, what that implies, and what it must leave alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import fsum
 from typing import NamedTuple
 
@@ -98,7 +98,8 @@ class Goal:
         self.wanted: Stated = {**primary, **self._of_secondary(), **self.stated}
         self._articulators = _articulators({**primary, **self._stated_of_primary()})
         self._weights = (dict.fromkeys(implied, _IMPLIED_WEIGHT) | _WEIGHTS) if inventory.phonetic else {}
-        self._held = [name for name in self._holds() if self._value(self.wanted, name) is not None] if key else []
+        self._aim = self.anatomy.filled(self.wanted)
+        self._held = [name for name in self._holds() if self._aim.get(name) is not None] if key else []
 
     # What is asked for
 
@@ -208,7 +209,7 @@ class Goal:
         features = self.inventory.base_features(key)
         if features is None or any(map(features.get, self._never_plus)):
             return False
-        if any(self._value(features, name) != value for name, value in self.stated.items()):
+        if list(map(self.anatomy.values(key).get, self.stated)) != list(self.stated.values()):
             return False
         if not self.place:
             return True
@@ -217,8 +218,7 @@ class Goal:
 
     def unasked(self, key: str) -> list[str]:
         """What would change in making this candidate, though the rule doesn't mention it."""
-        features = self.anatomy.features(key)
-        found = [name for name in self._held if self._value(features, name) != self._value(self.wanted, name)]
+        found = self._differing(key, self._held)
         if self.start and not all(map(self._mentions_secondary, self.secondary ^ self.anatomy.secondary(key))):
             found.append("secondary articulation")
         if self._swaps_letter(key) or self._strays(key):
@@ -228,12 +228,13 @@ class Goal:
     def distance(self, key: str) -> float:
         if not self.start:
             return 0
-        features = self.anatomy.features(key)
-        differing = [
-            name for name in self._compared(features) if self._value(self.wanted, name) != self._value(features, name)
-        ]
+        differing = self._differing(key, self._compared(self.anatomy.features(key)))
         distance = fsum(self._weights.get(name, 1) for name in differing)
         return distance + _OTHER_PLACE_WEIGHT if self._moves(key) else distance
+
+    def _differing(self, key: str, names: Iterable[str]) -> list[str]:
+        has, aim = self.anatomy.values(key), self._aim
+        return [name for name in names if has.get(name) != aim.get(name)]
 
     def _compared(self, features: Features) -> set[str]:
         """The features that count towards a distance. An articulator's own count only if both segments use it."""
@@ -289,9 +290,6 @@ class Goal:
         # A palatal is both coronal and dorsal, so only on the way to or from one may either be gained or lost.
         palatalises = any(map(self.stated.get, ("high", "front", "distributed"))) or old & _HUSHING
         return not (palatalises and Articulation.PALATAL in old | new)
-
-    def _value(self, features: Stated, name: str) -> int | None:
-        return features.get(name, MINUS if name in self.inventory.privative or name == "long" else None)
 
 
 def _articulators(features: Stated) -> set[str]:

@@ -1,10 +1,18 @@
 """The classes that a grammar's segments fall into, and whether a segment is in one."""
 
 from collections.abc import Container, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import assert_never
 
-from wugsmith.engine.grammar import ClassDeclaration, Grammar
+from wugsmith.engine.grammar import (
+    ClassDeclaration,
+    FeatureDeclaration,
+    Grammar,
+    InventoryDeclaration,
+    Macron,
+    Phonemes,
+    SegmentDeclaration,
+)
 from wugsmith.engine.patterns import (
     MINUS,
     PLUS,
@@ -34,6 +42,8 @@ from wugsmith.engine.sounds.suprasegmentals import TONE_BARS, TONELESS
 
 INVENTORIES = ("ipa", "english", "letters", "custom")
 _VOWEL = Class("V")
+_DECLARATIONS = (InventoryDeclaration, Macron, SegmentDeclaration, FeatureDeclaration, Phonemes, ClassDeclaration)
+_MOST_RECENT = 16  # inventories that are kept. Reading one grammar makes up to four.
 
 
 class Inventory(Segments):
@@ -43,6 +53,12 @@ class Inventory(Segments):
         super().__init__(grammar)
         self.classes = _classes(grammar)
         self.is_vowel = cache(self._is_vowel)
+        self._has_value = cache(self._value_holds)
+
+    @staticmethod
+    def of(grammar: Grammar) -> "Inventory":
+        """The same one for grammars that declare the same, so what it has worked out serves them all."""
+        return _declared(Grammar(tuple(line for kind in _DECLARATIONS for line in grammar.every(kind))))
 
     def _is_vowel(self, segment: str) -> bool:
         return self.matches(_VOWEL, segment)
@@ -146,7 +162,7 @@ class Inventory(Segments):
             case _:
                 assert_never(term)
 
-    def _has_value(self, segment: str, term: Value) -> bool:
+    def _value_holds(self, segment: str, term: Value) -> bool:
         name = long_name(term.feature)
         value = self.value(segment, name)
         if term == unspecified(term.feature):
@@ -177,6 +193,11 @@ class Inventory(Segments):
             if value and (mark := mark_of(name)) and mark in MARKS:
                 bare = self.anatomy.without(bare, mark)
         return bare if bare != spelling.key and self.base_features(bare) is not None else None
+
+
+@lru_cache(_MOST_RECENT)
+def _declared(declarations: Grammar) -> Inventory:
+    return Inventory(declarations)
 
 
 def _classes(grammar: Grammar) -> dict[str, Element]:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from functools import cache, cached_property
+from itertools import chain
 
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import (
@@ -13,7 +14,7 @@ from wugsmith.engine.grammar import (
     Phonemes,
     SegmentDeclaration,
 )
-from wugsmith.engine.patterns import MINUS, PLUS, Value, unspecified
+from wugsmith.engine.patterns import MINUS, PLUS, Member, Value, Variable, unspecified
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.diacritics import DIACRITICS, MARKS, decorated
 from wugsmith.engine.sounds.features import BUNDLES, Features, Stated, long_name
@@ -41,6 +42,7 @@ class SegmentTable:
         self.aliases: dict[str, str] = {}  # declared segments that are others under a new symbol
         self.redefined: set[str] = set()  # declared segments whose features are the user's and not the chart's
         self._columns = {"long"}  # the features that a user's table has
+        self._stated_by = cache(self._new_stated)
         self._add_built_in()
         for declaration in (*(line.table or ()), *grammar.every(SegmentDeclaration)):
             try:
@@ -105,7 +107,7 @@ class SegmentTable:
     @cached_property
     def names(self) -> list[str]:
         """Every feature's long name."""
-        tabled = [name for row in self.table.values() for name in row]
+        tabled = chain.from_iterable(self.table.values())
         always = ["syllabic"] if self.name == "letters" else ["syllabic", "long", *_SUPRASEGMENTALS]
         return list(dict.fromkeys([*tabled, *always, *sorted(self.privative)]))
 
@@ -205,16 +207,17 @@ class SegmentTable:
 
     def _stated_on(self, line: SegmentDeclaration) -> Stated:
         stated: dict[str, int | None] = {}
-        terms = line.features.terms if line.features else ()
-        for term in terms:
-            if not isinstance(term, Value):
-                continue
-            name = long_name(term.feature)
-            if self.phonetic and term.low and name in BUNDLES:
-                stated |= BUNDLES[name]
-            else:
-                stated[name] = None if term == unspecified(term.feature) else term.low
+        for term in line.features.terms if line.features else ():
+            stated |= self._stated_by(term)
         return stated
+
+    def _new_stated(self, term: Value | Variable | Member) -> Stated:
+        if not isinstance(term, Value):
+            return {}
+        name = long_name(term.feature)
+        if self.phonetic and term.low and name in BUNDLES:
+            return BUNDLES[name]
+        return {name: None if term == unspecified(term.feature) else term.low}
 
     def _inherited(self, line: SegmentDeclaration, symbol: str) -> Features:
         """The features that a declared symbol has before its line changes any."""

@@ -57,6 +57,8 @@ def test_the_engine_agrees_with_regular_expressions(seed):
         contexts = (environments.values(), exceptions.values())
         expected = [rewritten(stem, expression, change.strip("∅"), *contexts, direction) for stem in stems]
         assert wugsmith.apply(wugsmith.read(f"{rule} {direction}"), stems) == expected, f"{rule} {direction}"
+        engine = Engine(wugsmith.read(f"{rule} {direction}"))  # alone, no other word gets the rule through the sieve
+        assert [engine.apply([stem]).lines[0] for stem in stems] == expected, f"{rule} {direction}"
 
 
 def test_right_to_left_mirrors_left_to_right():
