@@ -1,12 +1,15 @@
 """Which of many contexts a more general one covers. A set of rows is an integer with a bit for each."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
 from wugsmith.engine.batch.arrays import Ints, Mask
 from wugsmith.learner.common.generalisation import Context, Side, Slot
+from wugsmith.learner.common.natural_classes import NaturalClass
 
 
 class Index:
@@ -27,29 +30,32 @@ class Index:
         return rows
 
 
+class _Column(NamedTuple):
+    rows: dict[Slot, int]  # of each slot
+    classes: list[NaturalClass]  # among those slots
+
+
 class _Columns:
     """One side of the contexts: for each depth and slot, the rows that have that slot there."""
 
     def __init__(self, sides: list[Side]) -> None:
-        self._rows: list[dict[Slot, list[int]]] = [{} for _ in range(max(map(len, sides), default=0))]
-        for row, side in enumerate(sides):
-            for column, slot in zip(self._rows, side, strict=False):
-                column.setdefault(slot, []).append(row)
-        self._classes = [[slot for slot in column if isinstance(slot, frozenset)] for column in self._rows]
-        self._size = len(sides)
+        self._sides, self._column = sides, cache(self._find_column)
         self.within = cache(self._find_within)
+
+    def _find_column(self, depth: int) -> _Column:
+        rows: dict[Slot, int] = {}
+        for row, side in enumerate(self._sides):
+            if depth < len(side):
+                rows[side[depth]] = rows.get(side[depth], 0) | 1 << row
+        return _Column(rows, [slot for slot in rows if isinstance(slot, frozenset)])
 
     def _find_within(self, place: tuple[int, Slot]) -> int:
         """The rows whose slot at this depth admits nothing that the given one doesn't."""
         depth, slot = place
-        if depth >= len(self._rows):
-            return 0
-        column = self._rows[depth]
+        rows, classes = self._column(depth)
         wanted = slot if isinstance(slot, frozenset) else frozenset([slot])
-        narrower = [*wanted, *(other for other in self._classes[depth] if other <= wanted)]
-        inside = np.zeros(self._size, bool)
-        inside[[row for other in narrower for row in column.get(other, ())]] = True
-        return bits(inside)
+        narrower = [*rows.keys() & wanted, *filter(wanted.issuperset, classes)]
+        return reduce(or_, map(rows.__getitem__, narrower), 0)
 
 
 def bits(mask: Mask) -> int:

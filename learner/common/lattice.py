@@ -4,7 +4,7 @@ The microrules form a trie on each side of the change. The contexts that keep ju
 one right node are the closure of the microrules' next segments, and sharing features is an `&` of bits.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import chain, islice
 from operator import and_
@@ -43,11 +43,14 @@ class Lattice:
         }
         self._slots = cache(self._find_slots)
 
-    def generalisations(self, microrules: Sequence[tuple[Context, int]]) -> Iterator[Context]:
+    def generalisations(
+        self, microrules: Sequence[tuple[Context, int]], is_wanted: Callable[[Context], object] = lambda context: True
+    ) -> Iterator[Context]:
         """Each generalisation of some microrules, once. They come with their changes, in the order of hearing.
 
         For one change, that is the generalisation of every set of two or more, in whatever order. Among rivals, a
         microrule meets those of its own change and all the generalisations so far, which have doppelgängers.
+        Where a context is not wanted, no narrower one may be.
         """
         coded = []
         heard: set[int] = set()
@@ -57,14 +60,17 @@ class Lattice:
             heard.add(change)
         for left_depth, sharing_left in _forks(coded, _LEFT):
             for right_depth, sharing in _forks(sharing_left, _RIGHT):
-                yield from self._at_node(sharing, left_depth, right_depth)
+                left, right = sharing[0].context
+                node = Context(left[:left_depth], right[:right_depth])
+                if is_wanted(node):
+                    yield from filter(is_wanted, self._at_node(sharing, node))
 
-    def _at_node(self, sharing: list[_Microrule], left_depth: int, right_depth: int) -> Iterator[Context]:
-        """The generalisations that keep just so many segments of each side, which the microrules share."""
+    def _at_node(self, sharing: list[_Microrule], node: Context) -> Iterator[Context]:
+        """The generalisations that keep just these segments of each side, which the microrules share."""
         width, identities = self._width, self._identities
         right_half = (1 << width) - 1
-        shared = sharing[0].context
-        left, right = shared.left[:left_depth], shared.right[:right_depth]
+        left, right = node
+        left_depth, right_depth = len(left), len(right)
         headed = ((rule.left_heads[left_depth] << width | rule.right_heads[right_depth], rule) for rule in sharing)
         for heads in _closure(_thinned(headed, identities)):
             if not heads & identities:  # a shared segment belongs to a deeper node

@@ -131,12 +131,14 @@ class _Evidence:
                 chances = self.tendencies.of(traits_of(self.lexicon, word, tags))
                 stem = _Stem(word, items, likeness, chances, self._strengths(word, items, likeness))
                 for item in items:
-                    self._weigh_item(stem, item, weights, settings.words)
+                    self._weigh_item(stem, item, weights)
                 self._share_out(stem)
+                if settings.words:
+                    self._cite(stem)
             settings.progress(done / len(self.items))
 
-    def _weigh_item(self, stem: _Stem, item: _Item, weights: Mapping[str, float], name_words: bool) -> None:
-        candidate, edits = item.candidate, item.analysis.change.edits
+    def _weigh_item(self, stem: _Stem, item: _Item, weights: Mapping[str, float]) -> None:
+        candidate = item.candidate
         rivals = {rival: stem.strengths[rival] for rival in self.rivals[stem.word] if rival != item.question}
         values = self._values(stem, item, sum(rivals.values()))
         words = self._words(stem, item, values, rivals) if self.explain else {}
@@ -145,9 +147,11 @@ class _Evidence:
         }
         candidate.score = sum(reason.points for reason in candidate.reasons.values())
         candidate.precedents = self.precedents[item.analysis.change]
-        if name_words:
-            candidate.support = self.rhymes.nearest(stem.likeness, edits)
-            candidate.exceptions = self.rhymes.nearest(stem.likeness, edits, undergo=False)
+
+    def _cite(self, stem: _Stem) -> None:
+        neighbours = self.rhymes.nearest(stem.likeness, [item.analysis.change.edits for item in stem.items])
+        for item, (undergoers, others) in zip(stem.items, neighbours, strict=True):
+            item.candidate.support, item.candidate.exceptions = undergoers, others
 
     def _share_out(self, stem: _Stem) -> None:
         """As far as the words like a stem vary, people match their proportions. For the rest they go by the scores."""
@@ -213,17 +217,21 @@ class _Evidence:
         """The real words behind each cue that has any."""
         words = {
             "island": self.islands[item.question].words,
-            "tendency": ", ".join(self.rhymes.nearest(stem.likeness, item.analysis.change.edits)),
+            "tendency": self._undergoers(stem, item.analysis.change.edits),
             "schema": ", ".join(few(self.ends.of_forms.get(item.form[-1:], ()))),
         }
         if rivals:
             strongest = max(rivals, key=rivals.__getitem__)
-            words["competition"] = f"against {', '.join(self.rhymes.nearest(stem.likeness, _edits(strongest)))}"
+            words["competition"] = f"against {self._undergoers(stem, _edits(strongest))}"
         if len(item.form) > len(stem.word) and self.ends.inflectedness(stem.word) > WORTH_WORDS:
             words["economy"] = ", ".join(few(self.ends.of_forms[stem.word[-1:]]))
         if values["faithfulness"] > WORTH_WORDS:
             words["faithfulness"] = ", ".join(self.unchanged)
         return words
+
+    def _undergoers(self, stem: _Stem, edits: Hashable) -> str:
+        (neighbours,) = self.rhymes.nearest(stem.likeness, [edits])
+        return ", ".join(neighbours.undergoers)
 
 
 def _odds(candidate: Candidate) -> float:

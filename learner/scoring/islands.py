@@ -5,10 +5,10 @@ The contexts are those of minimal generalisation. Words that differ only far fro
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -28,6 +28,7 @@ NEAR = 2  # segments before the change that tell two words apart
 PREFIX_REACH = 4  # segments of a stem that choose its prefix
 TWO_SIDED = 24  # sites of one change that are generalised on both sides at once
 PREFIX = Target((), Position.START)
+_Wanted: TypeAlias = Callable[[Context], int]  # the questions that a context covers
 
 
 class Question(NamedTuple):
@@ -98,7 +99,7 @@ class Islands:
         for (target, outcome), asked in groups.items():
             covered = Index([self._context(target, stem, start) for _, _, stem, start in asked]).covered
             waiting = (1 << len(asked)) - 1  # a bit for each question
-            for island in self._rank(target, outcome):
+            for island in self._rank(target, outcome, covered):
                 if claimed := covered(island.context) & waiting:
                     answers |= dict.fromkeys((asked[row] for row in rows_of(claimed).tolist()), island)
                     waiting &= ~claimed
@@ -106,29 +107,30 @@ class Islands:
                     break
         return answers
 
-    def _rank(self, target: Target, outcome: Hashable) -> list[Island]:
+    def _rank(self, target: Target, outcome: Hashable, is_wanted: _Wanted) -> list[Island]:
         sites = self._sites(target)
         rows = sites.rows[outcome]
         undergoers = sum(1 << row for row in rows)
-        contexts = self._generalisations([sites.contexts[row] for row in rows])
+        contexts = self._generalisations([sites.contexts[row] for row in rows], is_wanted)
         scopes = list(map(sites.lookup.covered, contexts))
         hits = [scope & undergoers for scope in scopes]
         limits = lower_limit([hit.bit_count() for hit in hits], [scope.bit_count() for scope in scopes], LEVEL)
         order = np.argsort(-limits, kind="stable").tolist()
         return [Island(float(limits[at]), contexts[at], hits[at], scopes[at], sites.lemmas) for at in order]
 
-    def _generalisations(self, contexts: list[Context]) -> list[Context]:
+    def _generalisations(self, contexts: list[Context], is_wanted: _Wanted) -> list[Context]:
         """Two-sided contexts multiply, so a common change gets those of its first sites, and one-sided ones of all."""
 
-        def generalised(sites: Iterable[Context]) -> Iterator[Context]:
-            return self.lattice.generalisations([(context, 0) for context in dict.fromkeys(sites)])
+        def generalised(sites: Iterable[Context], kept: Callable[[Context], Context]) -> list[Context]:
+            microrules = [(context, 0) for context in dict.fromkeys(sites)]
+            return list(map(kept, self.lattice.generalisations(microrules, lambda found: is_wanted(kept(found)))))
 
-        found = list(generalised(contexts[:TWO_SIDED]))
+        found = generalised(contexts[:TWO_SIDED], lambda context: context)
         if len(contexts) > TWO_SIDED:
-            lefts = generalised(Context(context.left, AT_EDGE) for context in contexts)
-            found += [Context(context.left, ()) for context in lefts]
-            rights = generalised(Context(AT_EDGE, context.right) for context in contexts)
-            found += [Context((), context.right) for context in rights]
+            found += generalised((Context(left, AT_EDGE) for left, _ in contexts), lambda one: Context(left=one.left))
+            found += generalised(
+                (Context(AT_EDGE, right) for _, right in contexts), lambda one: Context(right=one.right)
+            )
         return found
 
     def _find_sites(self, target: Target) -> _Sites:

@@ -1,6 +1,6 @@
 """What a wug sounds like: the last syllables of real roots, and their whole stems."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple, TypeAlias
@@ -36,6 +36,13 @@ class Root(NamedTuple):
     edits: Hashable
 
 
+class Neighbours(NamedTuple):
+    """The lemmas of the roots most like a stem that undergo some edits, and of those that don't."""
+
+    undergoers: tuple[str, ...]
+    others: tuple[str, ...]
+
+
 class Rhymes:
     """The lexicon by roots. The words that end in one syllable have one vote, which they share among their changes."""
 
@@ -51,7 +58,7 @@ class Rhymes:
         self.kinds: dict[Hashable, int] = {}  # a number for each set of edits
         self._kind_of_root = np.array([self.kinds.setdefault(root.edits, len(self.kinds)) for root in self.roots])
         self.votes, self._votes_of_doublets = _votes(relatives)
-        self.tagged = cache(self._tagged)
+        self.tagged, self._named = cache(self._tagged), cache(self._find_names)
         self._stems = lexicon.neighbourhood([word.stem for word in self.words])
         self._onsets = _Column(lexicon, [root.syllable.onset for root in self.roots])
         self._rhymes = _Column(lexicon, [root.syllable.rhyme for root in self.roots])
@@ -90,10 +97,15 @@ class Rhymes:
         masses = np.bincount(self._kind_of_root, likeness * votes) / (likeness @ self.votes or 1)
         return dict(zip(self.kinds, masses.tolist(), strict=True))
 
-    def nearest(self, likeness: Likeness, edits: Hashable, undergo: bool = True) -> tuple[str, ...]:
-        """The roots most like a stem that undergo these edits, or that don't. Their relatives fill any room left."""
-        undergoers = self._kind_of_root == self.kinds.get(edits, _UNATTESTED)
-        roots = nearest_rows(likeness, undergoers if undergo else ~undergoers)
+    def nearest(self, likeness: Likeness, changes: Sequence[Hashable]) -> list[Neighbours]:
+        """For each set of edits, the roots most like a stem."""
+        kinds = np.array([self.kinds.get(edits, _UNATTESTED) for edits in changes])
+        undergoers = self._kind_of_root == kinds[:, None]
+        named = [self._named(*roots) for roots in nearest_rows(likeness, np.vstack([undergoers, ~undergoers]))]
+        return list(map(Neighbours, named[: len(changes)], named[len(changes) :]))
+
+    def _find_names(self, *roots: int) -> tuple[str, ...]:
+        """Their relatives fill any room left."""
         lemmas = chain((self._lemmas[root] for root in roots), *(self._relatives[root][:SHOWN] for root in roots))
         return tuple(dict.fromkeys(lemmas))[:SHOWN]
 

@@ -65,29 +65,24 @@ class Tendencies:
     def of(self, traits: Traits) -> dict[Hashable, float]:
         """The chance of each set of edits."""
         known = zip(traits, self._numbers, self._weights, strict=True)
-        harmony = np.sum([weights[numbers[value]] for value, numbers, weights in known if value in numbers], axis=0)
-        return dict(zip(self._changes, _chances(harmony).tolist(), strict=False))
+        harmony = np.add.reduce([weights[numbers[value]] for value, numbers, weights in known if value in numbers])
+        odds = np.exp(harmony - harmony.max())
+        return dict(zip(self._changes, (odds / odds.sum()).tolist(), strict=False))
 
     def _fit(self, counts: NDArray[np.float64], traits: list[NDArray[np.intp]]) -> None:
         """Damped Newton steps, one trait at a time: a root has one value of each, so the values' steps don't clash."""
-        harmony, width = np.zeros(counts.shape), counts.shape[1]
+        odds, totals, width = np.ones(counts.shape), counts.sum(axis=1), counts.shape[1]
+        cells = [(values[:, None] * width + np.arange(width)).ravel() for values in traits]
+        observed = [np.bincount(own, counts.ravel()).reshape(-1, width) for own in cells]
         for _ in range(SWEEPS):
-            for values, weights in zip(traits, self._weights, strict=True):
-                cells = (values[:, None] * width + np.arange(width)).ravel()
-                predicted = _chances(harmony) * counts.sum(axis=1, keepdims=True)
-                seen = np.bincount(cells, counts.ravel()).reshape(-1, width)
-                expected = np.bincount(cells, predicted.ravel()).reshape(-1, width)
+            for values, own, seen, weights in zip(traits, cells, observed, self._weights, strict=True):
+                odds *= (totals / odds.sum(axis=1))[:, None]  # now they are the predicted counts
+                expected = np.bincount(own, odds.ravel()).reshape(-1, width)
                 gradient, curvature = seen - expected - PENALTY * weights, expected + PENALTY
                 step = (gradient / curvature).clip(-LONGEST_STEP, LONGEST_STEP)
                 weights += step
-                harmony += step[values]
+                odds *= np.exp(step).take(values, axis=0)
 
 
 def _numbered(values: Iterable[Key]) -> dict[Key, int]:
     return {value: number for number, value in enumerate(dict.fromkeys(values))}
-
-
-def _chances(harmony: NDArray[np.float64]) -> NDArray[np.float64]:
-    odds = np.exp(harmony - harmony.max(axis=-1, keepdims=True))
-    chances: NDArray[np.float64] = odds / odds.sum(axis=-1, keepdims=True)
-    return chances
