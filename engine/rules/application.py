@@ -141,6 +141,16 @@ class Application:
 
     def proposals(self, words: Words) -> tuple[Words, Ints]:
         """A candidate for each site, and the row that it comes from."""
+        try:
+            return self._proposals(words)
+        except TooManyThreads:
+            if len(words) == 1:
+                return self._failing(words, np.ones(1, bool), *_TOO_MANY_WAYS), np.zeros(1, np.intp)
+            halves = np.array_split(np.arange(len(words)), 2)
+            parts, sources = zip(*(self.proposals(words.take(half)) for half in halves), strict=True)
+            return Words.concatenate(parts), np.concatenate(list(map(np.take, halves, sources)))
+
+    def _proposals(self, words: Words) -> tuple[Words, Ints]:
         view = self.view(words)
         matches = self._matches(view, None)
         if self.rule.sites in ("leftmost", "rightmost"):

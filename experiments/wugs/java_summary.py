@@ -1,7 +1,7 @@
 """A wug test as the `.sum` file of Albright and Hayes's Java learner, for the scripts that read one."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import groupby, takewhile
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -12,7 +12,6 @@ from wugsmith.engine.patterns import Boundary, Element, Matrix, Member, Pattern,
 from wugsmith.experiments.wugs.results import WugTest
 from wugsmith.learner.common.examples import MORE
 from wugsmith.learner.common.reliability import lower_limit
-from wugsmith.learner.scoring.candidates import Candidate
 
 Layout: TypeAlias = Literal["short", "long"]
 
@@ -36,33 +35,42 @@ def summary_text(grammar: Grammar, test: WugTest, layout: Layout) -> str:
         raise WugsmithError(f"there is no layout {layout}", hint="The layouts are short and long.")
     header = _HEADERS[layout].split("|")
     lines = ["\t".join(header)]
+    signs = iter(_SIGNS)
+    columns = [(_SYNONYMS.get(name, name), "NA" if name else next(signs)) for name in header]
     for cells in _rows(grammar, test, layout):
-        signs = iter(_SIGNS)
-        row = [cells.get(_SYNONYMS.get(name, name), "NA") if name else next(signs) for name in header]
-        lines.append("\t".join(" ".join(str(cell).split()) for cell in row) + "\t" * _PADDING[layout])
+        lines.append("\t".join([cells.get(name, absent) for name, absent in columns]) + "\t" * _PADDING[layout])
     return "".join(f"{line}\n" for line in lines)
 
 
-def _rows(grammar: Grammar, test: WugTest, layout: Layout) -> Iterator[dict[str, object]]:
+def _rows(grammar: Grammar, test: WugTest, layout: Layout) -> Iterator[dict[str, str]]:
     """The cells, by column, of each candidate that a rule of a `@best` block gave."""
     best = [rule for block, rules in grammar.blocks if block.mode == "best" for rule in rules]
     if not best:
         raise WugsmithError("a .sum file needs a grammar with a @best block", hint="Write a .tsv file instead.")
     printer = Printer(grammar)
     numbers = {id(rule): number for number, rule in enumerate(best, 1)}
-    described = cache(lambda number: _rule_cells(best[number - 1], printer, layout) | {"constraint": number})
+    classes = cache(partial(_class, printer=printer, layout=layout))
+    described = cache(lambda number: _written(_rule_cells(best[number - 1], printer, classes) | {"constraint": number}))
+    cited = cache(_cited)
     patterns: dict[object, int] = {}
     # A stem that is asked for twice is two forms, so its rows are grouped by identity.
     for form, (_, items) in enumerate(groupby(test.items, lambda item: id(item.wug)), 1):
         for wug, candidate in items:
             used = [numbers[id(rule)] for rule in candidate.rules if id(rule) in numbers] if candidate else []
             if candidate and used:
-                cells = described(used[0]) | _candidate_cells(candidate)
-                pattern = patterns.setdefault(cells["Change"], len(patterns) + 1)
-                yield cells | {"form": form, "form1": wug.stem, "output": 1, "pattern": pattern}
+                of_rule = described(used[0])
+                pattern = patterns.setdefault(of_rule["Change"], len(patterns) + 1)
+                own = {"form": form, "form1": wug.stem, "output": 1, "pattern": pattern}
+                own |= {"form2": candidate.text, "confidence": round(candidate.score, 4)}
+                yield of_rule | cited(candidate.support, candidate.exceptions) | _written(own)
 
 
-def _rule_cells(rule: Rule, printer: Printer, layout: Layout) -> dict[str, object]:
+def _written(cells: Mapping[str, object]) -> dict[str, str]:
+    """No cell may hold a tab or a line's end."""
+    return {name: " ".join(str(cell).split()) for name, cell in cells.items()}
+
+
+def _rule_cells(rule: Rule, printer: Printer, classes: Callable[[Pattern], str]) -> dict[str, object]:
     left, right = rule.environments[0] if rule.environments else Environment()
     if rule.affix == "prefix":
         left = _EDGE
@@ -71,15 +79,20 @@ def _rule_cells(rule: Rule, printer: Printer, layout: Layout) -> dict[str, objec
     old, new = _spelt(rule.target, printer), _spelt(rule.change, printer)
     cells: dict[str, object] = {"A": old or "[]", "B": new or "[]", "Change": f"{old}/{new}/{_position(left, right)}"}
     before, after = _Context.of(left[::-1]), _Context.of(right)
-    cells["P"], cells["Pfeat"] = _spelt(before.segments[::-1], printer), _class(before.beyond[::-1], printer, layout)
-    cells["Q"], cells["Qfeat"] = _spelt(after.segments, printer), _class(after.beyond, printer, layout)
+    cells["P"], cells["Pfeat"] = _spelt(before.segments[::-1], printer), classes(before.beyond[::-1])
+    cells["Q"], cells["Qfeat"] = _spelt(after.segments, printer), classes(after.beyond)
     cells["Pres"] = "" if before.anchored else "X"
     cells["Qres"] = "" if after.anchored else "Y"
     hits, scope = rule.hits or (0, 0)
     if scope:
         cells |= {"hits": hits, "scope": scope, "reliability": round(hits / scope, 4)}
-        cells |= {f"c{level}": round(float(lower_limit(hits, scope, level / 100)), 3) for level in _LEVELS}
+        cells |= _limits(hits, scope)
     return cells
+
+
+@cache
+def _limits(hits: int, scope: int) -> dict[str, float]:
+    return {f"c{level}": round(float(lower_limit(hits, scope, level / 100)), 3) for level in _LEVELS}
 
 
 def _position(left: Pattern, right: Pattern) -> int:
@@ -116,10 +129,9 @@ def _spelt(pattern: Pattern, printer: Printer) -> str:
     return "".join(_symbol(element) or printer.element(element) for element in pattern)
 
 
-def _candidate_cells(candidate: Candidate) -> dict[str, object]:
-    lists = {"related forms": candidate.support, "exceptions": candidate.exceptions}
-    listed = {name: ", ".join(word for word in words if word != MORE) for name, words in lists.items()}
-    return {"form2": candidate.text, "confidence": round(candidate.score, 4), **listed}
+def _cited(support: Sequence[str], exceptions: Sequence[str]) -> dict[str, str]:
+    lists = {"related forms": support, "exceptions": exceptions}
+    return _written({name: ", ".join(word for word in words if word != MORE) for name, words in lists.items()})
 
 
 def _class(pattern: Pattern, printer: Printer, layout: Layout) -> str:

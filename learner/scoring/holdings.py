@@ -42,6 +42,8 @@ class Holdings:
 
     def have_mark(self, rule: Rule, numbers: Ints) -> Mask:
         """Where the mark that a rule asks for has been given."""
+        if not any(holding.marks for holding in self._holdings):
+            return np.zeros(len(numbers), bool)
         return tabulate(lambda number: rule.mark in self._holdings[number].marks, numbers) > 0
 
     def after(self, rule: Rule, numbers: Ints) -> Ints:
@@ -53,7 +55,7 @@ class Holdings:
                 _Holding(cell, stem_tags | tags_of_stem(rule.given_tags), marks.union(rule.given_marks))
             )
 
-        return tabulate(given, numbers) if rule.gives else numbers
+        return tabulate(given, numbers)
 
     def _number(self, holding: _Holding) -> int:
         if holding not in self._numbers:

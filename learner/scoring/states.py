@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,8 @@ from wugsmith.engine.batch.arrays import Ints, firsts, where
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.lexicon import Marking
 
-NO_STEP = -1
+Table: TypeAlias = NDArray[np.void]
+NO_STEP = 0  # steps are numbered from 1
 _COLUMNS = np.dtype(
     [
         # What the rest of a derivation depends on, with the form
@@ -37,7 +39,7 @@ _FUTURE = ("marking", "holding", "opening", "field", "spoken", "done", "affixed"
 @dataclass
 class States:
     words: Words
-    table: NDArray[np.void]  # a row for each word
+    table: Table  # a row for each word
 
     @staticmethod
     def initial(stems: Words, holdings: Ints, markings: Sequence[Marking]) -> "States":
@@ -50,15 +52,17 @@ class States:
         return States(stems.take(table["wug"]), table)
 
     @staticmethod
-    def merged(parts: Sequence["States"]) -> "States":
+    def joined(parts: Sequence["States"]) -> "States":
+        return States(Words.concatenate([part.words for part in parts]), np.concatenate([part.table for part in parts]))
+
+    def merged(self) -> "States":
         """States that differ only in their past become one, which keeps the best past."""
-        words = Words.concatenate([part.words for part in parts])
-        table = np.concatenate([part.table for part in parts])
+        words, table = self.words, self.table
         telling = [table[name] for name in _FUTURE if table[name].any()]  # most grammars leave most of them at 0
         future = [words.fingerprints(), *telling, table["wug"]]
         order = np.lexsort([*_merit(table), *future])
         starts = where(np.logical_or.reduce([firsts(key.take(order)) for key in future]))
-        states = States(words, table).take(order.take(starts))
+        states = self.take(order.take(starts))
         if len(order):  # as shares, since the number of markings can be too large for a float
             totals = np.bincount(table["wug"], table["share"]).take(states.table["wug"])
             states.table["share"] = np.add.reduceat(table["share"].take(order), starts) / totals
@@ -71,6 +75,6 @@ class States:
         return self.take(np.lexsort(_merit(self.table)))
 
 
-def _merit(table: NDArray[np.void]) -> list[NDArray[np.generic]]:
+def _merit(table: Table) -> list[NDArray[np.generic]]:
     """Keys for `lexsort`, which starts from the last: the most confident, then the least marked, then the shortest."""
     return [table["steps"], table["marks"], -table["confidence"]]

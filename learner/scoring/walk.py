@@ -15,7 +15,7 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from wugsmith.engine.analysis.transcription import final_writing
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, tabulate, where
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, tabulate, where
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
@@ -27,11 +27,12 @@ from wugsmith.learner.scoring.compounds import compound_candidates, compounds_am
 from wugsmith.learner.scoring.contests import Contest
 from wugsmith.learner.scoring.holdings import Holdings
 from wugsmith.learner.scoring.markings import IMPOSSIBLE, EveryMarking, Markings, MarkingsInUse
-from wugsmith.learner.scoring.states import NO_STEP, States
+from wugsmith.learner.scoring.states import NO_STEP, States, Table
 from wugsmith.learner.subset import PLAIN_ENTRY, PLAIN_RULE, SITES, Options, confine
 
 MOST_FORMS = 20_000  # of one stem
 BATCH = 1000  # stems
+UNMARKED_BATCH = 5000  # stems, where no marks or optional rules multiply them
 SUPPORTED = {
     Block: Options({"name", "scope", "spelling"}, {"mode": ("in-turn", "simultaneous", "first-match", "best")}),
     Rule: Options({*PLAIN_RULE, "optional", "scope", "gives"}, {"sites": SITES, "affix": (None, "prefix", "suffix")}),
@@ -64,7 +65,9 @@ def derivable(engine: Engine, wugs: Sequence[Wug], every_marking: bool) -> list[
     markings: Markings = EveryMarking(engine.grammar) if every_marking else MarkingsInUse(engine.grammar)
     compounds = set(compounds_among(engine, wugs))
     simple = [wug for wug in wugs if wug not in compounds]
-    batches = (simple[start : start + BATCH] for start in range(0, len(simple), BATCH))
+    multiplies = every_marking or any(rule.mark or rule.optional for rule in engine.grammar.rules)
+    size = BATCH if multiplies else UNMARKED_BATCH
+    batches = (simple[start : start + size] for start in range(0, len(simple), size))
     walked = (found for batch in batches for found in _Walk(engine, batch, markings).candidates())
     return [compound_candidates(engine, wug) if wug in compounds else next(walked) for wug in wugs]
 
@@ -87,7 +90,7 @@ class _Walk:
             states.words = self.engine.spelling.as_letters(states.words)
         for name in ("marking", "holding", "opening"):  # no rule is left to heed them
             states.table[name] = 0
-        return self._gathered(States.merged([states]).best_first(), spoken)
+        return self._gathered(states.merged().best_first(), spoken)
 
     def _through(self, states: States, blocks: Sequence[tuple[Block, list[Rule]]]) -> States:
         for block, written in blocks:
@@ -112,16 +115,17 @@ class _Walk:
 
     def _ordered_block(self, states: States, block: Block, rules: list[Rule]) -> States:
         for rule in rules:
-            choices = self._choices(states, block, rule, self.engine.matches(rule, states.words))
+            choices = self._choices(states.table, block, rule, self.engine.matches(rule, states.words))
             if len(choices.rows):
                 chosen = _undergoing(states, choices)
                 words, source, applied = self.engine.rewrite(rule, chosen.words)
                 undergoers = States(words, chosen.table.take(source))
-                self._step(undergoers, rule, np.arange(len(words)))
-                self._give(undergoers, rule, where(applied))
+                self._step(undergoers.table, rule, np.arange(len(words)))
+                self._give(undergoers.table, rule, where(applied))
                 if block.disjunctive:
                     undergoers.table["done"] = applied  # an optional rule leaves a variant to the rules below
                 states = _branched(states, choices, undergoers, rule)
+        states = states.merged()
         if isinstance(self.markings, EveryMarking) and any(map(_is_default_or_null_affix, rules)):
             states = _affixed_if_possible(states)
         states.table["done"] = states.table["affixed"] = False
@@ -131,7 +135,7 @@ class _Walk:
         contest = Contest(self.engine, states.words, states.table["wug"])
         states.table["field"] = contest.initial
         for rule in rules:
-            choices = self._choices(states, block, rule, contest.call(rule, states.table["field"]))
+            choices = self._choices(states.table, block, rule, contest.call(rule, states.table["field"]))
             if len(choices.rows):
                 entering = _undergoing(states, choices)
                 entering.table["field"] = contest.entered(entering.table["field"])
@@ -143,39 +147,42 @@ class _Walk:
         states = States(words, states.table)
         for rule, applied in applications:
             if rule.mark or not block.spelling:  # the mere spelling of a word explains nothing
-                self._step(states, rule, where(applied))
-            self._give(states, rule, where(applied))
+                self._step(states.table, rule, where(applied))
+            self._give(states.table, rule, where(applied))
         states.table["field"] = 0
-        return States.merged([states])
+        return states.merged()
 
     def _best_block(self, states: States, block: Block, rules: list[Rule]) -> States:
         """Every rule proposes a form at each of its sites. A word that gets no proposal passes through."""
-        proposals, passes = [], np.ones(len(states.table), bool)
-        for rule in rules:
-            choices = self._choices(states, block, rule, self.engine.matches(rule, states.words))
-            if len(choices.rows):
-                proposals.append(self._proposed(_undergoing(states, choices), rule))
-                passes[choices.rows] = False
-        return _bounded(States.merged([states.take(where(passes)), *proposals]), rules[0])
+        proposals = [self.engine.proposals(rule, states.words) for rule in rules]
+        sources = [source for _, source in proposals]
+        source = np.concatenate(sources)
+        proposed = States(Words.concatenate([words for words, _ in proposals]), states.table.take(source))
+        for rule, table in zip(rules, np.split(proposed.table, np.cumsum([len(one) for one in sources])), strict=False):
+            if len(table):
+                self._propose(table, block, rule)
+        licensed = where(proposed.table["marking"] != IMPOSSIBLE)
+        passing = where(~marked(len(states.table), source.take(licensed)))
+        return _bounded(States.joined([states.take(passing), proposed.take(licensed)]).merged(), rules[0])
 
-    def _proposed(self, chosen: States, rule: Rule) -> States:
-        words, source = self.engine.proposals(rule, chosen.words)
-        proposed, every_row = States(words, chosen.table.take(source)), np.arange(len(words))
-        self._step(proposed, rule, every_row)
-        self._give(proposed, rule, every_row)
-        so_far = proposed.table["confidence"]
-        proposed.table["confidence"] = np.where(so_far, so_far, 1) * confidence(rule)
-        proposed.table["affixed"] = False
-        return proposed
+    def _propose(self, table: Table, block: Block, rule: Rule) -> None:
+        """Fill in a rule's proposals. Those that it isn't allowed to make are left with no marking."""
+        rows, if_applied, _, needs_mark = self._choices(table, block, rule, np.ones(len(table), bool))
+        table["marking"] = IMPOSSIBLE
+        table["marking"][rows] = if_applied
+        table["marks"][rows[needs_mark]] += 1
+        self._step(table, rule, rows)
+        self._give(table, rule, rows)
+        table["confidence"] = np.where(table["confidence"], table["confidence"], 1) * confidence(rule)
+        table["affixed"] = False
 
-    def _choices(self, states: States, block: Block, rule: Rule, matches: Mask) -> _Choices:
-        table = states.table
+    def _choices(self, table: Table, block: Block, rule: Rule, matches: Mask) -> _Choices:
         rows = where(matches & ~table["done"])
         if not len(rows):
             return _Choices(rows, rows, rows, matches[:0])
-        opening, holding = table["opening"].take(rows), table["holding"].take(rows)
+        opening, holding = table["opening"][rows], table["holding"][rows]
         rows = rows[self.holdings.served(block.scope, opening) & self.holdings.served(rule.scope, holding)]
-        before, is_given = table["marking"].take(rows), self.holdings.have_mark(rule, table["holding"].take(rows))
+        before, is_given = table["marking"][rows], self.holdings.have_mark(rule, table["holding"][rows])
         as_marked = replace(rule, mark=None) if is_given.any() else rule  # what it is to a stem that has its mark
 
         def after(applies: bool) -> Ints:
@@ -186,20 +193,24 @@ class _Walk:
             )
 
         choices = _Choices(rows, after(applies=True), after(applies=False), ~is_given & bool(rule.mark))
-        return _Choices(*(column[choices.if_applied != IMPOSSIBLE] for column in choices))
+        possible = where(choices.if_applied != IMPOSSIBLE)
+        return _Choices(*(column.take(possible) for column in choices))
 
-    def _step(self, states: States, rule: Rule, rows: Ints) -> None:
+    def _step(self, table: Table, rule: Rule, rows: Ints) -> None:
         """Add a rule to the past of these states."""
-        table = states.table
-        previous, index = np.unique(table["last_step"][rows], return_inverse=True)
-        table["last_step"][rows] = len(self.steps) + index
-        self.steps += [_Step(step, rule) for step in previous.tolist()]
+
+        def after(previous: int) -> int:
+            self.steps.append(_Step(previous, rule))
+            return len(self.steps)
+
+        table["last_step"][rows] = tabulate(after, table["last_step"][rows])
         table["steps"][rows] += 1
         if rule.affix:
             table["affixed"][rows] = True
 
-    def _give(self, states: States, rule: Rule, rows: Ints) -> None:
-        states.table["holding"][rows] = self.holdings.after(rule, states.table["holding"][rows])
+    def _give(self, table: Table, rule: Rule, rows: Ints) -> None:
+        if rule.gives:
+            table["holding"][rows] = self.holdings.after(rule, table["holding"][rows])
 
     def _gathered(self, states: States, spoken: Words | None) -> list[list[Candidate] | WugsmithError]:
         """The candidates of each wug, from finished states that come best first. Those that are spelt alike are one."""
@@ -226,7 +237,7 @@ class _Walk:
     def _rules_up_to(self, step: int) -> tuple[Rule, ...]:
         rules = []
         while step != NO_STEP:
-            step, rule = self.steps[step]
+            step, rule = self.steps[step - 1]
             rules.append(rule)
         return tuple(reversed(rules))
 
@@ -244,7 +255,8 @@ def _branched(states: States, choices: _Choices, undergoers: States, rule: Rule)
     states.table["marking"][choices.rows] = choices.if_passed
     states.table["marks"][choices.rows[~choices.needs_mark]] += 1
     others = states.take(where(states.table["marking"] != IMPOSSIBLE))
-    return _bounded(States.merged([others, undergoers]), rule)
+    branches = States.joined([others, undergoers])
+    return _bounded(branches.merged(), rule) if len(branches.table) > len(states.table) else branches
 
 
 def _is_default_or_null_affix(rule: Rule) -> bool:
