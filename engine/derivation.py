@@ -323,17 +323,22 @@ class Engine:
     def _surface(self, batch: variants.Batch, readings: Readings, stage: str | None) -> Surface:
         """As it is written at a stage, or at the end. A word that enters later is blank."""
         opens = batch.phrases() if readings.phrasing is not None and len(batch.words) else None
-        words = self.compiler.pronounced(batch.words)
+        words = batch.words
         if stage is not None and readings.enters is not None:
             is_later = readings.enters.take(batch.reading) > list(self.grammar.stages).index(stage)
             words = words.blanked(is_later)
+        return Surface(self.as_shown(words, stage), batch.reading, opens)
+
+    def as_shown(self, words: Words, stage: str | None = None) -> Words:
+        """Derived words, ready to be written."""
+        words = self.compiler.pronounced(words)
         if self.grammar.is_spelt(stage):
-            words = self.spelling.as_letters(words)
-        elif self.showing.syllables:
-            words = self.compiler.with_structure(words, self.grammar.last_rule(stage))
-        elif words.styled(styles.SHOWS_SYLLABLES):
-            words = self.compiler.syllabified(words, self.grammar.last_rule(stage))
-        return Surface(words, batch.reading, opens)
+            return self.spelling.as_letters(words)
+        if self.showing.syllables:
+            return self.compiler.with_structure(words, self.grammar.last_rule(stage))
+        if words.styled(styles.SHOWS_SYLLABLES):
+            return self.compiler.syllabified(words, self.grammar.last_rule(stage))
+        return words
 
     # One rule at a time, marks and cells aside. The rule needn't be the grammar's.
 

@@ -1,6 +1,6 @@
 """Which prosodic constructs a grammar uses, so that a tool which can't follow them can refuse by name."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple, NoReturn
 
 from wugsmith.engine import grammar as model
@@ -8,19 +8,22 @@ from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.patterns import FOOT_EDGES, Pattern, Segment, Syllable, walk
 from wugsmith.engine.sounds.suprasegmentals import FLOATING_TONES, FLOATING_TWINS
 
+# Whoever leaves each rule to the engine follows these, even if it orders the rules itself.
+WITHIN_ONE_RULE = frozenset({"`feet`", "`associate`", "σ", "a foot's edge", "a floating tone", "@keep-tone"})
+
 
 class Use(NamedTuple):
     construct: str  # as a message names it
     place: Place | None
 
 
-def first_use(grammar: model.Grammar) -> Use | None:
-    lines = grammar.every(model.Statement)
-    return next((Use(construct, line.place) for line in lines for construct in _constructs(grammar, line)), None)
+def first_use(grammar: model.Grammar, followed: Container[str] = ()) -> Use | None:
+    uses = (Use(name, line.place) for line in grammar.every(model.Statement) for name in _constructs(grammar, line))
+    return next((use for use in uses if use.construct not in followed), None)
 
 
-def refuse_prosody(grammar: model.Grammar, tool: str) -> None:
-    if use := first_use(grammar):
+def refuse_prosody(grammar: model.Grammar, tool: str, followed: Container[str] = ()) -> None:
+    if use := first_use(grammar, followed):
         raise WugsmithError(f"{tool} can't follow {use.construct}", use.place, "`apply --trace` shows what it does.")
 
 

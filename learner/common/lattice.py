@@ -60,8 +60,8 @@ class Lattice:
             heard.add(change)
         for left_depth, sharing_left in _forks(coded, _LEFT):
             for right_depth, sharing in _forks(sharing_left, _RIGHT):
-                left, right = sharing[0].context
-                node = Context(left[:left_depth], right[:right_depth])
+                shared = sharing[0].context
+                node = Context(shared.left[:left_depth], shared.right[:right_depth])
                 if is_wanted(node):
                     yield from filter(is_wanted, self._at_node(sharing, node))
 

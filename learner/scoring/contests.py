@@ -25,7 +25,7 @@ class Contest:
     """Fields go by number. Each state starts in the `initial` field of its word, and moves as rules enter."""
 
     def __init__(self, engine: Engine, words: Words, wugs: Ints) -> None:
-        prints = words.fingerprints(dots=True) + mixed(wugs.astype(np.uint64))
+        prints = engine.compiler.states(words) + mixed(wugs.astype(np.uint64))
         _, distinct, self.initial = np.unique(prints, return_index=True, return_inverse=True)
         self._engine, self._words = engine, words.take(distinct)
         self._fields = [_Field(word) for word in range(len(distinct))]

@@ -53,13 +53,16 @@ class States:
 
     @staticmethod
     def joined(parts: Sequence["States"]) -> "States":
-        return States(Words.concatenate([part.words for part in parts]), np.concatenate([part.table for part in parts]))
+        return States(
+            Words.concatenate([part.words for part in parts]),
+            np.concatenate([part.table for part in parts], dtype=_COLUMNS),
+        )
 
-    def merged(self) -> "States":
-        """States that differ only in their past become one, which keeps the best past."""
-        words, table = self.words, self.table
+    def merged(self, prints: Ints) -> "States":
+        """States that differ only in their past become one, which keeps the best past. `prints` hash their words."""
+        table = self.table
         telling = [table[name] for name in _FUTURE if table[name].any()]  # most grammars leave most of them at 0
-        future = [words.fingerprints(), *telling, table["wug"]]
+        future = [prints, *telling, table["wug"]]
         order = np.lexsort([*_merit(table), *future])
         starts = where(np.logical_or.reduce([firsts(key.take(order)) for key in future]))
         states = self.take(order.take(starts))

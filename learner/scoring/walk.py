@@ -21,7 +21,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Block, Entry, Macron, Rule, Stage, Statement, confidence, in_force, run_order
-from wugsmith.engine.prosody.uses import refuse_prosody
+from wugsmith.engine.prosody.uses import WITHIN_ONE_RULE, refuse_prosody
 from wugsmith.learner.scoring.candidates import Candidate, Wug
 from wugsmith.learner.scoring.compounds import compound_candidates, compounds_among
 from wugsmith.learner.scoring.contests import Contest
@@ -35,7 +35,10 @@ BATCH = 1000  # stems
 UNMARKED_BATCH = 5000  # stems, where no marks or optional rules multiply them
 SUPPORTED = {
     Block: Options({"name", "scope", "spelling"}, {"mode": ("in-turn", "simultaneous", "first-match", "best")}),
-    Rule: Options({*PLAIN_RULE, "optional", "scope", "gives"}, {"sites": SITES, "affix": (None, "prefix", "suffix")}),
+    Rule: Options(
+        {*PLAIN_RULE, "optional", "scope", "gives", "step", "keep_tone"},
+        {"sites": SITES, "affix": (None, "prefix", "suffix")},
+    ),
     Entry: Options({*PLAIN_ENTRY.free, "tags", "stems", "seen", "stage"}),
     Macron: None,
     Stage: None,
@@ -60,7 +63,7 @@ class _Step(NamedTuple):
 
 def derivable(engine: Engine, wugs: Sequence[Wug], every_marking: bool) -> list[list[Candidate] | WugsmithError]:
     """Each stem's forms under every marking, or else under those that are in use; or the fault that stops it."""
-    refuse_prosody(engine.grammar, "a wug test")
+    refuse_prosody(engine.grammar, "a wug test", followed=WITHIN_ONE_RULE)
     confine(engine.grammar.every(Statement), SUPPORTED, "a wug test", "`apply` derives a stem under given marks.")
     markings: Markings = EveryMarking(engine.grammar) if every_marking else MarkingsInUse(engine.grammar)
     compounds = set(compounds_among(engine, wugs))
@@ -85,12 +88,12 @@ class _Walk:
         states = self._through(states, [(block, rules) for block, rules in blocks if block.spelling != "to"])
         spoken = None
         if writing := final_writing(self.engine.grammar):
-            spoken, states.table["spoken"] = states.words, np.arange(len(states.table))
+            spoken, states.table["spoken"] = self.engine.compiler.pronounced(states.words), np.arange(len(states.table))
             states = self._through(states, blocks[writing.start :])
-            states.words = self.engine.spelling.as_letters(states.words)
+        states.words = self.engine.as_shown(states.words)
         for name in ("marking", "holding", "opening"):  # no rule is left to heed them
             states.table[name] = 0
-        return self._gathered(states.merged().best_first(), spoken)
+        return self._gathered(self._merged(states).best_first(), spoken)
 
     def _through(self, states: States, blocks: Sequence[tuple[Block, list[Rule]]]) -> States:
         for block, written in blocks:
@@ -124,8 +127,8 @@ class _Walk:
                 self._give(undergoers.table, rule, where(applied))
                 if block.disjunctive:
                     undergoers.table["done"] = applied  # an optional rule leaves a variant to the rules below
-                states = _branched(states, choices, undergoers, rule)
-        states = states.merged()
+                states = self._branched(states, choices, undergoers, rule)
+        states = self._merged(states)
         if isinstance(self.markings, EveryMarking) and any(map(_is_default_or_null_affix, rules)):
             states = _affixed_if_possible(states)
         states.table["done"] = states.table["affixed"] = False
@@ -139,7 +142,7 @@ class _Walk:
             if len(choices.rows):
                 entering = _undergoing(states, choices)
                 entering.table["field"] = contest.entered(entering.table["field"])
-                states = _branched(states, choices, entering, rule)
+                states = self._branched(states, choices, entering, rule)
         words, applications = contest.settled(states.table["field"])
         faults = states.words.faults()  # of wugs with too many forms
         for error in dict.fromkeys(faults.values()):
@@ -150,7 +153,7 @@ class _Walk:
                 self._step(states.table, rule, where(applied))
             self._give(states.table, rule, where(applied))
         states.table["field"] = 0
-        return states.merged()
+        return self._merged(states)
 
     def _best_block(self, states: States, block: Block, rules: list[Rule]) -> States:
         """Every rule proposes a form at each of its sites. A word that gets no proposal passes through."""
@@ -163,7 +166,7 @@ class _Walk:
                 self._propose(table, block, rule)
         licensed = where(proposed.table["marking"] != IMPOSSIBLE)
         passing = where(~marked(len(states.table), source.take(licensed)))
-        return _bounded(States.joined([states.take(passing), proposed.take(licensed)]).merged(), rules[0])
+        return _bounded(self._merged(States.joined([states.take(passing), proposed.take(licensed)])), rules[0])
 
     def _propose(self, table: Table, block: Block, rule: Rule) -> None:
         """Fill in a rule's proposals. Those that it isn't allowed to make are left with no marking."""
@@ -195,6 +198,17 @@ class _Walk:
         choices = _Choices(rows, after(applies=True), after(applies=False), ~is_given & bool(rule.mark))
         possible = where(choices.if_applied != IMPOSSIBLE)
         return _Choices(*(column.take(possible) for column in choices))
+
+    def _branched(self, states: States, choices: _Choices, undergoers: States, rule: Rule) -> States:
+        """Each state that meets a rule undergoes it, passes it by, or does both, as its marking allows."""
+        states.table["marking"][choices.rows] = choices.if_passed
+        states.table["marks"][choices.rows[~choices.needs_mark]] += 1
+        others = states.take(where(states.table["marking"] != IMPOSSIBLE))
+        branches = States.joined([others, undergoers])
+        return _bounded(self._merged(branches), rule) if len(branches.table) > len(states.table) else branches
+
+    def _merged(self, states: States) -> States:
+        return states.merged(self.engine.compiler.states(states.words))
 
     def _step(self, table: Table, rule: Rule, rows: Ints) -> None:
         """Add a rule to the past of these states."""
@@ -248,15 +262,6 @@ def _undergoing(states: States, choices: _Choices) -> States:
     chosen.table["marking"] = choices.if_applied
     chosen.table["marks"][choices.needs_mark] += 1
     return chosen
-
-
-def _branched(states: States, choices: _Choices, undergoers: States, rule: Rule) -> States:
-    """Each state that meets a rule undergoes it, passes it by, or does both, as its marking allows."""
-    states.table["marking"][choices.rows] = choices.if_passed
-    states.table["marks"][choices.rows[~choices.needs_mark]] += 1
-    others = states.take(where(states.table["marking"] != IMPOSSIBLE))
-    branches = States.joined([others, undergoers])
-    return _bounded(branches.merged(), rule) if len(branches.table) > len(states.table) else branches
 
 
 def _is_default_or_null_affix(rule: Rule) -> bool:

@@ -81,6 +81,69 @@ def test_so_they_are_with_tags_gifts_and_simultaneous_blocks(seed):
         assert walked == derived
 
 
+STRESS = [
+    *("feet trochee @ltr", "feet trochee @rtl", "feet iamb @rtl", "feet moraic-trochee @rightmost @extrametrical=σ"),
+    *(
+        "V -> [-stress]",
+        "[V, -stress] -> ∅ / V C _ C V",
+        "t -> p / $( _",
+        "V -> [+long] / _ $)",
+        "σ -> ∅ / σ σ _ #",
+        "-ta",
+    ),
+]
+TONE = ["associate", "associate @rtl", "-Ⓗ", "Ⓛ-", "-ta", "Ⓗ -> Ⓛ", "V -> ∅ / _ # @keep-tone", "V -> i / t _"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(("first", "bodies", "melody"), [("feet iamb @ltr", STRESS, ""), ("", TONE, "ⓁⒽ")])
+def test_so_they_are_with_feet_and_tones(first, bodies, melody, seed):
+    random = Random(seed)
+    rules = [
+        f"r{number}: {body} {random.choice(['', '@marked'])}" for number, body in enumerate(random.sample(bodies, 6))
+    ]
+    last = ["block @simultaneous", "p -> t / $( _"] if first else []
+    engine = Engine(wugsmith.read("\n".join(["syllables (C)V(C)", first, *rules, *last])))
+    stems = [random_stem(random) + random.choice(["", "a", "ipa"]) + melody for _ in range(4)]
+    markings = [f"[+{name}]" for marking in markings_in_use(engine.grammar) for name, _ in marking]
+    for stem, candidates in zip(stems, derivable(engine, list(map(Wug, stems)), every_marking=False), strict=True):
+        outputs = engine.apply([stem + marks for marks in ["", *markings]])
+        assert {candidate.text for candidate in candidates} == {form for forms in outputs.forms for form in forms}
+
+
+def test_forms_that_differ_only_in_their_feet_stay_apart():
+    text = "syllables CV\nfeet trochee @ltr\nagain: feet trochee @rtl @marked\nV -> [-stress]\n"
+    grammar = wugsmith.read(text + "block @simultaneous\nt -> k / $( _")
+    expected = wugsmith.apply(grammar, ["tatata", "tatata[+again]"])
+    assert len(set(expected)) == 2
+    assert list(wugsmith.wug(grammar, "tatata")["form"]) == expected
+
+
+@pytest.mark.parametrize("scorer", ["cues", "nsfc", "analogy"])
+@pytest.mark.parametrize(("name", "stem"), [("latin-to-spanish", "plectum"), ("mende", "paloⒽⓁ")])
+def test_a_bundled_grammar_with_prosody_gives_what_apply_does(name, stem, scorer):
+    test = wugsmith.wug(name, stem, scorer=scorer)
+    unmarked = [item.candidate.text for item in test.items if item.candidate.unmarked]
+    assert (
+        unmarked
+        == [wugsmith.apply(name, stem, cell=item.wug.cell) for item in test.items if item.candidate.unmarked]
+        != []
+    )
+
+
+@pytest.mark.parametrize("text", ["block @cyclic\na -> e", "block @phrase\na -> e", "a -> e @derived"])
+def test_cycles_and_phrases_are_refused(text):
+    with pytest.raises(wugsmith.WugsmithError, match="a wug test can't follow"):
+        wugsmith.wug(wugsmith.read(text), "pa")
+
+
+def test_a_stem_that_a_best_rule_matches_in_too_many_ways_fails_alone():
+    grammar = wugsmith.read("block @best\nundouble: ...=1 $1 -> $1")
+    test = wugsmith.wug(grammar, ["papa", "a" * 1000], strict=False)
+    assert test["form"][0] == "pa"
+    assert ["too many ways" in fault.cause for fault in test.faults] == [True]
+
+
 VERBS = """
 block roots @first-match
   en: e n -> ∅ / _ # {}
