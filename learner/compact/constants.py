@@ -1,6 +1,6 @@
 """Every number that the learner is tuned by.
 
-Unless a comment names another origin, a value was set by trial on the development sets of docs/compact.md.
+Unless a comment names another origin, a value was set by trial on the development sets of docs/learning.md.
 A weight "in stems" is worth as much as that many stems put right; one "in rules", that many rules.
 """
 
