@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from wugsmith.experiments.notes import Tell, to_stderr
 from wugsmith.files import GrammarLike, load
 from wugsmith.tables.requests import Names, listed
 
@@ -9,15 +10,19 @@ if TYPE_CHECKING:
     from wugsmith.dsl.export.choice import Choice
 
 
-def foma(grammar: GrammarLike, *, cell: str | None = None) -> str:
+def foma(grammar: GrammarLike, *, cell: str | None = None, tell: Tell = to_stderr) -> str:
     """A foma script that leaves on the stack the network from words to their forms, in one cell or in any.
 
-    A rule that can't be exported exactly is an error that names it.
+    A rule that can't be exported exactly is an error that names it. `tell` hears of compounds that are left out.
     """
-
+    from wugsmith.dsl.export.foma.compounds import caveat
     from wugsmith.dsl.export.foma.script import foma_script
 
-    return foma_script(load(grammar), cell)
+    grammar = load(grammar)
+    script = foma_script(grammar, cell)
+    if note := caveat(grammar):
+        tell(note)
+    return script
 
 
 def latex(

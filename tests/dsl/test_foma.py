@@ -59,7 +59,9 @@ def test_bundled_grammars(name, tmp_path):
     stems = [entry.stem for entry in grammar.entries]
     segments = [segment for stem in Engine(grammar).split(stems) for segment in stem]
     words = [*stems, *(stem.replace("ˈ", "") for stem in stems), *random_words(random.Random(1), segments, 200)]
-    assert disagreements(grammar, words, tmp_path) == []
+    special = {entry.stem for entry in grammar.entries if entry.marks or entry.tags or entry.listed or entry.stems}
+    for (word, _), _, theirs in disagreements(grammar, words, tmp_path):  # only a compound may be left out
+        assert not theirs and "+" in word.strip("+") and special & set(word.split("+")), word
 
 
 HEAD = "phonemes p b t d n i u a\nsyllables (C)V(C)\n"
@@ -355,3 +357,29 @@ def test_random_phrases(seed, tmp_path):
     words = ["".join(rng.choices([*SEGMENTS, "t+a"], k=rng.randint(1, 3))) for _ in range(100)]
     phrases = [" ".join(rng.choices(words, k=rng.randint(1, 3))) for _ in range(300)]
     assert disagreements(wugsmith.read(text), phrases, tmp_path) == [], text
+
+
+COMPOUNDS = """cells SG PL
+-s @cell=PL
+rendaku: k -> ɡ / + _
+lexicon
+ fog /kiri/
+ chain /kusari/ [-rendaku]
+ ox /ok/ PL:/ik/
+ man /man/ PL=/men/
+ anchor /ok+kusari/
+"""
+
+
+@needs_foma
+def test_a_compound_is_right_or_is_left_out_with_a_warning(tmp_path):
+    grammar, notes = wugsmith.read(COMPOUNDS), []
+    right = ["ta+kiri@PL", "ok+kusari@PL", "ta+kusarin@SG", "ta+ok@SG", "ok+ta@PL", "man+ta@PL"]
+    left_out = ["ta+kusari@SG", "kusari+kiri@SG", "ta+kusari+ta@PL", "ta+ok@PL", "ta+man@PL"]
+    script = wugsmith.foma(grammar, tell=notes.append)
+    stems, cells = zip(*(word.split("@") for word in right), strict=True)
+    assert look_up(script, right, tmp_path) == list(map(set, Engine(grammar).apply(stems, None, cells).forms))
+    assert look_up(script, left_out, tmp_path) == [set()] * len(left_out)
+    assert "That concerns chain, ox, man." in notes[0] and notes[0] in script
+    wugsmith.foma(wugsmith.read("k -> ɡ / + _\nlexicon\n fog /kiri/"), tell=notes.append)
+    assert len(notes) == 1

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from wugsmith.dsl.export.foma import compounds
 from wugsmith.dsl.export.foma.regex import sequence, symbol, union
 from wugsmith.dsl.export.foma.symbols import Symbols
 from wugsmith.engine.batch.codes import MORPHEME
@@ -78,13 +79,28 @@ class Readings:
         """
         entries = self.grammar.entries
         yield from self._entries("Every", entries)
-        yield f"define Readings {_look_up(['Every'], NO_MARKS)};"
+        yield from self._novel_words()
+        yield f"define Readings {_look_up(['Every'], NO_MARKS, 'Novel')};"
         for own_tags in filter(None, _tag_lists(self.grammar)):
             tag = self.brackets[Brackets.of(Traits(tags=own_tags))]
             meant = [entry for entry in entries if {*own_tags} <= {*entry.tags}]
             for name, some in (("Meant", meant), ("Every", entries)):
                 yield from self._entries(name, [replace(entry, tags=own_tags) for entry in some])
-            yield f"define Readings Readings | {_look_up(['Meant', 'Every'], tag)} {tag}:0;"
+            yield f"define Readings Readings | {_look_up(['Meant', 'Every'], tag, '[Cell Typed]')} {tag}:0;"
+
+    def _novel_words(self) -> Iterator[str]:
+        """Define `Novel`: the words, each after its cell, that are plain stems if they are no entries."""
+        if not compounds.caveat(self.grammar):
+            yield "define Novel Cell Typed;"
+            return
+        entries = self.grammar.entries
+        members = union(self._word(entry.stem) for entry in entries if compounds.has_traits(entry))
+        left_out = [f"Cell WithMember({members})"]
+        for cell, tag in self.cells.items():
+            if heads := [self._word(entry.stem) for entry in entries if compounds.is_listed_in(entry, cell)]:
+                left_out.append(f"{tag} WithHead({union(heads)})")
+        yield compounds.DEFINITIONS
+        yield f"define Novel [Cell Typed] - {union(left_out)};"
 
     def _entries(self, name: str, entries: Sequence[Entry]) -> Iterator[str]:
         """`…Kept` has the entries that a word stands for as typed; `…Replaced`, those with boundaries or lists."""
@@ -129,10 +145,10 @@ class Readings:
         return sequence(part for pair in zip(gaps, [*segments, ""], strict=True) for part in pair)
 
 
-def _look_up(lexicons: list[str], unlisted: str) -> str:
-    """A word as its closest entries, in the first lexicon that has any; or else as a stem with these brackets."""
+def _look_up(lexicons: list[str], unlisted: str, novel: str) -> str:
+    """A word as its closest entries, in the first lexicon that has any; or a `novel` one with these brackets."""
     tries = [f"{likeness}({name}Kept, {name}Replaced)" for likeness in _LIKENESSES for name in lexicons]
-    return f"[[Cell Typed] .o. [{' .P. '.join(tries)} .P. [Cell 0:{unlisted} Typed]]]"
+    return f"[[Cell Typed] .o. [{' .P. '.join(tries)} .P. [{novel} .o. [Cell 0:{unlisted} ?*]]]]"
 
 
 def _mark_lists(grammar: Grammar) -> list[tuple[Mark, ...]]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import TypeAlias
 
-from wugsmith.dsl.export.foma import blocks, feet, machinery, phrases, syllables
+from wugsmith.dsl.export.foma import blocks, compounds, feet, machinery, phrases, syllables
 from wugsmith.dsl.export.foma.blocks import Step
 from wugsmith.dsl.export.foma.lexicon import Readings
 from wugsmith.dsl.export.foma.licences import Licences
@@ -56,6 +56,7 @@ def foma_script(grammar: Grammar, cell: str | None = None) -> str:
     head = [
         comment(f"{os.path.basename(grammar.source) or 'A grammar'}, exported by wugsmith."),
         comment("To use it: foma -l THIS_FILE -e 'save stack grammar.bin' -s; flookup -i -x grammar.bin < words.txt"),
+        *map(comment, filter(None, [compounds.caveat(grammar)])),
         f"\ndefine Segment {union(map(symbols.symbol, symbols.segments))};",
         *symbols.definitions(),
         *readings.tags(),
