@@ -75,14 +75,14 @@ def command(
         raise typer.BadParameter("give some stems, or -i FILE, or --design N")
     if (against or avoid) and not design:
         raise typer.BadParameter("--against and --avoid go with --design N")
-    if design and (scorer or from_cell or tags or explain or top or weights or layout):
-        raise typer.BadParameter("--design takes no --scorer, --from, --tags, --explain, --top, --weights or --sum")
+    if design and (scorer or from_cell or explain or top or weights or layout):
+        raise typer.BadParameter("--design takes no --scorer, --from, --explain, --top, --weights or --sum")
     loaded, other = wugsmith.load(grammar), wugsmith.load(against) if against else None
     inputs = [*source_files(loaded), *(source_files(other) if other else ()), input, weights, avoid]
     table = read_stems(input or {"stem": stems}, columns, encoding) if stems or input else None
     if design:
         stimuli = wugsmith.design(
-            loaded, design, against=other, among=table, avoid=avoid, cell=cell, seed=seed, tell=say
+            loaded, design, against=other, among=table, avoid=avoid, cell=cell, tags=tags, seed=seed, tell=say
         )
         return emit(stimuli, output, format, inputs)
     with progress_bar("Scoring") as progress:

@@ -65,19 +65,21 @@ def design(
     among: Any = None,
     avoid: Any = None,
     cell: str | None = None,
+    tags: Names = None,
     seed: int = 0,
     tell: Tell = to_stderr,
 ) -> Results:
     """`count` novel stems, crossed by islands of reliability, or else those on which `against` disagrees most.
 
     They are made from the lexicon's sounds, or taken from the table or list `among`. None is a word in `avoid`.
+    Each is judged as a stem with the `tags`, such as a gender.
     """
     from wugsmith.experiments.wugs.stimuli import MOST_STIMULI, choose_stimuli
 
     if not 0 < count <= MOST_STIMULI:
         raise WugsmithError(f"a design has from 1 to {MOST_STIMULI:,} stems")
     grammars = [load(grammar)] if against is None else [load(grammar), load(against)]
-    return choose_stimuli(grammars, count, among, avoid, cell, seed, tell)
+    return choose_stimuli(grammars, count, among, avoid, cell, tags, seed, tell)
 
 
 def sum_file(grammar: GrammarLike, test: WugTest, layout: Literal["short", "long"] = "short") -> str:

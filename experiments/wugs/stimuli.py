@@ -16,8 +16,9 @@ from wugsmith.learner.scoring.candidates import Candidate, Settings, Wug
 from wugsmith.learner.scoring.scorers import choose_scorer, judge
 from wugsmith.learner.scoring.stimuli import crossed, disagreement, novel_stems, reliability, varied
 from wugsmith.tables.reader import read_table
-from wugsmith.tables.requests import raise_first
+from wugsmith.tables.requests import Names, raise_first
 from wugsmith.tables.results import Results, Value
+from wugsmith.tables.stem_tags import Tags, chosen_tags
 from wugsmith.tables.table import Table
 
 POOL = 3000  # the fewest stems to choose among
@@ -26,10 +27,11 @@ MOST_STIMULI = 2000
 
 
 class _Model(NamedTuple):
-    """A grammar, and the cell that it is tested in."""
+    """A grammar, and the cell that it is tested in, with the tags that it gives each stem."""
 
     engine: Engine
     cell: str | None
+    tags: Tags
 
 
 class _Contrast(NamedTuple):
@@ -42,13 +44,20 @@ class _Contrast(NamedTuple):
 
 
 def choose_stimuli(
-    grammars: Sequence[Grammar], count: int, among: Any, avoid: Any, cell: str | None, seed: int, tell: Tell
+    grammars: Sequence[Grammar],
+    count: int,
+    among: Any,
+    avoid: Any,
+    cell: str | None,
+    tags: Names,
+    seed: int,
+    tell: Tell,
 ) -> Results:
     """Stems crossed by one grammar's islands, or those on which two grammars disagree."""
     has_lexicon = any(grammar.entries for grammar in grammars)
     if not has_lexicon and (among is None or len(grammars) == 1):
         raise WugsmithError("stimuli are made from a lexicon, and the grammar has none")
-    models = [_Model(Engine.of(grammar), *cells_to_test(grammar, cell)) for grammar in grammars]
+    models = [_model(grammar, cell, tags) for grammar in grammars]
     source = next((model for model in models if model.engine.grammar.entries), models[0])
     unwanted = {} if avoid is None else _stems_in(source.engine, read_table(avoid))
     if among is None:
@@ -61,6 +70,11 @@ def choose_stimuli(
     if len(results) < count:
         tell(f"Only {len(results):,} of the {len(texts):,} stems tried fit the design, and you asked for {count:,}.")
     return results
+
+
+def _model(grammar: Grammar, cell: str | None, tags: Names) -> _Model:
+    (tested,) = cells_to_test(grammar, cell)
+    return _Model(Engine.of(grammar), tested, chosen_tags(grammar, tags))
 
 
 def _stems_in(engine: Engine, table: Table) -> dict[Word, str]:
@@ -89,8 +103,9 @@ def _as_typed(model: _Model, stems: list[Word]) -> dict[Word, str]:
 
 def _scored(model: _Model, texts: dict[Word, str], scorer: str) -> dict[Word, list[Candidate]]:
     """A stem that the grammar can't derive makes no stimulus. It is an error only if it can derive none."""
-    judged = judge(model.engine, {Wug(text, model.cell): () for text in texts.values()}, scorer, Settings())
-    scored = {stem: found for stem, text in texts.items() if isinstance(found := judged[Wug(text, model.cell)], list)}
+    wugs = {stem: Wug(text, model.cell, model.tags) for stem, text in texts.items()}
+    judged = judge(model.engine, dict.fromkeys(wugs.values(), ()), scorer, Settings())
+    scored = {stem: found for stem, wug in wugs.items() if isinstance(found := judged[wug], list)}
     if not scored:
         raise_first(found for found in judged.values() if isinstance(found, WugsmithError))
     return scored

@@ -184,6 +184,16 @@ def test_a_design_crosses_islands(monkeypatch):
         assert min(inside) > max(outside)
 
 
+def test_a_design_gives_its_stems_the_tags(cli, tmp_path):
+    for name, suffix in (("one", "ən"), ("other", "s")):
+        rules = RULES.replace("  regular:", f"  -{suffix} @tags=FEM\n  regular:")
+        (tmp_path / f"{name}.rules").write_text(rules + LEXICON + "dʌv /dʌv/ @tags=FEM", encoding="utf-8")
+    design = ("wug", str(tmp_path / "one.rules"), "plɪŋ", "--design", "1", "--against", str(tmp_path / "other.rules"))
+    assert "plɪŋən" not in cli(*design).out
+    assert cli(*design, "--tags", "fem").out.splitlines()[1].split()[:3] == ["plɪŋ", "plɪŋən", "plɪŋs"]
+    assert "no tag MASC" in cli(*design, "--tags", "MASC").err
+
+
 def test_a_design_finds_where_two_grammars_disagree():
     edited = wugsmith.read(RULES.replace("  regular:", "  -ən / ʃ _\n  regular:") + LEXICON)
     design = wugsmith.design(PAST, 5, against=edited)
