@@ -105,19 +105,19 @@ def _new_cell_faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None,
     if not new:
         return {}
     from wugsmith.engine.exponence import Exponence
-    from wugsmith.engine.morphemes.slots import clash
 
     known = tags_in(in_file) | _tags_asked_for(grammar)
     tested = _tested_cells(grammar, known)
     known |= tags_in(tested)
-    named |= set(map(tags, tested))
+    in_tests = set(map(tags, tested))
     exponence = Exponence(grammar, new) if grammar.every(Cells) else None
     of_stems, builds_cells = stem_only_tags(grammar) - known, bool(cell_conditions(grammar))
     faults: dict[str | None, WugsmithError] = {}
     for cell in new:
-        if tags(cell) in named:
-            continue
-        if misplaced := sorted(tags(cell) & of_stems):
+        if tags(cell) in in_tests:
+            if rivalry := _rivalry(grammar, cell):
+                faults[cell] = rivalry
+        elif misplaced := sorted(tags(cell) & of_stems):
             hint = f"Leave it out of the cell, and type it after a new stem, as in stem[{misplaced[0]}]."
             faults[cell] = WugsmithError(f"{misplaced[0]} is a tag of stems, and no part of the cell {cell}", hint=hint)
         elif not tags(cell) or not builds_cells or grammar.has_cut_tags:
@@ -130,11 +130,17 @@ def _new_cell_faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None,
                 f"If the present rules give its form, add the line `{cells_line([cell])}`."
             )
             faults[cell] = WugsmithError(f"the grammar can't build the cell {cell}: {reason}", hint=hint)
-            if rivalry := clash(grammar, cell, cells_line([cell])):
+            if rivalry := _rivalry(grammar, cell):
                 faults[cell] = WugsmithError(f"{faults[cell].cause}; {rivalry.cause}", hint=hint)
-        elif not exponence and (rivalry := clash(grammar, cell, cells_line([*least_cells(grammar), cell]))):
+        elif not exponence and (rivalry := _rivalry(grammar, cell)):
             faults[cell] = rivalry
     return faults
+
+
+def _rivalry(grammar: Grammar, cell: str) -> WugsmithError | None:
+    from wugsmith.engine.morphemes.slots import clash
+
+    return clash(grammar, cell, _line_for(grammar, cell))
 
 
 def _why_not_built(grammar: Grammar, exponence: "Exponence", cell: str) -> str | None:
@@ -196,9 +202,13 @@ def _unknown_tag(grammar: Grammar, cell: str, tag: str, known: Collection[str]) 
 
 
 def _declaring(grammar: Grammar, cell: str) -> str:
+    return f"If the cell is right, add the line `{_line_for(grammar, cell)}`."
+
+
+def _line_for(grammar: Grammar, cell: str) -> str:
     """A first `cells` line must have every cell of the file; a later one only adds to it."""
     others = [] if grammar.every(Cells) else least_cells(grammar)
-    return f"If the cell is right, add the line `{cells_line([*others, cell])}`."
+    return cells_line([*others, cell])
 
 
 def least_cells(grammar: Grammar) -> list[str]:

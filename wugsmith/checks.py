@@ -48,15 +48,13 @@ def orderings(grammar: GrammarLike, words: Any = (), *, exhaustive: bool = False
 
 def rule_counts(grammar: GrammarLike, words: Any = ()) -> "Answers":
     """How many of the `words`, a list or a table, each rule changes. With none, how many of the lexicon's."""
-    from wugsmith.experiments.analyses.cases import typed_cases
     from wugsmith.experiments.analyses.counts import count_changes
     from wugsmith.tables.reader import read_table
 
     grammar = load(grammar)
     if isinstance(words, list | tuple) and not words:
-        return count_changes(grammar, [])
-    table = read_table([words] if isinstance(words, str) else words)
-    return count_changes(grammar, [case for case in typed_cases(grammar, table) if case.stem])
+        return count_changes(grammar)
+    return count_changes(grammar, read_table([words] if isinstance(words, str) else words))
 
 
 def run_tests(grammar: GrammarLike, *, update: bool = False, words: Any = ()) -> "Verdict":

@@ -1,24 +1,28 @@
 """The table of how many words each rule changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from wugsmith.dsl.export.derivations import rule_label
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.case_runs import batches
 from wugsmith.engine.analysis.cases import Case, Paradigm, entry_words, in_cells, tested_words
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.traits import Traits
 from wugsmith.engine.wording import counted
 from wugsmith.experiments.analyses.answers import Answers
+from wugsmith.experiments.analyses.cases import typed_cases
 from wugsmith.tables.results import Value
+from wugsmith.tables.table import Table
 
 HEADER = ["rule", "line", "words", "example"]
 
 
-def count_changes(grammar: Grammar, given: Sequence[Case]) -> Answers:
+def count_changes(grammar: Grammar, table: Table | None = None) -> Answers:
     """A word counts once, in however many cells and places the rule changes it."""
+    typed = [] if table is None else typed_cases(grammar, table)
+    given = [case for case in typed if case.stem]
     words = list(dict.fromkeys(given or entry_words(grammar.entries) or tested_words(grammar)))
     if not words:
         raise WugsmithError("there are no words to count", hint="Give some with -i FILE, or add a lexicon.")
@@ -38,10 +42,28 @@ def count_changes(grammar: Grammar, given: Sequence[Case]) -> Answers:
             changed[position].add(lexemes[row])
     notes = [f"Of {counted(len({word._replace(cell=None) for word in words}), 'word')}."]
     if faults:
-        word, fault = next(iter(faults.items()))
+        places = _places(grammar, table, typed, faults)
+        word = next(iter(places or faults))
+        fault, where = faults[word], f" ({places[word]})" if places.get(word) else ""
         failed = f"{counted(len(faults), 'word')} could not be derived to the end"
-        notes.append(f"{failed}, such as {word}: {fault.cause}. {fault.hint}".strip())
+        notes.append(f"{failed}, such as {word}{where}: {fault.cause}. {fault.hint}".strip())
     return Answers(HEADER, _rows(grammar, changed), notes)
+
+
+def _places(
+    grammar: Grammar, table: Table | None, typed: Sequence[Case], words: Container[Case]
+) -> dict[Case, Place | None]:
+    """Where each of these words first stands, in the table or else in the lexicon."""
+    placed: list[tuple[Case, Place | None]]
+    if table is not None:
+        lexemes = (case._replace(cell=None) for case in typed)
+        placed = [(word, table.place(row, "stem")) for row, word in enumerate(lexemes) if word in words]
+    else:
+        placed = [(word, entry.place) for entry in grammar.entries for word in entry_words([entry]) if word in words]
+    places: dict[Case, Place | None] = {}
+    for word, place in placed:
+        places.setdefault(word, place)
+    return places
 
 
 def _rows(grammar: Grammar, changed: Mapping[int, set[Case]]) -> list[list[Value]]:

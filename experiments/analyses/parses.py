@@ -6,6 +6,7 @@ from typing import Any
 from wugsmith.engine.analysis.case_runs import words_in
 from wugsmith.engine.analysis.cases import budget
 from wugsmith.engine.analysis.parsing.compound_parser import CompoundParser, speaks_of_boundaries
+from wugsmith.engine.analysis.parsing.impossible_letters import impossible_letters
 from wugsmith.engine.analysis.parsing.obstacles import obstacle_to_guessing
 from wugsmith.engine.analysis.parsing.parser import Parse, Parser, as_forms
 from wugsmith.engine.analysis.parsing.phrase_parser import Analysis, PhraseParser
@@ -14,14 +15,18 @@ from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry, Grammar
+from wugsmith.engine.sounds.symbols import named
 from wugsmith.engine.traits import Traits
 from wugsmith.engine.typed_words import typed_word
+from wugsmith.engine.wording import abridged
 from wugsmith.experiments.analyses.answers import Answers
 from wugsmith.experiments.analyses.parse_glosses import glosses
 from wugsmith.tables.requests import one_line_words
 from wugsmith.tables.results import Value
 
 _FEW_ENTRIES = "The lexicon is large, so only the entries most like each form were tried; --all tries all."
+_AS_SPELT = "Type forms as the @to-spelling block writes them."
+_IN_SEGMENTS = "Type forms in segments, or add a @to-spelling block."
 _FEW_CELLS = (
     "The slots allow too many cells, so only the least that each @tags= asks for were tried. "
     "Give --cell, or add a `cells` line."
@@ -74,7 +79,23 @@ def parse_forms(
             f"Stems were sought with at most {bound.marks} marks and {bound.sites} sites for a rule, "
             f"keeping {bound.beam:,} guesses at each rule."
         )
-    return _table(grammar, texts, parses, notes)
+    unparsed = [text for text in phrases if not parses[text]]
+    return _table(grammar, texts, parses, [*_letter_notes(engine, unparsed), *notes])
+
+
+def _letter_notes(engine: Engine, unparsed: list[str]) -> list[str]:
+    """One note, if the grammar has a spelling and one of these forms has a letter that it never gives."""
+    grammar = engine.grammar
+    if not unparsed or not grammar.entries or not (grammar.is_spelt() or grammar.reads_spelling):
+        return []
+    first_uses: dict[str, str] = {}
+    for text, letters in zip(unparsed, impossible_letters(engine, unparsed), strict=True):
+        for letter in letters:
+            first_uses.setdefault(letter, f"{named(letter)} in {text}")
+    if not first_uses:
+        return []
+    hint = _AS_SPELT if grammar.is_spelt() else _IN_SEGMENTS
+    return [f"No entry or rule gives the letter {abridged(list(first_uses.values()))}. {hint}"]
 
 
 def _compounds(parser: Parser, forms: dict[str, Word], exhaustive: bool, notes: list[str]) -> dict[str, list[Parse]]:

@@ -6,6 +6,7 @@ import pytest
 
 import wugsmith
 from wugsmith.dsl.printer import print_grammar
+from wugsmith.dsl.testing.lines import failed_tests
 
 TURKISH = """
 block number
@@ -132,6 +133,11 @@ def test_glossed_input_needs_no_flag():
 def test_bad_tags(word, cell, message):
     with pytest.raises(wugsmith.WugsmithError, match=message):
         wugsmith.apply(wugsmith.read(TURKISH), word, cell=cell)
+
+
+def test_a_test_line_does_not_excuse_two_tags_for_one_slot():
+    (failure,) = failed_tests(wugsmith.read(TURKISH + '\ntest house => evde @cell="LOC;ABL"'))
+    assert failure.cause == "LOC and ABL compete for the block case, in the cell LOC;ABL"
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,11 @@ def test_given_words_take_the_place_of_the_lexicon_and_a_bad_one_is_named():
     assert failed.startswith("1 word could not be derived to the end, such as pa7")
 
 
+def test_a_bad_word_has_its_line(tmp_path):
+    (tmp_path / "words.txt").write_text("pa\n\npa7\npa7\n", encoding="utf-8")
+    assert "words.txt:3:1): unknown symbol 7" in counts("a -> e", tmp_path / "words.txt")[1][1]
+
+
 def test_counts_need_words():
     with pytest.raises(wugsmith.WugsmithError, match="no words to count"):
         counts("a -> e")

@@ -58,6 +58,10 @@ def test_entries_come_before_guessed_stems_and_both_are_glossed():
     assert "tel-PL-1SG-LOC" in wugsmith.parse(grammar, "tellerimde", top=None)["gloss"]
 
 
+def test_a_bare_stem_is_in_no_cell():
+    assert [(row["lemma"], row["cell"]) for row in wugsmith.parse("turkish-nouns", "øn")] == [("front", None)]
+
+
 def test_listed_forms_ablaut_and_a_tag_that_is_only_banned():
     grammar = wugsmith.read('i -> a @tags=PST\n-s @tags="!PL"\nlexicon\n sing /siŋ/\n go /ɡo/ PST=/went/')
     assert wugsmith.parse(grammar, ["saŋs", "saŋ", "went"])["cell"] == ["PST", "PST;PL", "PST"]
@@ -75,6 +79,9 @@ def test_spelling_and_loans(cells):
     grammar = wugsmith.read(cells + SPELT + "-ik @tags=PL\n" + WRITING)
     found = wugsmith.parse(grammar, ["caschic", "Schacic", "qoq"])
     assert (found["stem"], found["cell"]) == (["cash", "ʃak", None], ["PL", "PL", None])
-    assert found.notes == ["No stems were guessed, since a @from-spelling block can't be undone."]
+    assert found.notes[0].startswith("No entry or rule gives the letter q (U+0071, latin small letter q) in qoq, o ")
+    assert found.notes[1:] == ["No stems were guessed, since a @from-spelling block can't be undone."]
+    assert "letter 7 " in wugsmith.parse(grammar, "cas7").notes[0]
+    assert "letter" not in wugsmith.parse(grammar, "Cicca").notes[0]
     with pytest.raises(wugsmith.WugsmithError, match="can't undo a @from-spelling block"):
         wugsmith.parse(grammar, "caschic", guess=True)
