@@ -1,6 +1,7 @@
 """Stems or affixes in a trie, to find those that a text may begin with once the rules have changed them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import cache
 from typing import Generic, TypeVar
 
 from wugsmith.engine.analysis.parsing.reflexes import Reflexes
@@ -21,6 +22,7 @@ class MorphIndex(Generic[T]):
         for segment in set().union(*self._children):
             for reflex in reflexes.of[segment]:
                 self._sources.setdefault(reflex[:1], []).append((reflex, segment))
+        self.opening = cache(self._opening_of)
 
     def _node(self, segments: Word) -> int:
         node = _ROOT
@@ -30,15 +32,17 @@ class MorphIndex(Generic[T]):
                 self._children.append({})
         return node
 
-    def opening(self, text: str) -> Iterator[tuple[T, str]]:
+    def _opening_of(self, text: str) -> list[tuple[T, str]]:
         """The value of each morph that a skeleton may begin with, and the rest of that skeleton."""
         waiting, seen = [(_ROOT, text)], {(_ROOT, text)}
+        found: list[tuple[T, str]] = []
         while waiting:
             node, rest = waiting.pop()
-            yield from ((value, rest) for value in self._values.get(node, ()))
+            found += ((value, rest) for value in self._values.get(node, ()))
             steps = self._steps(node, rest) - seen
             seen |= steps
             waiting += steps
+        return found
 
     def _steps(self, node: int, rest: str) -> set[tuple[int, str]]:
         children = self._children[node]

@@ -33,8 +33,7 @@ class SlotParser(Parser):
         entries = self.grammar.entries
         candidates = {(number, listed.cell) for number, entry in enumerate(entries) for listed in entry.listed}
         try:
-            for form in forms:
-                candidates |= self.slots.entries("".join(form))
+            candidates |= self.slots.entries(map("".join, forms))
         except TooManyCells:
             found, _ = super().entries(forms, most)
             return found, False

@@ -1,13 +1,14 @@
 """The entries and cells that may give a form, found by taking at most one affix from each slot. None is confirmed."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, pairwise, product
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.analysis.parsing.morph_index import MorphIndex
 from wugsmith.engine.analysis.parsing.reflexes import morph, reflexes, skeleton
-from wugsmith.engine.analysis.parsing.underlying_stems import underlying_stems
+from wugsmith.engine.analysis.parsing.underlying_stems import Stem, underlying_stems
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Grammar, Placed, Scope
 from wugsmith.engine.tags import cell_conditions, split_tags, stem_only_tags, tags
@@ -56,15 +57,18 @@ class SlotSearch:
         self._named = {tags(cell): cell for cell in reversed(grammar.cells)}
         self._fillings, self._cell = cache(self._fillings_of), cache(self._cell_of)
 
-    def entries(self, form: str) -> set[tuple[int, str | None]]:
-        """Each entry's number, with a cell."""
-        text = skeleton(form)
+    def entries(self, forms: Iterable[str]) -> set[tuple[int, str | None]]:
+        """Each entry's number, with a cell, that may give one of the forms."""
+        fillings: defaultdict[Stem, set[Tags]] = defaultdict(set)
+        for text in set(map(skeleton, forms)):
+            for start in self._starts(text):
+                for stem, after in self._stems.opening(text[start:]):
+                    fillings[stem] |= self._fillings(0, text[:start], after)
         return {
             (stem.entry, self._cell(filling.union(own)))
-            for start in self._starts(text)
-            for stem, after in self._stems.opening(text[start:])
-            for filling in self._fillings(0, text[:start], after)
+            for stem, found in fillings.items()
             for own in _asked(Scope(tags=stem.conditions), self._of_stems)
+            for filling in found
         }
 
     def compounds(self, form: str, most_members: int) -> Iterator[tuple[tuple[int, ...], set[str | None]]]:
@@ -120,7 +124,10 @@ class SlotSearch:
         if prefixes:
             for cut in range(len(before) + 1):
                 ways += [(own, before[:cut], after) for own, rest in prefixes.opening(before[cut:]) if not rest]
-        found = {own | outer for own, left, right in ways for outer in self._fillings(first + 1, left, right)}
+        outer: defaultdict[Tags, set[Tags]] = defaultdict(set)
+        for own, left, right in ways:
+            outer[own] |= self._fillings(first + 1, left, right)
+        found = {own | filling for own, fillings in outer.items() for filling in fillings}
         if len(found) > _MOST_CELLS:
             raise TooManyCells
         return found
