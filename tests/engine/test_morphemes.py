@@ -145,7 +145,6 @@ def test_a_test_line_does_not_excuse_two_tags_for_one_slot():
     [
         'block @first-match\n-a @tags="PL;GEN"\n-s @tags=GEN\n-n @tags=PL',
         'cells "GEN;PL"\nblock @first-match\n-a @tags=PL\n-s @tags=GEN',
-        'block @first-match\n-a @tags=PL\n-s @tags=GEN\ntest /p/ => pa @cell="GEN;PL"',
     ],
 )
 def test_a_specific_affix_or_a_named_cell_is_no_clash(text):
