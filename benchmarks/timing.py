@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from os import devnull
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 WUGSMITH = str(Path(sys.executable).with_name("wugsmith"))
@@ -26,7 +27,7 @@ def measure(
     runs: int = 1,
     exits: Sequence[int] = (0,),
 ) -> Cost:
-    """The quickest of `runs`. GNU time gives the memory: a child of this process would count this process's own."""
+    """The median of `runs`. GNU time gives the memory: a child of this process would count this process's own."""
     costs = []
     for _ in range(runs):
         with ExitStack() as files:
@@ -45,7 +46,7 @@ def measure(
             if done.returncode not in exits:
                 sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
             costs.append(Cost(seconds, int(peak.read().split()[-1]) / 1024))
-    return min(costs)
+    return Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))
 
 
 def row(*cells: object) -> None:
