@@ -140,7 +140,7 @@ def _new_cell_faults(grammar: Grammar, cells: Sequence[str]) -> dict[str | None,
 def _rivalry(grammar: Grammar, cell: str) -> WugsmithError | None:
     from wugsmith.engine.morphemes.slots import clash
 
-    return clash(grammar, cell, _line_for(grammar, cell))
+    return clash(grammar, cell, lambda: _line_for(grammar, cell))
 
 
 def _why_not_built(grammar: Grammar, exponence: "Exponence", cell: str) -> str | None:

@@ -1,6 +1,6 @@
 """Two tags of one cell that compete for one slot, which is a `@first-match` block of affixes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from wugsmith.engine.errors import WugsmithError
@@ -8,10 +8,10 @@ from wugsmith.engine.grammar import Grammar, Rule
 from wugsmith.engine.tags import condition, ordered_tags, serves, tags
 
 
-def clash(grammar: Grammar, cell: str, listing: str) -> WugsmithError | None:
+def clash(grammar: Grammar, cell: str, listing: Callable[[], str]) -> WugsmithError | None:
     """A specific affix may outrank a general one, and a tag that loses here may be shown by another block.
 
-    `listing` is the line that would declare the cell.
+    `listing` gives the line that would declare the cell.
     """
     together = [*map(tags, grammar.cells), *(condition(text).needed for text in grammar.conditions)]
     for group, (block, rules) in enumerate(grammar.blocks):
@@ -22,7 +22,7 @@ def clash(grammar: Grammar, cell: str, listing: str) -> WugsmithError | None:
             if own and lost and not any(own | lost <= known for known in together):
                 first, second = (next(tag for tag in ordered_tags(cell) if tag in side) for side in (own, lost))
                 slot = f"the block {block.name}" if block.name else "one block"
-                hint = f"Keep one of them. If {first} is meant to win, add the line `{listing}`."
+                hint = f"Keep one of them. If {first} is meant to win, add the line `{listing()}`."
                 return WugsmithError(f"{first} and {second} compete for {slot}, in the cell {cell}", hint=hint)
     return None
 

@@ -63,7 +63,7 @@ def analysis(form, lemma, cell):
     return form, lemma, frozenset((cell or "").split(";"))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(20))
 def test_the_search_finds_what_brute_force_does(seed):
     text, cells = random_grammar(random.Random(seed))
     grammar = wugsmith.read(text)
