@@ -15,7 +15,7 @@ from wugsmith.engine import limits
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.engine.grammar import Include, Statement
 from wugsmith.engine.sounds.symbols import INVISIBLE
-from wugsmith.tables.files import read_text
+from wugsmith.tables.files import UTF8, read_text
 
 D = TypeVar("D", bound=Draft, covariant=True)
 S = TypeVar("S", bound=Statement)
@@ -38,7 +38,7 @@ class Lines:
     """The lines that parse, and an error for each that doesn't."""
 
     def __init__(self, text: str, source: str, encoding: str | None) -> None:
-        self.encoding = encoding
+        self.encoding = encoding or UTF8
         self.errors: list[WugsmithError] = []
         self._include_count = 0
         self.top_level = self._parsed(text, source, includers=())

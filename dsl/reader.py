@@ -16,13 +16,13 @@ from wugsmith.engine import grammar as model
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, Statement
 from wugsmith.engine.traits import Traits
-from wugsmith.tables.files import FilePath, name_of, read_text
+from wugsmith.tables.files import UTF8, FilePath, name_of, read_text
 
 
 def load_grammar(name: FilePath, encoding: str | None = None) -> Grammar:
     """Read a `.rules` file, or the bundled grammar of that name."""
     path = locate(name)
-    return read_grammar(read_text(path, encoding), name_of(path), encoding)
+    return read_grammar(read_text(path, encoding or UTF8), name_of(path), encoding)
 
 
 def read_grammar(text: str, source: str = "<grammar>", encoding: str | None = None) -> Grammar:

@@ -59,7 +59,7 @@ def check_no_cell(grammar: Grammar, words: Iterable[str]) -> None:
     Words that are typed with their affixes, as in `lod+i`, need no cell.
     """
     if _needs_cell(grammar) and not any("+" in word for word in words):
-        hint = f"Name one with --cell or in a column called cell, or give --paradigm. {_listing(grammar)}"
+        hint = f"Name one with --cell or in a column called cell, or use `apply --paradigm`. {_listing(grammar)}"
         raise WugsmithError("each cell has rules of its own, and no cell was chosen", hint=hint)
 
 

@@ -95,5 +95,5 @@ def unlisted_homophones(lexicon: Lexicon, texts: Sequence[str], lemmas: Sequence
 
 def unlisted_homophone(text: str, lemma: str, entries: Sequence[Entry]) -> WugsmithError:
     listed = " or ".join(dict.fromkeys(entry.lemma for entry in entries))
-    hint = f"Did you mean {listed}? If {lemma} is another word, give --new-lemmas, or write its stem as '{text}[]'."
+    hint = f"Did you mean {listed}? If {lemma} is another word, write '{text}[]', or use `apply --new-lemmas`."
     return WugsmithError(f"the lexicon has no lemma {lemma}, but has its stem {text}", hint=hint)

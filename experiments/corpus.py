@@ -16,7 +16,7 @@ from wugsmith.engine.tags import tags
 from wugsmith.experiments.notes import Tell, to_stderr
 from wugsmith.experiments.predictors import predictor_notes, uses_tags, with_row_tags
 from wugsmith.learner.common.corpus import EDGE, Corpus, Pair, Word
-from wugsmith.tables.columns import Columns
+from wugsmith.tables.columns import AS_HEADED, Columns
 from wugsmith.tables.files import FilePath
 from wugsmith.tables.java_files import is_java_file, read_features, read_illicit, read_java_file
 from wugsmith.tables.pairs import read_pairs
@@ -38,18 +38,19 @@ _UNWRITABLE = re.compile("[\0\n\v\f\r\x1c-\x1e\x85\u2028\u2029\ud800-\udfff]")
 def read_corpus(
     table: Any,
     inventory: FilePath | None = None,
-    columns: Columns = None,
+    columns: Columns = AS_HEADED,
     encoding: str | None = None,
     *,
     illicit: FilePath | Sequence[str] | None = None,
     given: Sequence[Grammar] = (),
     learners: Sequence[str] = (),
+    takes_inventory: bool = True,
     tell: Tell = to_stderr,
 ) -> Corpus:
     """Read pairs under an inventory: the one named, else that of a `given` grammar, else the one that fits the words.
 
     `illicit` lists the sequences that the language forbids. `tell` gets each note on how the table was understood.
-    The pairs have tags if one of the `learners` uses them.
+    The pairs have tags if one of the `learners` uses them. `takes_inventory` says if the user has an --inventory.
     A `.in` file of Albright and Hayes's Java learner brings its own features, illicit sequences and test forms.
     """
     java = read_java_file(table, encoding) if is_java_file(table) else None
@@ -73,7 +74,8 @@ def read_corpus(
         tell("In spelling a space is a letter like any other. If spaces divide your segments, give a feature table.")
     declarations += engine.declarations(words)
     engine = Engine(Grammar(declarations))
-    pairs = _pairs(engine, rows, any(grammar.cells for grammar in given), tell)
+    choosable = takes_inventory and not given
+    pairs = _pairs(engine, rows, any(grammar.cells for grammar in given), choosable, tell)
     if rows.tag_columns and any(map(uses_tags, learners)):
         pairs = with_row_tags(pairs, rows, tell)
 
@@ -85,9 +87,9 @@ def read_corpus(
     return Corpus(pairs, declarations, forbidden, wugs)
 
 
-def _pairs(engine: Engine, rows: Table, keep_cells: bool, tell: Tell) -> tuple[Pair, ...]:
+def _pairs(engine: Engine, rows: Table, keep_cells: bool, choosable: bool, tell: Tell) -> tuple[Pair, ...]:
     """A table of one cell is read without it, unless `keep_cells`."""
-    stems, forms = split_column(engine, rows, "stem"), split_column(engine, rows, "form")
+    stems, forms = split_column(engine, rows, "stem", choosable), split_column(engine, rows, "form", choosable)
     typed_stems, typed_forms = ([_visible(text) for text in rows.words(name)] for name in ("stem", "form"))
     stem_names: dict[Word, str] = {}  # a stem that is typed in two ways is still one word
     for typed, stem in sorted(zip(typed_stems, stems, strict=True)):
@@ -159,13 +161,13 @@ def _sequences(engine: Engine, table: Table) -> list[Word]:
     return sequences
 
 
-def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
+def split_column(engine: Engine, table: Table, name: str, choosable: bool = False) -> list[Word]:
     """The segments of each word in a column. The first bad word is an error at its cell."""
     texts = table.words(name)
     words = engine.read(texts)
     faults = words.faults()
     for row, fault in faults.items():
-        hint = hint_for_a_table(fault, texts[row], engine.inventory.name)
+        hint = hint_for_a_table(fault, texts[row], engine.inventory.name, choosable)
         if len(faults) > 1:
             hint += f"\nIn all, {len(faults):,} words of this column can't be read."
         fault = located(fault, texts[row], row)
@@ -173,8 +175,11 @@ def split_column(engine: Engine, table: Table, name: str) -> list[Word]:
     return engine.segments(words)
 
 
-def hint_for_a_table(fault: WugsmithError, text: str, inventory: str) -> str:
-    """The engine's own hint may be to declare a symbol, but there is no grammar yet to declare it in."""
+def hint_for_a_table(fault: WugsmithError, text: str, inventory: str, choosable: bool = True) -> str:
+    """The engine's own hint may be to declare a symbol, but there is no grammar yet to declare it in.
+
+    The inventory is `choosable` if --inventory could change it.
+    """
     unknown = fault if isinstance(fault, UnknownSymbol) else None
     if (unknown and _REPLACEMENT in unknown.symbol) or _REPLACEMENT_AS_MAC_ROMAN in text:
         return "An editor has put a replacement character for symbols that it couldn't read. Find an older copy."
@@ -182,6 +187,8 @@ def hint_for_a_table(fault: WugsmithError, text: str, inventory: str) -> str:
         return fault.hint
     if inventory == "custom":
         return f"{unknown.advice}Give it a row in the feature file."
+    if not choosable:
+        return f"{unknown.advice}Mend the word, or leave it out."
     return f"{unknown.advice}For spelling, give --inventory letters; for symbols of your own, --inventory FEATURES.tsv."
 
 

@@ -37,7 +37,7 @@ def predictor_notes(table: Table, learners: Sequence[str]) -> list[str]:
     has_classes = any(table.optional("class")) and table.index("class") not in table.tag_columns
     if has_classes and learners:
         notes.append(f"The column {table.header[table.index('class')]} only groups results, and is not learned from.")
-    if (has_classes or table.unused(used_columns(table))) and any(map(uses_tags, learners)):
+    if table.takes_columns and (has_classes or table.unused(used_columns(table))) and any(map(uses_tags, learners)):
         notes.append("Rules can go by a column that novel stems will have too: give --columns tags=NAME.")
     return notes
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from wugsmith.engine.errors import WugsmithError
 
 Columns: TypeAlias = str | Sequence[str] | None
+AS_HEADED: Columns = ()  # for a table that no --columns governs; None is one whose columns the user left unnamed
 
 PARALEX_FORMS = ("phon form", "orth form")
 # Each role, and the headers that fill it, the best first.
@@ -58,6 +59,7 @@ class Naming(NamedTuple):
     picks: dict[str, str]
     tags: Sequence[str] = ()  # `tags=origin,register` picks several, as does `options=left,right`
     options: Sequence[str] = ()
+    offered: bool = True  # whether the user has a --columns for this table
 
     @classmethod
     def of(cls, columns: Columns) -> "Naming":
@@ -78,7 +80,7 @@ class Naming(NamedTuple):
             else:
                 hint = f"It can pick one as {', '.join([*ROLES, *_EXPERIMENT_ROLES, *several])}."
                 raise WugsmithError(f"--columns can't pick a column as {key(role)}", hint=hint)
-        return cls(names, picks, several["tags"], several["options"])
+        return cls(names, picks, several["tags"], several["options"], columns != AS_HEADED)
 
     @property
     def listed(self) -> list[str]:

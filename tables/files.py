@@ -21,6 +21,7 @@ LINE_END = re.compile("\r\n?|[\n\u2028]")
 CHUNK_BYTES = 700_000
 LONGEST_LINE = 1_000_000  # characters
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+UTF8 = "utf-8"  # the encoding of a file that no --encoding governs; None is one that the user left unnamed
 _ENCODING_HINT = "Save it as UTF-8, or name its encoding with --encoding, such as windows-1252, macintosh or utf-16le."
 
 
@@ -29,7 +30,7 @@ def name_of(path: FilePath) -> str:
     return "<stdin>" if path == "-" else os.fspath(path)
 
 
-def read_text(path: FilePath, encoding: str | None = None) -> str:
+def read_text(path: FilePath, encoding: str | None = UTF8) -> str:
     """A whole file, with "\\n" at the end of every line."""
     return "".join(read_chunks(path, encoding))
 
@@ -56,7 +57,7 @@ def _decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterat
             readable = error.object[: error.start].decode(error.encoding, "replace")
             place = _end_of(unfinished + line_ends.decode(readable, final=True), name, line)
             cause = f"byte 0x{error.object[error.start]:02X} is not {decoder.encoding.name.upper()} text"
-            raise WugsmithError(cause, place, _ENCODING_HINT) from None
+            raise WugsmithError(cause, place, "Save it as UTF-8." if encoding == UTF8 else _ENCODING_HINT) from None
         if ended and text and not text.endswith("\n"):
             text += "\n"
         _check_plain(text, name, line)

@@ -75,9 +75,10 @@ def _check_unnamed(table: Table) -> None:
     for index in table.unused(table.roles.values()):
         if not table.holds_words(index) and any(letter.isdigit() for cell in table.cells(index) for letter in cell):
             before = ",".join(name or "notes" for name in table.header[:index])
-            hint = (
+            hint = table.advice(
                 f"Say what it holds: --columns {before},rating or --columns {before},frequency. "
-                f"To leave it aside, --columns {before},notes."
+                f"To leave it aside, --columns {before},notes.",
+                "Add a header that calls it rating, frequency or notes.",
             )
             row = next(row for row, cell in enumerate(table.cells(index)) if cell)
             raise WugsmithError(f"column {index + 1} has numbers, but no name", table.place_at(row, index), hint)
@@ -142,12 +143,18 @@ def _cell_columns(table: Table) -> list[int]:
 def _check_unambiguous(table: Table, stem: int, columns: list[int]) -> None:
     stem_name, first_cell = table.header[stem], table.header[columns[0]]
     if len(columns) == 1 and sorted(key(first_cell)) == sorted("form"):
-        hint = f"For the forms, give --columns form={first_cell}. For a cell, give --columns stem={stem_name}."
+        hint = table.advice(
+            f"For the forms, give --columns form={first_cell}. For a cell, give --columns stem={stem_name}.",
+            "Head it form, or give the cell another name.",
+        )
         raise WugsmithError(f"the column {first_cell} could be a cell, or a slip for form", table.heading(), hint)
     if len(columns) > 1 and stem == table.roles.get("lemma"):
         cited = max(sum(row[stem] == row[column] for row in table.rows) for column in columns)
         if cited <= len(table) / 2:  # no cell is the citation form
-            hint = f"Say which with --columns stem={stem_name} or --columns stem={first_cell}."
+            hint = table.advice(
+                f"Say which with --columns stem={stem_name} or --columns stem={first_cell}.",
+                f"Head the column {stem_name} or {first_cell} as stem.",
+            )
             raise WugsmithError("the lemmas could be the stems, or only their names", table.heading(), hint)
 
 
@@ -181,7 +188,8 @@ def _long(table: Table, base: str | None) -> Table:
         for form in variants
         for stem_row, stem in stems[lemmas[row]]
     ]
-    note = f"Each lemma's stem is its form in the cell {base}. Choose another with --columns stem=CELL."
+    note = f"Each lemma's stem is its form in the cell {base}."
+    note += table.advice(" Choose another with --columns stem=CELL.", "")
     table = _with_roles(table, stem=column)
     notes = [note, *_unused(table), *_left_out(table, links, "rows that make no pair with a stem")]
     return _unfolded(table, links, [column], notes)
@@ -198,7 +206,7 @@ def _wordlist(table: Table, language: str | None) -> Table:
         table = replace(table, rows=[table.rows[row] for row in kept], lines=[table.lines[row] for row in kept])
     elif len(set(languages)) > 1:
         if has_stems or "cell" in table or "lemma" in table:
-            hint = f"Choose one, as with --columns language={languages[0]}."
+            hint = table.advice(f"Choose one, as with --columns language={languages[0]}.", "Keep the rows of one.")
             raise WugsmithError(f"the wordlist has several languages: {_first_few(languages)}", table.heading(), hint)
         return _with_roles(table, lemma=parameter, cell=table.index("language"))
     return replace(table, roles={_parameter_role(table, has_stems): parameter} | table.roles)
@@ -243,6 +251,7 @@ def _unfolded(table: Table, links: list[_Link], used: list[int], notes: list[str
         table.delimiter,
         table.header_line,
         notes=(*notes,),
+        takes_columns=table.takes_columns,
         tag_columns=[moved[index] for index in table.tag_columns if index in moved],
         origin=table,
         links=links,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.tables.columns import (
+    AS_HEADED,
     PARALEX_FORMS,
     ROLES,
     Columns,
@@ -19,7 +20,7 @@ from wugsmith.tables.columns import (
     find_tag_columns,
     key,
 )
-from wugsmith.tables.files import WORKBOOK_SUFFIXES, FilePath, name_of, read_chunks, split_sheet
+from wugsmith.tables.files import UTF8, WORKBOOK_SUFFIXES, FilePath, name_of, read_chunks, split_sheet
 from wugsmith.tables.layout import OPENING_ROWS, Layout, find_delimiter, find_layout
 from wugsmith.tables.lined_up import lined_up_rows, without_glosses
 from wugsmith.tables.objects import object_rows
@@ -45,7 +46,7 @@ class Sheet(NamedTuple):
     padded: bool = False  # whether a short row ends in empty cells, as in a workbook, and so lacks none
 
 
-def read_table(source: Any, columns: Columns = None, encoding: str | None = None) -> Table:
+def read_table(source: Any, columns: Columns = AS_HEADED, encoding: str | None = UTF8) -> Table:
     """A whole table from a path ("-" is standard input), a data frame, a dict of columns, or a list of rows.
 
     A plain list of words is a table with the one column `stem`.
@@ -153,10 +154,12 @@ def _layout(source: Sheet, opening: list[Row], naming: Naming) -> Layout:
         longest = max(len(cells) for _, cells in opening)
         return Layout(["stem", "form", "cell"][:longest], guessed=True)
     line, cells = next(((line, cells) for line, cells in opening if filled(cells) > 1), opening[-1])
-    hint = (
-        "Add a header such as stem, form. Or name the columns in order (--columns stem,form), "
-        f"or pick from a header of your own (--columns stem={next(filter(None, cells))})."
-    )
+    hint = "Add a header such as stem, form."
+    if naming.offered:
+        hint += (
+            " Or name the columns in order (--columns stem,form), "
+            f"or pick from a header of your own (--columns stem={next(filter(None, cells))})."
+        )
     place = Place(source.name, line, 1, (source.delimiter or "\t").join(cells))
     raise WugsmithError("no row names a stem or form column", place, hint)
 
@@ -178,6 +181,7 @@ def _batches(source: Sheet, naming: Naming, size: int) -> Iterator[Table]:
         roles=_roles(empty, naming, batch),
         tag_columns=find_tag_columns(header, naming),
         option_columns=find_option_columns(header, naming),
+        takes_columns=naming.offered,
     )
     yield _with_rows(empty, batch)
     while batch := list(islice(rows, size)):

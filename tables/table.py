@@ -31,6 +31,7 @@ class Table:
     guessed: bool = False  # whether it has no header, so that its columns were named by their look
     tag_columns: Sequence[int] = ()  # those that say something of the stem, such as its gender
     option_columns: Sequence[int] = ()  # those with the forms that a trial offered
+    takes_columns: bool = True  # whether the user has a --columns for it
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -47,8 +48,13 @@ class Table:
         """The error for a column that the table lacks."""
         names = [heading for heading in self.header if heading]
         near = next(iter(get_close_matches(name, names)), "NAME")
-        hint = f"Its columns are {', '.join(names)}. Rename one, or pick it with --columns {name}={near}."
+        remedy = self.advice(f"Rename one, or pick it with --columns {name}={near}.", f"Head one {name}.")
+        hint = f"Its columns are {', '.join(names)}. {remedy}"
         return WugsmithError(f"the table has no {name} column", self.heading(), hint)
+
+    def advice(self, with_columns: str, without: str) -> str:
+        """A hint advises --columns only where there is one."""
+        return with_columns if self.takes_columns else without
 
     def check_heading(self, name: str) -> None:
         """Refuse a name from `--columns` that no column has."""

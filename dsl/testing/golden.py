@@ -90,7 +90,7 @@ def _wanted(grammar: Grammar, old: Sequence[Row], added: Sequence[Row]) -> list[
     others = [row for row in (*old, *added) if row.stem and not row.lemma]
     stems = lexicon + others or [Row("", test.word, place=test.place) for test in grammar.tests if test.word]
     if not stems and not old:
-        hint = "Give the grammar a lexicon, or add a word list with --update -i FILE."
+        hint = "Give the grammar a lexicon, or add a word list with `test --update -i FILE`."
         raise WugsmithError(f"{grammar.source} has no words for a golden file", hint=hint)
     cells = _cells(grammar, [*old, *(row for row in added if row.cell)])
     distinct = {(row.lemma, row.stem): row for row in stems}.values()

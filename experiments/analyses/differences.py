@@ -73,7 +73,7 @@ def compare(old: Grammar, new: Grammar, cases: Sequence[Case], exhaustive: bool)
         [word.case.word, word.case.cell, word.old, word.new, ", ".join(map(name, word.responsible)) or "(the entry)"]
         for word in found
     ]
-    notes = [] if complete else [f"Only {budget(new):,} derivations were compared; --all compares every one."]
+    notes = [] if complete else [f"Only {budget(new):,} derivations were compared; `diff --all` compares every one."]
     if comparison.changes and not (cases or old.entries or new.entries):
         notes.append("Neither grammar has a lexicon, so a few words were made up from their rules.")
     if comparison.changes and not found:

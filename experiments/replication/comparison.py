@@ -111,7 +111,7 @@ def _chapter_3(tables: set[str], verbs: Verbs, seeds: int, strong_share: float) 
 def _english_handout(data: Data, tell: Tell) -> Plan:
     if data.handout is not None:
         inventory, encoding = (None, handout.ENCODING) if is_java_file(data.handout) else ("english", data.encoding)
-        corpus = read_corpus(data.handout, inventory, encoding=encoding, tell=tell)
+        corpus = read_corpus(data.handout, inventory, encoding=encoding, takes_inventory=False, tell=tell)
         return Plan([partial(handout.english, data.handout, corpus)])
     corpus = replace(data.verbs.corpus, pairs=data.verbs.corpus.pairs[:HANDOUT_VERBS])
     note = (
@@ -124,7 +124,8 @@ def _english_handout(data: Data, tell: Tell) -> Plan:
 def _romance(language: str, table: Any, encoding: str | None, tell: Tell) -> Plan:
     if table is None:
         return Plan(notes=[f"50: no {language} verbs are bundled. To count its islands, give --{language.lower()}."])
-    return Plan([partial(handout.romance, language, read_corpus(table, "ipa", encoding=encoding, tell=tell))])
+    corpus = read_corpus(table, "ipa", encoding=encoding, takes_inventory=False, tell=tell)
+    return Plan([partial(handout.romance, language, corpus)])
 
 
 def _regression() -> Plan:

@@ -138,7 +138,7 @@ def _rescaled(scores: list[float], ratings: Table) -> list[float]:
 
 def read_ratings(source: Any, encoding: str | None) -> Table:
     """The rated forms; only the core ones, which the thesis used, where a column `set` names them."""
-    table = read_table(source, None, encoding)
+    table = read_table(source, encoding=encoding)
     if "core" in (sets := table.optional("set")):
         core = [row for row, name in enumerate(sets) if name == "core"]
         table = only_rows(table, core)

@@ -12,6 +12,7 @@ from wugsmith.experiments.simulation.watching import Key, Study
 from wugsmith.experiments.simulation.words import read_unseen, weak_by_class
 from wugsmith.learner.common.corpus import Corpus, Pair
 from wugsmith.learner.dunbar.signals import split_suffix
+from wugsmith.tables.columns import AS_HEADED
 
 VERBS, TOKENS = 2173, 28_946  # in the thesis's corpus
 MIXED_2, MIXED_5, MEANT, WEAK_1 = 28, 82, 4, 20  # verbs in the sets of chapter 3; Mixed 6 adds those like meant
@@ -33,7 +34,7 @@ class Verbs:
         corpus, weak = _english(data, encoding, tell)
         training = replace(corpus, pairs=corpus.pairs[:VERBS])
         if unseen is not None:
-            return cls(corpus, read_unseen(unseen, training, None, encoding, tell), weak, "--unseen")
+            return cls(corpus, read_unseen(unseen, training, AS_HEADED, encoding, tell), weak, "--unseen")
         stems = {pair.stem for pair in training.pairs}
         rest = tuple(pair for pair in corpus.pairs if pair in weak and pair.stem not in stems)
         if len(rest) >= WEAK_1:
@@ -87,7 +88,7 @@ def as_table(pairs: Sequence[Pair]) -> dict[str, list[str]]:
 
 
 def _english(table: Any, encoding: str | None, tell: Tell) -> tuple[Corpus, frozenset[Pair]]:
-    corpus = read_corpus(table, "english", encoding=encoding, tell=tell)
+    corpus = read_corpus(table, "english", encoding=encoding, takes_inventory=False, tell=tell)
     if any(pair.cell for pair in corpus.pairs):
         raise WugsmithError("the data has several cells", hint="The experiments are on English past tenses alone.")
     classes = weak_by_class(corpus, table, encoding=encoding)

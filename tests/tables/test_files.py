@@ -32,7 +32,7 @@ def test_text_is_the_same_however_it_was_saved_and_wherever_a_chunk_ends(path, m
 def test_another_encoding_is_refused_until_it_is_named(path, encoding):
     path.write_bytes("gehen\rschön\r".encode(encoding))
     with pytest.raises(WugsmithError, match="--encoding") as refusal:
-        read_text(path)
+        read_text(path, None)
     assert refusal.value.place[:3] == ("words.txt", 2, 8 if encoding == "utf-16le" else 4)
     assert read_text(path, encoding) == "gehen\nschön\n"
 
