@@ -61,7 +61,7 @@ FromCellOption = Annotated[
 ]
 TagsOption = Annotated[
     list[str] | None,
-    typer.Option(metavar="TAGS", help="The stems' own tags, such as FEM or FEM,ANIM, for rows that give none."),
+    typer.Option(metavar="TAGS", help="Tags to add to each stem, such as FEM or FEM,ANIM, unless a column gives some."),
 ]
 WeightsOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Weights for the scorer cues, as `eval --fit -o FILE` writes them.")
