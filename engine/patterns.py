@@ -108,6 +108,8 @@ class Boundary(Enum):
     FOOT_END = "$)"
     PHRASE = "##"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and learners hash contexts by the thousand
+
 
 FOOT_EDGES = (Boundary.FOOT_START, Boundary.FOOT_END)
 

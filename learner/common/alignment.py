@@ -5,7 +5,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby, islice, pairwise, starmap
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +15,8 @@ from numpy.typing import NDArray
 from wugsmith.learner.common.corpus import Word
 
 Distances: TypeAlias = NDArray[np.float32]
+_SHAPES = 1 << 14  # of pairs of words, whose alignments are remembered
+_TABLE_CELLS = 1 << 17  # that are filled at once, and fit in a processor's cache
 
 
 class Edit(NamedTuple):
@@ -61,12 +64,16 @@ def edits(stem: Word, form: Word, compared_as: tuple[Word, Word] | None = None) 
     `compared_as` gives the two words segment for segment, without what should not count, such as stress.
     """
     old, new = compared_as or (stem, form)
-    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [
-        Edit(start, stem[start:end], form[form_start:form_end])
-        for kind, start, end, form_start, form_end in steps
-        if kind != "equal"
-    ]
+    both = old + new
+    stretches = _differences(tuple(map(both.index, both)), len(old))
+    return [Edit(start, stem[start:end], form[form_start:form_end]) for start, end, form_start, form_end in stretches]
+
+
+@lru_cache(_SHAPES)
+def _differences(shape: tuple[int, ...], cut: int) -> list[tuple[int, int, int, int]]:
+    """Two words end to end, with a number for each segment: `grow ~ grew` and `swim ~ swam` are aligned only once."""
+    steps = SequenceMatcher(None, shape[:cut], shape[cut:], autojunk=False).get_opcodes()
+    return [step[1:] for step in steps if step[0] != "equal"]
 
 
 def size(found: Iterable[Edit]) -> int:
@@ -165,38 +172,41 @@ class Neighbourhood:
     def __init__(self, words: Sequence[Word], segments: Sequence[str], costs: Distances, indel: float) -> None:
         self._number = {segment: number for number, segment in enumerate(segments)}
         self._costs, self._indel = costs, np.float32(indel)
-        lengths = np.array([len(word) for word in words])
-        self._order = np.argsort(-lengths, kind="stable")  # longest first, so that a column holds no padding
-        ordered = [words[row] for row in self._order.tolist()]
-        self._columns = [
-            np.array([self._number[word[at]] for word in ordered[: np.count_nonzero(lengths > at)]])
-            for at in range(lengths.max())
-        ]
-        self._sizes = [len(words), *map(len, self._columns)]  # how many words have at least 0, 1, … segments
+        # Neighbours that begin alike share that part of the table. It has a row for each beginning, shortest first.
+        rows: dict[tuple[int, str], int] = {}  # by the row before, and the next segment
+        last_rows = [0] * len(words)
+        going: Sequence[int] = range(len(words))
+        ends = [1]  # of the rows of each length
+        for at in range(max(map(len, words))):
+            going = [number for number in going if len(words[number]) > at]
+            for number in going:
+                last_rows[number] = rows.setdefault((last_rows[number], words[number][at]), len(rows) + 1)
+            ends.append(len(rows) + 1)
+        self._last_rows, self._levels = np.array(last_rows), list(starmap(slice, pairwise(ends)))
+        self._before = np.array([0, *(row for row, _ in rows)])
+        self._segments = np.array([0, *(self._number[segment] for _, segment in rows)])
 
     def distances(self, words: Iterable[Word]) -> Iterator[tuple[Word, Distances]]:
-        """Each word with its distance from every neighbour. Words that begin alike share that part of the table."""
-        table = [[np.full(count, at * self._indel) for at, count in enumerate(self._sizes)]]
-        previous: Word = ()
-        for word in sorted(set(words)):
-            shared, _ = shared_ends(word, previous)
-            del table[shared + 1 :]
-            for segment in word[shared:]:
-                table.append(self._next_row(table[-1], segment))
-            previous = word
-            yield word, self._last_cells(table[-1])
+        """Each word with its distance from every neighbour."""
+        most = _TABLE_CELLS // len(self._before) + 1
+        for _, group in groupby(sorted(dict.fromkeys(words), key=len), len):
+            while batch := list(islice(group, most)):
+                yield from zip(batch, self._last_cells(batch), strict=True)
 
-    def _next_row(self, above: list[Distances], segment: str) -> list[Distances]:
-        costs = self._costs[self._number[segment]]
-        row = [above[0] + self._indel]
-        for column, diagonal, up in zip(self._columns, above, above[1:], strict=False):
-            gap = np.minimum(up, row[-1][: len(up)]) + self._indel
-            row.append(np.minimum(gap, diagonal[: len(up)] + costs.take(column)))
-        return row
-
-    def _last_cells(self, row: list[Distances]) -> Distances:
-        """Each neighbour's cell in the column where it ends."""
-        distances = np.empty(len(self._order), np.float32)
-        for cells, longer in zip(row, [*self._sizes[1:], 0], strict=True):
-            distances[self._order[longer : len(cells)]] = cells[longer:]
-        return distances
+    def _last_cells(self, words: list[Word]) -> Distances:
+        """The words are of one length, and their tables are filled side by side, a segment at a time."""
+        cells = np.zeros((len(self._before), len(words)), np.float32)
+        for length, level in enumerate(self._levels, 1):
+            cells[level] = length * self._indel
+        diagonal = cells.take(self._before, axis=0)
+        for segments in zip(*words, strict=True):
+            costs = self._costs.take([self._number[segment] for segment in segments], axis=0).T
+            substituted = diagonal + costs.take(self._segments, axis=0)
+            cells[0] += self._indel
+            for level in self._levels:
+                own = cells[level]
+                diagonal[level] = before = cells.take(self._before[level], axis=0)
+                np.minimum(own, before, out=own)
+                own += self._indel
+                np.minimum(own, substituted[level], out=own)
+        return cells.take(self._last_rows, axis=0).T.copy()

@@ -27,6 +27,9 @@ class Gap(IntEnum):
     ANYTHING = 2
 
 
+_END, _START, _CONSONANTS = Position.END, Position.START, Gap.CONSONANTS  # an enum's members are slow to look up
+
+
 class Cuts(NamedTuple):
     """Where in a word a change starts and ends, and where the stretch after it stops and the ending starts."""
 
@@ -50,16 +53,15 @@ class Target(NamedTuple):
 
     def places(self, stem: Word, inventory: Inventory) -> Iterator[Cuts]:
         """Each site in a stem, from the left."""
-        size, stop = len(self.old), len(stem) - len(self.ending)
-        if stop < size or stem[stop:] != self.ending:
+        old, position, gap, ending = self
+        size, stop = len(old), len(stem) - len(ending)
+        if stop < size or stem[stop:] != ending:
             return
-        first = stop - size if self.position is Position.END else 0
-        last = 0 if self.position is Position.START else stop - size
+        first = stop - size if position is _END else 0
+        last = 0 if position is _START else stop - size
         for start in range(first, last + 1):
             end = start + size
-            if stem[start:end] != self.old:
-                continue
-            if self.gap is not Gap.CONSONANTS or is_cluster(stem[end:stop], inventory):
+            if stem[start:end] == old and (gap is not _CONSONANTS or is_cluster(stem[end:stop], inventory)):
                 yield Cuts(start, end, stop)
 
 

@@ -24,7 +24,7 @@ class Context(NamedTuple):
     @classmethod
     def of(cls, before: Word, after: Word) -> "Context":
         """The context of one word's change: all that stands before it and after it, up to the edges."""
-        return cls((*reversed(before), Boundary.WORD), (*after, Boundary.WORD))
+        return cls(before[::-1] + AT_EDGE, after + AT_EDGE)
 
 
 def generalise(one: Context, other: Context, classes: NaturalClasses, edges: bool = False) -> Context:

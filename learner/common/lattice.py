@@ -113,6 +113,9 @@ def _closure(microrules: Iterable[tuple[int, _Microrule]]) -> dict[int, None]:
     for heads, microrule in microrules:
         fellows = by_change.setdefault(microrule.change, [])
         key = heads, microrule.change
+        if key in fellows_met and len(by_change) == 1:  # without rivals, it has met all but itself
+            general[heads] = None
+            continue
         if not microrule.first:
             new_general = islice(reversed(general), len(general) - general_met.get(heads, 0))
             new_fellows = fellows[fellows_met.get(key, 0) :]

@@ -13,7 +13,7 @@ from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.scoring.candidates import Candidate, Cells, Settings, Trial
 from wugsmith.learner.scoring.changes import Analysis
 from wugsmith.learner.scoring.lexicon import Lexicon, against_lexicon
-from wugsmith.learner.scoring.similarity import nearest_rows
+from wugsmith.learner.scoring.similarity import nearest_words
 
 SENSITIVITY = 0.4  # similarity falls by a factor of e over this distance; Albright and Hayes's value
 
@@ -40,7 +40,7 @@ def _score(lexicon: Lexicon, trials: Sequence[Trial], settings: Settings) -> Non
             kind = numbers.get(_kind(lexicon.analyse(stem, lexicon.heard(candidate.form))), unattested)
             candidate.score = candidate.strength = float(shares[kind])
             if settings.words:
-                sides = nearest_rows(similarity, np.array([kinds == kind, kinds != kind]))
+                sides = (nearest_words(similarity[None], among)[0] for among in (kinds == kind, kinds != kind))
                 candidate.support, candidate.exceptions = (
                     tuple(dict.fromkeys(lemmas[row] for row in rows)) for rows in sides
                 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wugsmith.engine.analysis.case_runs import Run, batches
-from wugsmith.engine.analysis.cases import entry_words
+from wugsmith.engine.analysis.cases import Case
 from wugsmith.engine.analysis.transcription import entry_stems, pronouncing
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
@@ -58,9 +58,10 @@ def _precedence(entry: Entry) -> tuple[float, int, str]:
 def _forms(engine: Engine, numbers: Sequence[int], cell: str | None) -> dict[int, list[Word]]:
     """The forms of the entries with these numbers. A doublet is derived apart from its twin."""
     engine = pronouncing(engine)
-    words = entry_words(engine.grammar.entries[number] for number in numbers)
+    entries = map(engine.grammar.entries.__getitem__, numbers)
+    words = dict.fromkeys((entry.stem, entry.lemma) for entry in entries)
     forms: dict[int, list[Word]] = {}
-    for batch in batches([word._replace(cell=cell) for word in words]):
+    for batch in batches([Case(stem, lemma, cell) for stem, lemma in words]):
         run = Run(engine, batch)
         for case, fault in run.faults.items():
             cause = f"the entry {batch[case].lemma} can't vouch for a wug: {fault.cause}"

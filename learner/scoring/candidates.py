@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
@@ -39,6 +40,14 @@ class Reason(NamedTuple):
     words: str = ""  # the real words behind it
 
 
+class Cues(NamedTuple):
+    """What a score is made of, by the cue's name."""
+
+    values: Mapping[str, float]
+    weights: Mapping[str, float]
+    words: Mapping[str, str]
+
+
 @dataclass(slots=True)
 class Candidate:
     form: Word
@@ -54,8 +63,13 @@ class Candidate:
     precedents: int = 0  # real words that undergo the same change; only `cues` counts them
     support: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = ()
-    reasons: dict[str, Reason] = field(default_factory=dict)
+    cues: Cues | None = None
     is_spelt: bool = False  # the text is in letters, and the form is its best pronunciation
+
+    @property
+    def reasons(self) -> dict[str, Reason]:
+        values, weights, words = self.cues or Cues({}, {}, {})
+        return {cue: Reason(value, value * weights[cue], words.get(cue, "")) for cue, value in values.items()}
 
     @property
     def identity(self) -> str:
@@ -87,6 +101,7 @@ def few(words: Iterable[str]) -> tuple[str, ...]:
     return (*names[:SHOWN], f"{len(names) - SHOWN:,} more")
 
 
+@cache
 def without_stress(segment: str) -> str:
     return segment.lstrip("ˈˌ")
 

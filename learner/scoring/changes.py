@@ -31,7 +31,7 @@ class Analyser:
     """A prefix is chosen by a stem's start and the other edits mostly by its end, so the two are kept apart."""
 
     def __init__(self, pairs: Iterable[tuple[Word, Word]]) -> None:
-        self._edits = cache(_edits)
+        self._edits, self._analysis = cache(_edits), cache(_analysis)
         by_pair = [self._edits(stem, form) for stem, form in pairs]
         first_edits = [found[0] for found in by_pair if found]
         added = Counter(edit.new for edit in first_edits if edit.start == 0 and not edit.old)
@@ -39,19 +39,9 @@ class Analyser:
         self.prefixes = sorted((prefix for prefix, count in added.items() if count >= least), key=len, reverse=True)
 
     def __call__(self, stem: Word, form: Word) -> Analysis:
-        prefix, rest = self._without_prefix(stem, form)
-        if not rest:
-            return Analysis(prefix, Alternation(Target((), Position.END), ()), len(stem))
-        first, last = rest[0], rest[-1]
-        if last.end < len(stem):
-            target = Target(first.old, Position.INSIDE)
-        elif len(rest) == 1:
-            target = Target(first.old, Position.END)
-        else:
-            target = Target(first.old, Position.INSIDE, Gap.ANYTHING, last.old)
-        return Analysis(prefix, Alternation(target, tuple((edit.old, edit.new) for edit in rest)), first.start)
+        return self._analysis(*self._without_prefix(stem, form), len(stem))
 
-    def _without_prefix(self, stem: Word, form: Word) -> tuple[Word, list[Edit]]:
+    def _without_prefix(self, stem: Word, form: Word) -> tuple[Word, tuple[Edit, ...]]:
         """A prefix may also stand inside the word, as after a German particle, if that takes no more editing."""
         found = self._edits(stem, form)
         for prefix in self.prefixes:
@@ -66,13 +56,29 @@ class Analyser:
         return (), found
 
 
-def _edits(stem: Word, form: Word) -> list[Edit]:
+def _analysis(prefix: Word, rest: tuple[Edit, ...], length: int) -> Analysis:
+    """Of a stem with so many segments."""
+    if not rest:
+        return Analysis(prefix, Alternation(Target((), Position.END), ()), length)
+    first, last = rest[0], rest[-1]
+    if last.end < length:
+        target = Target(first.old, Position.INSIDE)
+    elif len(rest) == 1:
+        target = Target(first.old, Position.END)
+    else:
+        target = Target(first.old, Position.INSIDE, Gap.ANYTHING, last.old)
+    return Analysis(prefix, Alternation(target, tuple((edit.old, edit.new) for edit in rest)), first.start)
+
+
+def _edits(stem: Word, form: Word) -> tuple[Edit, ...]:
     """Stress counts only if nothing else does, and what is added to a whole stem is a suffix."""
     if stem == form:
-        return []
-    old, new = tuple(map(without_stress, stem)), tuple(map(without_stress, form))
+        return ()
+    old, new, length = stem, form, len(stem)
+    if form[:length] != stem:
+        old, new = tuple(map(without_stress, stem)), tuple(map(without_stress, form))
     if old == new:
-        return [single_edit(stem, form)]
-    if new[: len(old)] == old:
-        return [Edit(len(stem), (), form[len(stem) :])]
-    return edits(stem, form, compared_as=(old, new))
+        return (single_edit(stem, form),)
+    if new[:length] == old:
+        return (Edit(length, (), form[length:]),)
+    return tuple(edits(stem, form, compared_as=(old, new)))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from functools import cache
 from math import log1p
 
 from wugsmith.learner.common.corpus import Word
@@ -12,15 +13,18 @@ class Vowels:
     """Harmony and ablaut go by a root's last vowel, whatever consonants stand round it."""
 
     def __init__(self, lexicon: Lexicon, voters: Iterable[tuple[Attested, float]]) -> None:
-        self._lexicon = lexicon
+        self._lexicon, self._shares = lexicon, cache(self._find_shares)
         self._votes = defaultdict[Word, defaultdict[Hashable, float]](lambda: defaultdict(float))
         for word, vote in voters:
             self._votes[self._vowel(word.stem)][word.analysis.change.edits] += vote
 
-    def share(self, stem: Word, edits: Hashable) -> float:
-        """Of the roots with this stem's vowel, and one more that does something else, those that undergo the edits."""
-        votes = self._votes[self._vowel(stem)]
-        return votes.get(edits, 0) / (sum(votes.values()) + 1)
+    def shares(self, stem: Word) -> dict[Hashable, float]:
+        """Of the roots with this stem's vowel, and one more that does something else, those with each set of edits."""
+        return self._shares(self._vowel(stem))
+
+    def _find_shares(self, vowel: Word) -> dict[Hashable, float]:
+        total = sum(self._votes[vowel].values()) + 1
+        return {edits: votes / total for edits, votes in self._votes[vowel].items()}
 
     def _vowel(self, stem: Word) -> Word:
         """With the citation ending, which tells one class from another."""
@@ -33,14 +37,15 @@ class Ends:
     def __init__(self, lexicon: Lexicon, roots: Iterable[Attested]) -> None:
         self._lexicon = lexicon
         self._of_stems = Counter(word.stem[-1:] for word in lexicon.words)
-        self._of_roots = Counter(word.form[-1:] for word in roots)
+        of_roots = Counter(word.form[-1:] for word in roots)
+        self._typicality = {end: log1p(count) / log1p(of_roots.total()) for end, count in of_roots.items()}
         self.of_forms: dict[Word, list[str]] = {}  # the lemmas
         for word in lexicon.words:
             self.of_forms.setdefault(word.form[-1:], []).append(word.lemma)
 
     def typicality(self, form: Word) -> float:
         """How many real forms end like this one, on a log scale from none to all."""
-        return log1p(self._of_roots[form[-1:]]) / log1p(self._of_roots.total())
+        return self._typicality.get(form[-1:], 0.0)
 
     def inflectedness(self, stem: Word) -> float:
         """How much a stem ends like a form already: of the real words with its last segment, the share of forms.

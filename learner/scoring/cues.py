@@ -1,20 +1,22 @@
 """wugsmith's own scorer: a weighted mean of a few cues, each from 0 to 1 and each worked out from the lexicon."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
 from math import exp, isfinite, sqrt
+from operator import mul
 from typing import NamedTuple, cast
 
+from wugsmith.engine.analysis.case_runs import batches
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.scoring.candidates import Candidate, Cells, Reason, Settings, Trial, few
+from wugsmith.learner.scoring.candidates import Candidate, Cells, Cues, Settings, Trial, few
 from wugsmith.learner.scoring.changes import Alternation, Analysis
 from wugsmith.learner.scoring.counts import Ends, Vowels
-from wugsmith.learner.scoring.islands import PREFIX, Islands, Question
+from wugsmith.learner.scoring.islands import PREFIX, Island, Islands, Question
 from wugsmith.learner.scoring.lexicon import Lexicon, against_lexicon
-from wugsmith.learner.scoring.rhymes import Likeness, Rhymes
+from wugsmith.learner.scoring.rhymes import UNATTESTED, Likeness, Rhymes, Shares
 from wugsmith.learner.scoring.tendencies import Observation, Tendencies, traits_of
 
 # benchmarks/ratings.py fits weights that are within .003 of equal ones.
@@ -33,6 +35,7 @@ SHARPNESS = 6  # the log odds of producing one form and not another, for a lead 
 FEW_ROOTS = 10  # in a lexicon so small, half the weight goes over to the rules
 MARKED_FORM = 0.25  # the cue `grammar`, for a form that the rules give only with marks
 WORTH_WORDS = 0.5  # `economy` and `faithfulness` name words only for a stem that seems more inflected than this
+BATCH = 200  # stems that are compared with every root at once
 
 
 class _Item(NamedTuple):
@@ -40,6 +43,7 @@ class _Item(NamedTuple):
     form: Word
     analysis: Analysis
     question: Question
+    kind: int  # of its edits, among the roots'
 
 
 class _Stem(NamedTuple):
@@ -47,9 +51,14 @@ class _Stem(NamedTuple):
 
     word: Word
     items: list[_Item]
-    likeness: Likeness
+    likeness: Likeness  # with a single row
     chances: dict[Hashable, float]  # of each set of edits
-    strengths: dict[Question, float]
+    vowel: dict[Hashable, float]  # likewise
+    analogy: Shares
+    rhyming: Shares
+    variation: Shares
+    inflectedness: float
+    rivals: dict[Question, float]  # the strength of each change that could apply
 
 
 def cues(engine: Engine, cells: Cells, trials: Sequence[Trial], settings: Settings) -> None:
@@ -66,7 +75,8 @@ def _leave_to_the_rules(candidates: Sequence[Candidate]) -> None:
     """In a cell with no attested word, `grammar` has all the weight."""
     for candidate in candidates:
         candidate.score = _grammaticality(candidate)
-        candidate.reasons = dict.fromkeys(WEIGHTS, Reason(0, 0)) | {"grammar": Reason(candidate.score, candidate.score)}
+        nothing: dict[str, float] = dict.fromkeys(WEIGHTS, 0)
+        candidate.cues = Cues(nothing | {"grammar": candidate.score}, nothing | {"grammar": 1}, {})
         candidate.strength = _odds(candidate)
 
 
@@ -87,122 +97,111 @@ class _Evidence:
 
     def __init__(self, lexicon: Lexicon, trials: Sequence[Trial], explain: bool) -> None:
         self.lexicon, self.rhymes, self.explain = lexicon, Rhymes(lexicon), explain
-        self.items: dict[Word, dict[frozenset[str], list[_Item]]] = {}  # by stem, and by its tags
+        self.items: dict[tuple[Word, frozenset[str]], list[_Item]] = {}  # by stem and tags
         for stem, tags, candidates in trials:
             heard = lexicon.heard(stem)
-            self.items.setdefault(heard, {}).setdefault(tags, []).extend(self._item(heard, one) for one in candidates)
+            self.items.setdefault((heard, tags), []).extend([self._item(heard, one) for one in candidates])
         islands, prefixes = Islands(lexicon), lexicon.analyse.prefixes
-        self.rivals = {stem: islands.possible(stem) for stem in self.items}
+        self.rivals = {stem: islands.possible(stem) for stem, _ in self.items}
         self.prefixes = [(), *prefixes] if prefixes else []
-        every = [item for by_tags in self.items.values() for items in by_tags.values() for item in items]
         self.islands = islands.best(
             chain(
-                (item.question for item in every),
+                (item.question for items in self.items.values() for item in items),
                 chain.from_iterable(self.rivals.values()),
-                (Question(PREFIX, prefix, stem, 0) for stem in self.items for prefix in self.prefixes),
+                (Question(PREFIX, prefix, stem, 0) for stem in self.rivals for prefix in self.prefixes),
             )
         )
-        self.analogies = self.rhymes.analogies(self.items)
         voters = list(zip(self.rhymes.words, self.rhymes.votes.tolist(), strict=True))
-        self.tendencies = Tendencies(
+        tendencies = Tendencies(
             [
                 Observation(traits_of(lexicon, word.stem, word.tags), word.analysis.change.edits, vote)
                 for word, vote in voters
             ]
         )
+        self.chances = cache(tendencies.of)
         self.vowels, self.ends = Vowels(lexicon, voters), Ends(lexicon, self.rhymes.words)
-        self.precedents = Counter(word.analysis.change for word in lexicon.words)
+        self.precedents = lexicon.changes
         self.unchanged = few(word.lemma for word in lexicon.words if word.stem == word.form)
 
     def _item(self, stem: Word, candidate: Candidate) -> _Item:
         form = self.lexicon.heard(candidate.form)
         analysis = self.lexicon.analyse(stem, form)
         question = Question(analysis.change.target, analysis.change, stem, analysis.start)
-        return _Item(candidate, form, analysis, question)
+        return _Item(candidate, form, analysis, question, self.rhymes.kind(analysis.change.edits))
 
     def weigh(self, weights: Mapping[str, float], settings: Settings) -> None:
         """Fill in every candidate."""
         trust = len(self.rhymes.roots) / (len(self.rhymes.roots) + FEW_ROOTS)
         weights = {cue: trust * weight for cue, weight in weights.items()}
         weights["grammar"] += 1 - trust
-        for done, (word, in_sound) in enumerate(self.rhymes.likeness(self.items)):
-            for tags, items in self.items[word].items():
-                likeness = in_sound * self.rhymes.tagged(tags)
-                chances = self.tendencies.of(traits_of(self.lexicon, word, tags))
-                stem = _Stem(word, items, likeness, chances, self._strengths(word, items, likeness))
-                for item in items:
+        by_length = sorted(self.items, key=lambda key: len(key[0]))  # stems of one length are aligned together
+        for done, batch in enumerate(batches(by_length, BATCH)):
+            words, tags = zip(*batch, strict=True)
+            likeness = self.rhymes.likeness(words, tags)
+            stems = list(self._stems(words, tags, likeness))
+            for stem in stems:
+                for item in stem.items:
                     self._weigh_item(stem, item, weights)
-                self._share_out(stem)
-                if settings.words:
-                    self._cite(stem)
-            settings.progress(done / len(self.items))
+                _share_out(stem)
+            if settings.words:
+                self._cite(stems, likeness)
+            settings.progress(done * BATCH / len(self.items))
+
+    def _stems(self, words: Sequence[Word], tags: Sequence[frozenset[str]], likeness: Likeness) -> Iterator[_Stem]:
+        rhymes = self.rhymes
+        shares = rhymes.analogies(words), rhymes.shares(likeness), rhymes.variation(likeness)
+        for word, own_tags, alike, analogy, rhyming, variation in zip(words, tags, likeness, *shares, strict=True):
+            yield _Stem(
+                word,
+                self.items[word, own_tags],
+                alike[None],
+                self.chances(traits_of(self.lexicon, word, own_tags)),
+                self.vowels.shares(word),
+                analogy,
+                rhyming,
+                variation,
+                self.ends.inflectedness(word),
+                {one: _strength(self.islands[one], rhyming[self._kind(one)]) for one in self.rivals[word]},
+            )
+
+    def _kind(self, question: Question) -> int:
+        return self.rhymes.kind(cast("Alternation", question.outcome).edits)
 
     def _weigh_item(self, stem: _Stem, item: _Item, weights: Mapping[str, float]) -> None:
-        candidate = item.candidate
-        rivals = {rival: stem.strengths[rival] for rival in self.rivals[stem.word] if rival != item.question}
+        candidate, rivals = item.candidate, stem.rivals.copy()
+        rivals.pop(item.question, None)
         values = self._values(stem, item, sum(rivals.values()))
-        words = self._words(stem, item, values, rivals) if self.explain else {}
-        candidate.reasons = {
-            cue: Reason(value, value * weights[cue], words.get(cue, "")) for cue, value in values.items()
-        }
-        candidate.score = sum(reason.points for reason in candidate.reasons.values())
-        candidate.precedents = self.precedents[item.analysis.change]
+        candidate.cues = Cues(values, weights, self._words(stem, item, values, rivals) if self.explain else {})
+        candidate.score = sum(map(mul, values.values(), map(weights.__getitem__, values)))
+        candidate.precedents = self.precedents.get(item.analysis.change, 0)
 
-    def _cite(self, stem: _Stem) -> None:
-        neighbours = self.rhymes.nearest(stem.likeness, [item.analysis.change.edits for item in stem.items])
-        for item, (undergoers, others) in zip(stem.items, neighbours, strict=True):
-            item.candidate.support, item.candidate.exceptions = undergoers, others
-
-    def _share_out(self, stem: _Stem) -> None:
-        """As far as the words like a stem vary, people match their proportions. For the rest they go by the scores."""
-        variation = self.rhymes.variation(stem.likeness)
-        odds = [_odds(item.candidate) for item in stem.items]
-        derived = dict.fromkeys((item.analysis.change.edits for item in stem.items), 0.0)  # the odds, by their edits
-        for item, own in zip(stem.items, odds, strict=True):
-            if item.candidate.markings:
-                derived[item.analysis.change.edits] += own
-        unvarying = (1 - sum(variation.values())) / (sum(derived.values()) or 1)
-        for item, own in zip(stem.items, odds, strict=True):
-            edits = item.analysis.change.edits
-            item.candidate.strength = own * (max(unvarying, 0) + variation.get(edits, 0) / (derived[edits] or own or 1))
-
-    def _strengths(self, stem: Word, items: Sequence[_Item], likeness: Likeness) -> dict[Question, float]:
-        """How well each change competes for a stem: the mean of its island and of the root of its share by analogy."""
-        shares = self.rhymes.shares(likeness)
-        questions = [*self.rivals[stem], *(item.question for item in items)]
-        return {
-            question: (self.islands[question].confidence + sqrt(shares.get(_edits(question), 0))) / 2
-            for question in questions
-        }
+    def _cite(self, stems: Sequence[_Stem], likeness: Likeness) -> None:
+        by_kind: dict[int, list[tuple[int, Candidate]]] = {}
+        for row, stem in enumerate(stems):
+            for item in stem.items:
+                by_kind.setdefault(item.kind, []).append((row, item.candidate))
+        for kind, alike in by_kind.items():
+            rows, candidates = zip(*alike, strict=True)
+            for candidate, neighbours in zip(
+                candidates, self.rhymes.nearest(likeness.take(rows, axis=0), kind), strict=True
+            ):
+                candidate.support, candidate.exceptions = neighbours
 
     def _values(self, stem: _Stem, item: _Item, rivalry: float) -> dict[str, float]:
-        edits = item.analysis.change.edits
+        edits, island = item.analysis.change.edits, self.islands[item.question]
         fit = self._prefix_fit(stem, item.analysis.prefix) if self.prefixes else 1
-        strength, kinship = stem.strengths[item.question] * fit, self._kinship(stem.word, item)
+        strength, kinship = _strength(island, stem.rhyming[item.kind]) * fit, _kinship(stem.word, item)
         return {
-            "island": self.islands[item.question].confidence * fit,
+            "island": island.confidence * fit,
             "tendency": sqrt(stem.chances.get(edits, 0)) * fit,
             "competition": strength / (strength + rivalry) if strength else 0.0,
-            "analogy": sqrt(self.analogies[stem.word].get(edits, 0)) * fit,
-            "vowel": sqrt(self.vowels.share(stem.word, edits)) * fit,
+            "analogy": sqrt(stem.analogy[item.kind]) * fit,
+            "vowel": sqrt(stem.vowel.get(edits, 0)) * fit,
             "schema": self.ends.typicality(item.form) * kinship,
-            "economy": self._economy(stem.word, item) * kinship,
-            "faithfulness": self.ends.inflectedness(stem.word) if item.form == stem.word else 0.0,
+            "economy": _economy(stem, item) * kinship,
+            "faithfulness": stem.inflectedness if item.form == stem.word else 0.0,
             "grammar": _grammaticality(item.candidate),
         }
-
-    def _economy(self, stem: Word, item: _Item) -> float:
-        """Low for a form that adds to a stem which seems inflected already."""
-        lengthened = len(item.form) - len(item.analysis.prefix) > len(stem)
-        return 1 - self.ends.inflectedness(stem) if lengthened else 1.0
-
-    def _kinship(self, stem: Word, item: _Item) -> float:
-        """A change that no real word undergoes must leave half the stem, or the form is hardly that stem's."""
-        edits = item.analysis.change.edits
-        if edits in self.rhymes.kinds:
-            return 1.0
-        replaced = sum(len(old) for old, _ in edits)
-        return min(2 - 2 * replaced / len(stem), 1)
 
     def _prefix_fit(self, stem: _Stem, prefix: Word) -> float:
         """1 for the prefix that the rules give this stem; for another, its reliability as a share of the best one's."""
@@ -217,21 +216,52 @@ class _Evidence:
         """The real words behind each cue that has any."""
         words = {
             "island": self.islands[item.question].words,
-            "tendency": self._undergoers(stem, item.analysis.change.edits),
+            "tendency": self._undergoers(stem, item.kind),
             "schema": ", ".join(few(self.ends.of_forms.get(item.form[-1:], ()))),
         }
         if rivals:
             strongest = max(rivals, key=rivals.__getitem__)
-            words["competition"] = f"against {self._undergoers(stem, _edits(strongest))}"
-        if len(item.form) > len(stem.word) and self.ends.inflectedness(stem.word) > WORTH_WORDS:
+            words["competition"] = f"against {self._undergoers(stem, self._kind(strongest))}"
+        if len(item.form) > len(stem.word) and stem.inflectedness > WORTH_WORDS:
             words["economy"] = ", ".join(few(self.ends.of_forms[stem.word[-1:]]))
         if values["faithfulness"] > WORTH_WORDS:
             words["faithfulness"] = ", ".join(self.unchanged)
         return words
 
-    def _undergoers(self, stem: _Stem, edits: Hashable) -> str:
-        (neighbours,) = self.rhymes.nearest(stem.likeness, [edits])
+    def _undergoers(self, stem: _Stem, kind: int) -> str:
+        (neighbours,) = self.rhymes.nearest(stem.likeness, kind)
         return ", ".join(neighbours.undergoers)
+
+
+def _share_out(stem: _Stem) -> None:
+    """As far as the words like a stem vary, people match their proportions. For the rest they go by the scores."""
+    odds = [_odds(item.candidate) for item in stem.items]
+    derived = dict.fromkeys([item.kind for item in stem.items], 0.0)  # the odds, by their kind
+    for item, own in zip(stem.items, odds, strict=True):
+        if item.candidate.markings:
+            derived[item.kind] += own
+    unvarying = max((1 - sum(stem.variation)) / (sum(derived.values()) or 1), 0)
+    for item, own in zip(stem.items, odds, strict=True):
+        item.candidate.strength = own * (unvarying + stem.variation[item.kind] / (derived[item.kind] or own or 1))
+
+
+def _strength(island: Island, share: float) -> float:
+    """How well a change competes for a stem: the mean of its island and of the root of its share by analogy."""
+    return (island.confidence + sqrt(share)) / 2
+
+
+def _economy(stem: _Stem, item: _Item) -> float:
+    """Low for a form that adds to a stem which seems inflected already."""
+    lengthened = len(item.form) - len(item.analysis.prefix) > len(stem.word)
+    return 1 - stem.inflectedness if lengthened else 1.0
+
+
+def _kinship(stem: Word, item: _Item) -> float:
+    """A change that no real word undergoes must leave half the stem, or the form is hardly that stem's."""
+    if item.kind != UNATTESTED:
+        return 1.0
+    replaced = sum(len(old) for old, _ in item.analysis.change.edits)
+    return min(2 - 2 * replaced / len(stem), 1)
 
 
 def _odds(candidate: Candidate) -> float:
@@ -243,7 +273,3 @@ def _grammaticality(candidate: Candidate) -> float:
     if candidate.unmarked:
         return 1.0
     return MARKED_FORM if candidate.markings else 0.0
-
-
-def _edits(question: Question) -> Hashable:
-    return cast(Alternation, question.outcome).edits

@@ -4,8 +4,7 @@ The contexts are those of minimal generalisation. Words that differ only far fro
 `become` and `overcome`, count once.
 """
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
@@ -70,10 +69,11 @@ class _Sites(NamedTuple):
 class Islands:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.lattice = lexicon, Lattice(lexicon.classes)
-        self.attested = {word.analysis.change.target for word in lexicon.words} | {PREFIX}
+        self.attested = {change.target for change in lexicon.changes} | {PREFIX}
         self._sites = cache(self._find_sites)
+        self._having = cache(lambda segment: [word for word in lexicon.words if segment in word.stem])
         self._recurring: dict[Target, list[Alternation]] = {}
-        for change, count in Counter(word.analysis.change for word in lexicon.words).items():
+        for change, count in lexicon.changes.items():
             if count > 1:
                 self._recurring.setdefault(change.target, []).append(change)
 
@@ -94,20 +94,24 @@ class Islands:
         answers = dict.fromkeys(questions, Island())
         groups: dict[tuple[Target, Hashable], list[Question]] = {}
         for question in answers:
-            if question.target in self.attested and question.outcome in self._sites(question.target).rows:
-                groups.setdefault((question.target, question.outcome), []).append(question)
+            groups.setdefault((question.target, question.outcome), []).append(question)
         for (target, outcome), asked in groups.items():
-            covered = Index([self._context(target, stem, start) for _, _, stem, start in asked]).covered
-            waiting = (1 << len(asked)) - 1  # a bit for each question
-            for island in self._rank(target, outcome, covered):
-                if claimed := covered(island.context) & waiting:
-                    answers |= dict.fromkeys((asked[row] for row in rows_of(claimed).tolist()), island)
-                    waiting &= ~claimed
-                if not waiting:
-                    break
+            if target in self.attested and outcome in self._sites(target).rows:
+                answers.update(self._answers(target, outcome, asked))
         return answers
 
-    def _rank(self, target: Target, outcome: Hashable, is_wanted: _Wanted) -> list[Island]:
+    def _answers(self, target: Target, outcome: Hashable, asked: list[Question]) -> Iterator[tuple[Question, Island]]:
+        covered = Index([Context.of(*self._around(target, stem, start)) for _, _, stem, start in asked]).covered
+        waiting = (1 << len(asked)) - 1  # a bit for each question
+        for island in self._rank(target, outcome, covered):
+            if claimed := covered(island.context) & waiting:
+                for row in rows_of(claimed).tolist():
+                    yield asked[row], island
+                waiting &= ~claimed
+            if not waiting:
+                break
+
+    def _rank(self, target: Target, outcome: Hashable, is_wanted: _Wanted) -> Iterator[Island]:
         sites = self._sites(target)
         rows = sites.rows[outcome]
         undergoers = sum(1 << row for row in rows)
@@ -115,8 +119,8 @@ class Islands:
         scopes = list(map(sites.lookup.covered, contexts))
         hits = [scope & undergoers for scope in scopes]
         limits = lower_limit([hit.bit_count() for hit in hits], [scope.bit_count() for scope in scopes], LEVEL)
-        order = np.argsort(-limits, kind="stable").tolist()
-        return [Island(float(limits[at]), contexts[at], hits[at], scopes[at], sites.lemmas) for at in order]
+        for at in np.argsort(-limits, kind="stable").tolist():
+            yield Island(float(limits[at]), contexts[at], hits[at], scopes[at], sites.lemmas)
 
     def _generalisations(self, contexts: list[Context], is_wanted: _Wanted) -> list[Context]:
         """Two-sided contexts multiply, so a common change gets those of its first sites, and one-sided ones of all."""
@@ -135,26 +139,26 @@ class Islands:
 
     def _find_sites(self, target: Target) -> _Sites:
         inventory = self.lexicon.engine.inventory
-        found: dict[tuple[Hashable, Hashable], tuple[str, Context]] = {}
-        for word in self.lexicon.words:
-            if target.old and target.old[0] not in word.stem:
-                continue
+        found: dict[tuple[Hashable, Word, Word], tuple[str, Context]] = {}
+        needed = target.old + target.ending
+        for word in min(map(self._having, needed), key=len, default=self.lexicon.words):
             for start, _, _ in target.places(word.stem, inventory):
-                context = self._context(target, word.stem, start)
-                near = Context(context.left[:NEAR], context.right)
-                found.setdefault((near, _outcome(word, target, start)), (word.lemma, context))
+                before, after = self._around(target, word.stem, start)
+                site = _outcome(word, target, start), before[-NEAR:], after
+                if site not in found:
+                    found[site] = word.lemma, Context.of(before, after)
         rows: dict[Hashable, list[int]] = {}
-        for row, (_, outcome) in enumerate(found):
+        for row, (outcome, _, _) in enumerate(found):
             rows.setdefault(outcome, []).append(row)
         contexts = [context for _, context in found.values()]
         return _Sites(contexts, [lemma for lemma, _ in found.values()], rows, Index(contexts))
 
-    def _context(self, target: Target, stem: Word, start: int) -> Context:
+    def _around(self, target: Target, stem: Word, start: int) -> tuple[Word, Word]:
         """From the onset of the syllable that changes, or of the root's last; for a prefix, the first few segments."""
         if target == PREFIX:
-            return Context.of((), stem[:PREFIX_REACH])
+            return (), stem[:PREFIX_REACH]
         first = self.lexicon.onset(stem, min(start, self.lexicon.rhyme(stem)))
-        return Context.of(stem[first:start], stem[start + len(target.old) : len(stem) - len(target.ending)])
+        return stem[first:start], stem[start + len(target.old) : len(stem) - len(target.ending)]
 
 
 def _outcome(word: Attested, target: Target, start: int) -> Hashable:

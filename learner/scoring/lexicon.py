@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain, count
 from typing import NamedTuple
 
 from wugsmith.engine.derivation import Engine
@@ -43,20 +44,28 @@ class Lexicon:
             words = [word._replace(stem=unstressed(word.stem), form=unstressed(word.form)) for word in words]
         self.analyse = Analyser((word.stem, word.form) for word in words)
         self.words = [Attested(*word, self.analyse(word.stem, word.form)) for word in words]
-        self.classes = classes or NaturalClasses(engine, {one for word in words for one in word.stem + word.form})
+        self.changes = Counter([word.analysis.change for word in self.words])
+        self.classes = classes or NaturalClasses(engine, chain(*[word.stem + word.form for word in words]))
         self.features = {segment: engine.inventory.features(segment) for segment in self.classes.segments}
         self.vowels = frozenset(filter(engine.inventory.is_vowel, self.classes.segments))
         self._endings = self._citation_endings([word.stem for word in words])
+        self._ending_sizes = sorted(set(map(len, self._endings)), reverse=True)
         self._nearest = cache(self._find_nearest)
         self.root_end, self.rhyme = cache(self._find_root_end), cache(self._find_rhyme)
 
     def _citation_endings(self, stems: Sequence[Word]) -> set[Word]:
         """Those that the grammar takes off, and any that most stems share, like German -en."""
-        counts = Counter(stem[at:] for stem in stems for at in range(1, len(stem)))
         threshold = max(ENDING_SHARE * len(stems), ENDING_WORDS)
-        endings = {ending for ending, count in counts.items() if count > threshold}
+        endings: set[Word] = set()
+        for size in count(1):
+            counts = Counter([stem[-size:] for stem in stems if len(stem) > size])
+            common = {ending for ending, having in counts.items() if having > threshold}
+            if not common:
+                break
+            endings |= common
         if dropped := {sound((ending,), stress=False) for ending in citation_endings(self.engine.grammar)}:
-            endings |= {self._from_its_vowel(ending) for ending in counts if sound(ending, stress=False) in dropped}
+            every = {stem[at:] for stem in stems for at in range(1, len(stem))}
+            endings |= {self._from_its_vowel(ending) for ending in every if sound(ending, stress=False) in dropped}
         return endings
 
     def _from_its_vowel(self, ending: Word) -> Word:
@@ -65,13 +74,18 @@ class Lexicon:
 
     def _find_root_end(self, stem: Word) -> int:
         """Where a stem's citation ending starts."""
-        return next((at for at in range(1, len(stem)) if stem[at:] in self._endings), len(stem))
+        for size in self._ending_sizes:
+            if size < len(stem) and stem[-size:] in self._endings:
+                return len(stem) - size
+        return len(stem)
 
     def _find_rhyme(self, stem: Word) -> int:
         """Where the root's last vowel is."""
         end = self.root_end(stem)
-        last_two = max(end - 2, 0)  # stand in for the rhyme of a root without a vowel
-        return next((at for at in reversed(range(end)) if stem[at] in self.vowels), last_two)
+        for at in range(end - 1, -1, -1):
+            if stem[at] in self.vowels:
+                return at
+        return max(end - 2, 0)  # the last two segments stand in for the rhyme of a root without a vowel
 
     @cached_property
     def _segment_distances(self) -> Distances:
@@ -84,16 +98,18 @@ class Lexicon:
     def onset(self, stem: Word, before: int) -> int:
         """Where the consonants start that stand just before a place in a stem."""
         at = before
-        while at > max(before - ONSET, 0) and stem[at - 1] not in self.vowels:
+        while at and before - at < ONSET and stem[at - 1] not in self.vowels:
             at -= 1
         return at
 
     def heard(self, word: Word) -> Word:
         """The word with each segment that the lexicon lacks as the nearest that it has."""
         word = word if self.stress else unstressed(word)
-        return tuple(segment if segment in self.classes.bundles else self._nearest(segment) for segment in word)
+        return tuple(map(self._nearest, word))
 
     def _find_nearest(self, segment: str) -> str:
+        if segment in self.features:
+            return segment
         values = set(self.engine.inventory.features(segment).items())
         return min(self.classes.segments, key=lambda other: len(values ^ set(self.features[other].items())))
 

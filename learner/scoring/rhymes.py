@@ -1,24 +1,27 @@
 """What a wug sounds like: the last syllables of real roots, and their whole stems."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
-from itertools import chain
+from itertools import starmap
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wugsmith.engine.batch.arrays import Ints, firsts, where
+from wugsmith.learner.common.alignment import Distances, Neighbourhood
 from wugsmith.learner.common.corpus import Word
 from wugsmith.learner.common.reliability import Floats
 from wugsmith.learner.scoring.candidates import SHOWN
 from wugsmith.learner.scoring.lexicon import Attested, Lexicon
-from wugsmith.learner.scoring.similarity import nearest_rows
+from wugsmith.learner.scoring.similarity import nearest_words
 
-Likeness: TypeAlias = NDArray[np.float32]
+Likeness: TypeAlias = NDArray[np.float32]  # a row for each stem, and a column for each root
+Shares: TypeAlias = list[float]  # by kind
 ONSET_SCALE, RHYME_SCALE = 0.7, 0.2  # distances over which similarity falls by a factor of e
 STEM_SCALE = 1.0  # the same for whole stems, as benchmarks/ratings.py chooses it
 OTHER_TAGS = 0.5  # of its likeness, for a root whose tags are not the wug's
-_UNATTESTED = -1
+UNATTESTED = -1  # the kind of any edits that no root undergoes
 
 
 class Syllable(NamedTuple):
@@ -54,60 +57,60 @@ class Rhymes:
             relatives.setdefault(root, []).append(word)
         self.roots, self.words = list(relatives), [words[0] for words in relatives.values()]
         self._lemmas = [word.lemma for word in self.words]
-        self._relatives = [[word.lemma for word in words[1:]] for words in relatives.values()]
+        self._relatives = list(relatives.values())
         self.kinds: dict[Hashable, int] = {}  # a number for each set of edits
         self._kind_of_root = np.array([self.kinds.setdefault(root.edits, len(self.kinds)) for root in self.roots])
-        self.votes, self._votes_of_doublets = _votes(relatives)
-        self.tagged, self._named = cache(self._tagged), cache(self._find_names)
+        self.votes, votes_of_doublets = _votes(relatives)
+        self._voters = _Voters(self._kind_of_root, self.votes, len(self.kinds))
+        self._doublets = _Voters(self._kind_of_root, votes_of_doublets, len(self.kinds))
+        self._tagged, self._named = cache(self._find_tagged), cache(self._find_names)
         self._stems = lexicon.neighbourhood([word.stem for word in self.words])
         self._onsets = _Column(lexicon, [root.syllable.onset for root in self.roots])
         self._rhymes = _Column(lexicon, [root.syllable.rhyme for root in self.roots])
 
-    def _tagged(self, tags: frozenset[str]) -> Likeness:
+    def _find_tagged(self, tags: frozenset[str]) -> Likeness:
         """How like each root is in its tags."""
         return np.array([1 if tags <= root.tags else OTHER_TAGS for root in self.roots], np.float32)
 
-    def analogies(self, stems: Iterable[Word]) -> dict[Word, dict[Hashable, float]]:
+    def analogies(self, stems: Sequence[Word]) -> list[Shares]:
         """The `shares` of each stem, by its similarity to whole stems."""
-        return {
-            stem: self.shares(np.exp((distances.min() - distances) / STEM_SCALE))
-            for stem, distances in self._stems.distances(stems)
-        }
+        distances = _distances(self._stems, stems)
+        return self.shares(np.exp((distances.min(axis=1, keepdims=True) - distances) / STEM_SCALE))
 
-    def likeness(self, stems: Iterable[Word]) -> Iterable[tuple[Word, Likeness]]:
-        """Each stem with its similarity to the last syllable of every root."""
-        by_rhyme: dict[Word, list[Word]] = {}
-        for stem in stems:
-            by_rhyme.setdefault(self.syllable(stem).rhyme, []).append(stem)
-        onsets = (self.syllable(stem).onset for rhyming in by_rhyme.values() for stem in rhyming)
-        by_onset = dict(self._onsets.similarities(onsets, ONSET_SCALE))
-        for rhyme, similarity in self._rhymes.similarities(by_rhyme, RHYME_SCALE):
-            for stem in by_rhyme[rhyme]:
-                yield stem, similarity * by_onset[self.syllable(stem).onset]
+    def likeness(self, stems: Sequence[Word], tags: Sequence[frozenset[str]]) -> Likeness:
+        """Each stem's similarity to the last syllable of every root."""
+        onsets, rhymes = zip(*map(self.syllable, stems), strict=True)
+        in_sound = self._rhymes.similarities(rhymes, RHYME_SCALE) * self._onsets.similarities(onsets, ONSET_SCALE)
+        likeness: Likeness = in_sound * np.array(list(map(self._tagged, tags)))
+        return likeness
 
-    def shares(self, likeness: Likeness) -> dict[Hashable, float]:
-        """Of a stem's similarity to all the roots, the share that goes to those with each set of edits."""
-        return self._shares(likeness, self.votes)
+    def shares(self, likeness: Likeness) -> list[Shares]:
+        """Of a stem's similarity to all the roots, the share that goes to those of each kind."""
+        return self._shares(likeness, self._voters)
 
-    def variation(self, likeness: Likeness) -> dict[Hashable, float]:
+    def variation(self, likeness: Likeness) -> list[Shares]:
         """The part of those shares that is owed to words with several forms."""
-        return self._shares(likeness, self._votes_of_doublets)
+        return self._shares(likeness, self._doublets)
 
-    def _shares(self, likeness: Likeness, votes: Floats) -> dict[Hashable, float]:
-        masses = np.bincount(self._kind_of_root, likeness * votes) / (likeness @ self.votes or 1)
-        return dict(zip(self.kinds, masses.tolist(), strict=True))
+    def _shares(self, likeness: Likeness, voters: "_Voters") -> list[Shares]:
+        totals = likeness @ self.votes
+        return list((voters.masses(likeness) / np.where(totals, totals, 1)[:, None]).tolist())
 
-    def nearest(self, likeness: Likeness, changes: Sequence[Hashable]) -> list[Neighbours]:
-        """For each set of edits, the roots most like a stem."""
-        kinds = np.array([self.kinds.get(edits, _UNATTESTED) for edits in changes])
-        undergoers = self._kind_of_root == kinds[:, None]
-        named = [self._named(*roots) for roots in nearest_rows(likeness, np.vstack([undergoers, ~undergoers]))]
-        return list(map(Neighbours, named[: len(changes)], named[len(changes) :]))
+    def kind(self, edits: Hashable) -> int:
+        return self.kinds.get(edits, UNATTESTED)
+
+    def nearest(self, likeness: Likeness, kind: int) -> list[Neighbours]:
+        """The roots most like each stem."""
+        undergoes = self._kind_of_root == kind
+        sides = (starmap(self._named, nearest_words(likeness, among)) for among in (undergoes, ~undergoes))
+        return list(map(Neighbours, *sides))
 
     def _find_names(self, *roots: int) -> tuple[str, ...]:
         """Their relatives fill any room left."""
-        lemmas = chain((self._lemmas[root] for root in roots), *(self._relatives[root][:SHOWN] for root in roots))
-        return tuple(dict.fromkeys(lemmas))[:SHOWN]
+        lemmas = dict.fromkeys(map(self._lemmas.__getitem__, roots))
+        if len(lemmas) < SHOWN:
+            lemmas |= dict.fromkeys(word.lemma for root in roots for word in self._relatives[root][1 : SHOWN + 1])
+        return tuple(lemmas)[:SHOWN]
 
     def syllable(self, stem: Word) -> Syllable:
         vowel = self.lexicon.rhyme(stem)
@@ -132,6 +135,28 @@ class _Column:
         self._number = np.array([numbers.setdefault(part, len(numbers)) for part in parts])
         self._distinct = lexicon.neighbourhood(list(numbers))
 
-    def similarities(self, parts: Iterable[Word], scale: float) -> Iterable[tuple[Word, Likeness]]:
-        for part, distances in self._distinct.distances(parts):
-            yield part, np.exp(-distances / scale).take(self._number)
+    def similarities(self, parts: Sequence[Word], scale: float) -> Likeness:
+        to_distinct: Likeness = np.exp(-_distances(self._distinct, parts) / scale)
+        return to_distinct.take(self._number, axis=1)
+
+
+def _distances(neighbourhood: Neighbourhood, words: Sequence[Word]) -> Distances:
+    """A row for each word."""
+    found = dict(neighbourhood.distances(words))
+    return np.array([found[word] for word in words])
+
+
+class _Voters:
+    """The roots that have a vote, kind by kind."""
+
+    def __init__(self, kinds: Ints, votes: Floats, count: int) -> None:
+        voting = where(votes > 0)
+        self._roots, self._count = voting.take(kinds.take(voting).argsort(kind="stable")), count
+        self._votes, self._starts = votes.take(self._roots), where(firsts(kinds.take(self._roots)))
+        self._kinds = kinds.take(self._roots.take(self._starts))
+
+    def masses(self, likeness: Likeness) -> Floats:
+        """Each stem's similarity to the roots of each kind, and last to the `UNATTESTED`, which is none."""
+        masses = np.zeros((len(likeness), self._count + 1))
+        masses[:, self._kinds] = np.add.reduceat(likeness.take(self._roots, axis=1) * self._votes, self._starts, axis=1)
+        return masses

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wugsmith.engine.batch.arrays import Mask
+from wugsmith.engine.batch.arrays import Mask, where
 from wugsmith.learner.common.natural_classes import NaturalClasses
 from wugsmith.learner.scoring.candidates import SHOWN
 
@@ -19,9 +19,13 @@ def segment_distances(classes: NaturalClasses) -> NDArray[np.float32]:
     """Frisch, Pierrehumbert and Broe's measure: of the natural classes that hold either segment, those without both."""
     bundles = [classes.bundles[segment] for segment in classes.segments]
     natural = {(1 << len(bundles)) - 1}  # each class has a bit for each of its segments
-    for value in range(len(classes.values)):
-        having = sum(1 << index for index, bundle in enumerate(bundles) if bundle >> value & 1)
-        natural.update([having & other for other in natural])
+    by_value = (
+        sum(1 << index for index, bundle in enumerate(bundles) if bundle >> value & 1)
+        for value in range(len(classes.values))
+    )
+    for having in sorted(by_value, key=int.bit_count):  # the small classes first, as they have few overlaps
+        if having not in natural:
+            natural.update([having & other for other in natural])
     natural.update(1 << index for index in range(len(bundles)))
     member = _bits(list(natural), len(bundles))
     shared = member.T @ member
@@ -36,12 +40,12 @@ def _bits(sets: Sequence[int], width: int) -> NDArray[np.float32]:
     return np.unpackbits(packed, axis=1, count=width, bitorder="little").astype(np.float32)
 
 
-def nearest_rows(similarity: NDArray[Any], groups: Mask) -> list[list[int]]:
-    """In each group of words, the few that are most similar, the earliest first among equals. A group is a row."""
-    left = np.where(groups, similarity, _ABSENT)
-    each, nearest = np.arange(len(groups)), []
-    for _ in range(SHOWN):
-        nearest.append(left.argmax(axis=1))
-        left[each, nearest[-1]] = _ABSENT
-    sizes = map(np.count_nonzero, groups)
-    return [rows[:size] for rows, size in zip(np.transpose(nearest).tolist(), sizes, strict=True)]
+def nearest_words(similarity: NDArray[Any], among: Mask) -> list[list[int]]:
+    """For each row, the columns of the few most similar of some words, the earliest first among equals."""
+    columns, rows = where(among), np.arange(len(similarity))
+    left = similarity.take(columns, axis=1)
+    nearest = np.empty((len(rows), min(SHOWN, len(columns))), np.intp)
+    for best in nearest.T:
+        best[:] = left.argmax(axis=1)
+        left[rows, best] = _ABSENT
+    return list(columns.take(nearest).tolist())

@@ -30,7 +30,7 @@ class Observation(NamedTuple):
 def traits_of(lexicon: Lexicon, stem: Word, tags: frozenset[str]) -> Traits:
     """What the model sees of a stem. The first trait, which all stems share, gives the base rates."""
     start, end = lexicon.rhyme(stem), lexicon.root_end(stem)
-    rhyme, earlier_vowels = stem[start:end], tuple(segment for segment in stem[:start] if segment in lexicon.vowels)
+    rhyme, earlier_vowels = stem[start:end], tuple(filter(lexicon.vowels.__contains__, stem[:start]))
     vowel, final = lexicon.features[rhyme[0]], lexicon.features[rhyme[-1]]
     return (
         (),
@@ -76,7 +76,7 @@ class Tendencies:
         observed = [np.bincount(own, counts.ravel()).reshape(-1, width) for own in cells]
         for _ in range(SWEEPS):
             for values, own, seen, weights in zip(traits, cells, observed, self._weights, strict=True):
-                odds *= (totals / odds.sum(axis=1))[:, None]  # now they are the predicted counts
+                odds *= (totals / (odds @ np.ones(width)))[:, None]  # now they are the predicted counts
                 expected = np.bincount(own, odds.ravel()).reshape(-1, width)
                 gradient, curvature = seen - expected - PENALTY * weights, expected + PENALTY
                 step = (gradient / curvature).clip(-LONGEST_STEP, LONGEST_STEP)
