@@ -81,7 +81,7 @@ def _score_columns(
     values["score"] = lambda candidate: candidate.score
     if detailed:
         values["share"] = lambda candidate: candidate.share
-        values["rule"] = lambda candidate: "; ".join(rule_texts[id(rule)] for rule in _shown(candidate))
+        values["rule"] = lambda candidate: "; ".join(rule_texts[id(rule)] for rule in shown_rules(candidate))
         values["support"] = lambda candidate: ", ".join(candidate.support)
         values["exceptions"] = lambda candidate: ", ".join(candidate.exceptions)
     return {
@@ -100,7 +100,7 @@ def _cue_columns(candidates: Sequence[Candidate | None]) -> dict[str, list[Value
     return points | {name: column for name, column in words.items() if any(column)}
 
 
-def _shown(candidate: Candidate) -> list[Rule]:
+def shown_rules(candidate: Candidate) -> list[Rule]:
     """A rule that only classifies and has no name would show as a bare ∅ -> ∅."""
     return [rule for rule in candidate.rules if rule.name or not rule.only_classifies]
 

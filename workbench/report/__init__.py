@@ -24,7 +24,7 @@ from wugsmith.workbench.views import STYLE_SHEETS, Subject, View, derivation, dr
 from wugsmith.workbench.views.derivations import derivations
 
 _ASSETS = files("wugsmith.workbench.assets")
-_FONT_STYLES = ("Regular", "Italic", "Bold")
+_FONTS = {"Charis SIL": ("Regular", "Italic", "Bold"), "Noto Sans Symbols": ("Regular",)}
 _COMPRESSION = 4  # of gzip's 9: the derivations are so alike that more gains little
 
 
@@ -79,7 +79,7 @@ def _page(subject: Subject) -> str:
         sections=sections,
         answers=_base64(gzip.compress(json.dumps(_answers(subject)).encode(), _COMPRESSION, mtime=0)),
         style_sheets=STYLE_SHEETS,
-        fonts={style: _base64((_ASSETS / f"CharisSIL-{style}.woff2").read_bytes()) for style in _FONT_STYLES},
+        fonts=[(family, style, _font(family, style)) for family, styles in _FONTS.items() for style in styles],
         script=(_ASSETS / "report.js").read_text(encoding="utf-8"),
     )
 
@@ -105,6 +105,10 @@ def _answers(subject: Subject) -> dict[str, Any]:
     for position, changed in subject.usage.changed.items():
         undergoers.setdefault(subject.rule_names.at(position).line, []).extend(numbers[word.key] for word in changed)
     return {"keys": list(tables), "derivations": list(tables.values()), "undergoers": undergoers}
+
+
+def _font(family: str, style: str) -> str:
+    return _base64((_ASSETS / f"{family.replace(' ', '')}-{style}.woff2").read_bytes())
 
 
 def _base64(content: bytes) -> str:

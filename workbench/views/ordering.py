@@ -1,18 +1,19 @@
 """The relations between rules: a diagram of as many as can be read, and a table. Lengths are in pixels."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple
 
+from wugsmith.dsl.printer import Printer
 from wugsmith.engine.analysis.ordering.crucial import Ordering
 from wugsmith.engine.analysis.ordering.interactions import Relation
 from wugsmith.experiments.analyses.orderings import order_cases
 from wugsmith.tables import colours
 from wugsmith.tables.html_templates import render
 from wugsmith.workbench.views.mentions import Word
-from wugsmith.workbench.views.rule_names import RuleName
 from wugsmith.workbench.views.subject import Subject
 
-_MOST_RULES, _MOST_LANES = 24, 6  # of the diagram
+_MOST_RULES, _MOST_LANES, _MOST_CROSSINGS = 24, 6, 2  # of the diagram
 _MOST_ENDS = 4  # of arrows at one rule
 _STEP = 34  # from one rule down to the next
 _LANE_WIDTH = 20
@@ -56,9 +57,14 @@ class Arrow(NamedTuple):
     top: float
     bottom: float
 
+    @property
+    def middle(self) -> float:
+        """Between two rules, where no other arrow turns in."""
+        return round((self.top + self.bottom) / 2 / _STEP) * _STEP
+
 
 class Diagram(NamedTuple):
-    rules: list[RuleName]
+    rules: dict[int, str]  # by position, what each does if its name doesn't say
     arrows: list[Arrow]
     width: int
     step: int = _STEP
@@ -105,7 +111,8 @@ def _fits(links: Sequence[Link]) -> bool:
     ends = [end for link in links for end in (link.earlier, link.later)]
     if len(set(ends)) > _MOST_RULES or max(map(ends.count, ends[-2:])) > _MOST_ENDS:
         return False
-    return len(_lanes(links)) <= _MOST_LANES
+    crossings = sum(one.earlier < other.earlier < one.later < other.later for one, other in permutations(links, 2))
+    return crossings <= _MOST_CROSSINGS and len(_lanes(links)) <= _MOST_LANES
 
 
 def _lanes(links: Sequence[Link]) -> list[list[Link]]:
@@ -137,4 +144,6 @@ def _diagram(subject: Subject, links: Sequence[Link]) -> Diagram:
         Arrow(link, width - (number + 1.5) * _LANE_WIDTH, y(link.earlier, link), y(link.later, link))
         for number, link in placed
     ]
-    return Diagram(list(map(subject.rule_names.at, positions)), arrows, width)
+    printer, rules = Printer(subject.grammar), {at: subject.grammar.schedule[at].rule for at in positions}
+    texts = {at: printer.rule(rule) if rule.name else "" for at, rule in rules.items()}
+    return Diagram(texts, arrows, width)

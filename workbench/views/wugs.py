@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from wugsmith.engine.traits import Traits
-from wugsmith.experiments.wugs.results import wug_test
+from wugsmith.experiments.wugs.results import shown_rules, wug_test
 from wugsmith.learner.scoring.scorers import choose_scorer
 from wugsmith.tables.html_templates import render
 from wugsmith.tables.reader import read_table
@@ -21,11 +21,20 @@ def draw(subject: Subject) -> str:
     if tried:
         table = read_table({"stem": [wug.text for wug in tried], "cell": [wug.cell for wug in tried]})
         results = wug_test(subject.grammar, table, scorer, top=_MOST_CANDIDATES, strict=False)
-        scored = (row for row in results if row["form"] is not None)
-        tests = [(wug, list(rows)) for wug, rows in groupby(scored, lambda row: (row["stem"], row["cell"]))]
+        scored = [
+            (row, shown_rules(candidate))
+            for row, (_, candidate) in zip(results, results.items, strict=True)
+            if candidate
+        ]
+        tests = [(wug, list(own)) for wug, own in groupby(scored, lambda one: (one[0]["stem"], one[0]["cell"]))]
         faults = list(results.faults)
     return render(
-        "workbench.views/wugs.html", tests=tests, faults=faults, scorer=scorer, untried=len(wugs) - len(tried)
+        "workbench.views/wugs.html",
+        tests=tests,
+        name=subject.rule_names.of,
+        faults=faults,
+        scorer=scorer,
+        untried=len(wugs) - len(tried),
     )
 
 

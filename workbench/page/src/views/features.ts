@@ -19,6 +19,7 @@ export class SegmentChoice {
 
   clear(): void {
     this.chosen.clear();
+    this.root.querySelector<HTMLElement>("[data-segment]")?.focus({ preventScroll: true }); // for the button goes
     this.draw();
   }
 

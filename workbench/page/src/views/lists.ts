@@ -1,5 +1,6 @@
 // A long table, of which only some rows are in the page at a time.
 import { every, find } from "./elements";
+import { setStop } from "./grid";
 import { fold, matching } from "./search";
 
 const FIRST_ROWS = 50;
@@ -44,9 +45,14 @@ export class List {
     search.addEventListener("input", () => this.choose({ query: search.value, size: FIRST_ROWS }));
     const onClick = (selector: string, chosen: () => Partial<Choices>) =>
       element.querySelector(selector)?.addEventListener("click", () => this.choose(chosen()));
-    onClick(".more", () => ({ size: choices.size + FURTHER_ROWS }));
     onClick(".only-wrong", () => ({ onlyWrong: !choices.onlyWrong }));
     onClick(".filter", () => ({ rule: null }));
+    element.querySelector(".filter")?.addEventListener("click", () => this.focusRow(0));
+    find(element, ".more").addEventListener("click", () => {
+      const shown = choices.size;
+      this.choose({ size: shown + FURTHER_ROWS });
+      this.focusRow(shown);
+    });
     if (!element.querySelector(".only-wrong")) choices.onlyWrong = false;
     if (choices.query) find(element, ".controls").hidden = false;
   }
@@ -66,8 +72,14 @@ export class List {
     const body = find(this.element, "tbody");
     body.replaceChildren();
     for (const row of rows) body.append(row);
+    setStop(body);
     this.drawControls(passing.length, size);
     this.afterDrawing();
+  }
+
+  /** The button that was pressed has gone, or moved far down. */
+  private focusRow(index: number): void {
+    every(this.element, "tbody > tr:not(.group, .opened, .opened *)")[index]?.querySelector("button")?.focus();
   }
 
   private passing(): Item[] {

@@ -3,6 +3,7 @@ import { Derivations } from "./derivations";
 import { every } from "./elements";
 import { SegmentChoice } from "./features";
 import { chooseNearest, chooseNext, pickArrows } from "./figures";
+import { moveInGrid, setStop } from "./grid";
 import { Choices, drawnItems, List } from "./lists";
 import { wordItems } from "./words";
 
@@ -67,6 +68,8 @@ export class Views {
     this.on<"pointermove", SVGSVGElement>("pointermove", ".plot > svg", chooseNearest);
     this.on<"pointerdown", SVGSVGElement>("pointerdown", ".plot > svg", chooseNearest);
     this.on("keydown", ".plot > svg", chooseNext);
+    this.on("keydown", ".output", moveInGrid);
+    this.on("focusin", ".output", (form) => setStop(this.root, form));
     for (const type of ["pointerover", "focusin"] as const)
       this.on(type, "[data-end]", (rule) => pickArrows(this.root, rule));
     for (const type of ["pointerout", "focusout"] as const)
