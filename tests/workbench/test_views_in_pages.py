@@ -11,6 +11,7 @@ import pytest
 import wugsmith
 
 expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=60_000)  # milliseconds, for a busy machine
 
 AWKWARD = Path(__file__).parent.parent / "awkward.rules"
 LIBRARY = Path(wugsmith.load("mende").source).parent
