@@ -5,12 +5,14 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
-
-import typer
+from typing import TYPE_CHECKING
 
 from wugsmith.engine.errors import WugsmithError
+
+if TYPE_CHECKING:  # it is imported once `main` has calmed the garbage collector
+    import typer
 
 COMMANDS = {
     "workbench": "Write, learn and wug-test in a browser.",
@@ -36,8 +38,10 @@ COMMANDS = {
 }
 
 
-def application(name: str | None) -> typer.Typer:
-    """All the commands, of which only the one named is real: the others are there for the help."""
+def application(name: str | None) -> "typer.Typer":
+    """The command of this name. If there is none, a stand-in for each, for the help and for the error."""
+    import typer
+
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback(context_settings={"help_option_names": ["-h", "--help"]})
@@ -51,17 +55,19 @@ def application(name: str | None) -> typer.Typer:
           wugsmith wug past.rules splˈɪŋ
         """
 
-    for command, summary in COMMANDS.items():
-        function: Callable[..., None] = (
-            import_module(f"wugsmith.cli.{command.replace('-', '_')}").command if command == name else lambda: None
-        )
-        app.command(command, short_help=summary)(function)
+    if name in COMMANDS:
+        app.command(name, short_help=COMMANDS[name])(import_module(f"wugsmith.cli.{name.replace('-', '_')}").command)
+    else:
+        for command, summary in COMMANDS.items():
+            app.command(command, short_help=summary)(lambda: None)
     return app
 
 
 def _version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
+
+        import typer
 
         print(f"wugsmith {version('wugsmith')}")
         raise typer.Exit

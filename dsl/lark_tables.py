@@ -4,7 +4,7 @@ import hashlib
 import os
 from contextlib import suppress
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import get_args
 
 import lark
@@ -17,7 +17,7 @@ from wugsmith.tables.cache_folder import cache_folder
 @cache
 def notation_parser() -> lark.Lark:
     """Lark's own cache is for one version of Python. This one can be made for a browser's."""
-    syntax = files("wugsmith.dsl").joinpath("notation.lark").read_text(encoding="utf-8")
+    syntax = Path(__file__).with_name("notation.lark").read_text(encoding="utf-8")
     starts = list(get_args(Start))
     key = hashlib.sha256(f"{lark.__version__} {starts} {syntax}".encode()).digest()
     path = os.path.join(cache_folder(), "notation")

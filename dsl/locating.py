@@ -1,12 +1,12 @@
 """The file that a grammar's name stands for: the user's own, or a bundled one."""
 
 import os
-from importlib.resources import files
 
+from wugsmith import grammars
 from wugsmith.engine.errors import WugsmithError, did_you_mean
 from wugsmith.tables.files import FilePath
 
-BUNDLED = os.path.realpath(str(files("wugsmith.grammars")))
+BUNDLED = os.path.realpath(os.path.dirname(grammars.__file__))
 
 
 def locate(name: FilePath, folder: str = "") -> str:

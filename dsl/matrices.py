@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wugsmith.dsl.mistakes import mistake
 from wugsmith.dsl.quoting import unquoted
 from wugsmith.engine.patterns import ANY_TONE, MINUS, PLUS, Matrix, Value, Variable, unspecified
+from wugsmith.engine.regexes import compiled_on_use
 from wugsmith.engine.sounds.features import BUNDLES, TONES, long_name
 from wugsmith.engine.sounds.letters import letters
 
@@ -16,8 +17,10 @@ _GREEK = "".join(VARIABLES.values())
 _LONGEST_TERM = 2000  # characters, as in a long set
 _NEAR_A_FEATURE = 0.85  # difflib's ratio, from which a new feature is taken for a slip
 _START = rf"[-+−–0{_GREEK}]|[a-m]:"
-_TERM = re.compile(rf"""(?:'(?:[^']|'')+'|"[^"]+"|\{{[^{{}}]*\}}|[^\s,;]|(?<=[-+−–=:])\s+|\s+(?![\s,;]|$|{_START}))+""")
-_PARTS = re.compile(
+_TERM = compiled_on_use(
+    rf"""(?:'(?:[^']|'')+'|"[^"]+"|\{{[^{{}}]*\}}|[^\s,;]|(?<=[-+−–=:])\s+|\s+(?![\s,;]|$|{_START}))+"""
+)
+_PARTS = compiled_on_use(
     rf"(?P<sign>[-+−–]|0(?=[^\W\d]))?\s*(?:(?P<greek>[{_GREEK}])\s*(?=\w)|(?P<latin>[a-m]):\s*(?=\w))?"
     r"(?P<name>'.+'|\".+\"|[^=]+?)(?:\s*=\s*(?P<low>-?\w+)(?:\s*\.\.\s*(?P<high>-?\w+))?)?"
 )

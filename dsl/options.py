@@ -12,6 +12,7 @@ from wugsmith.dsl.mistakes import at_column, column_at, mistake
 from wugsmith.dsl.quoting import unquoted
 from wugsmith.engine.errors import did_you_mean
 from wugsmith.engine.grammar import Associate, Feet, FootType, Mark, Scope
+from wugsmith.engine.regexes import compiled_on_use
 from wugsmith.engine.tags import split_tags
 
 
@@ -50,7 +51,7 @@ Option: TypeAlias = Flag | Valued | Tier
 T = TypeVar("T")
 _SIGNS = "+-−–"
 # What can be typed in a stem's brackets, and asked for in a condition.
-_STEM_TAG = re.compile(r"(?![-+−–!])[^][\s,|()]+(\([^][\s|]*\))?")
+_STEM_TAG = compiled_on_use(r"(?![-+−–!])[^][\s,|()]+(\([^][\s|]*\))?")
 
 
 def _number(text: str) -> float:

@@ -15,14 +15,15 @@ from wugsmith.dsl.statements import KEYWORD, STEP, STEPS
 from wugsmith.dsl.syntax_errors import Start, explained
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Comment, Lexicon
+from wugsmith.engine.regexes import compiled_on_use
 
 _CACHED_LINES = 1 << 14  # an editor has the whole file read again at each change
 _KEYWORD = re.compile(rf"\s*{KEYWORD}")
 _STEP = rf"\s*(?:[^\s:%]+:\s*)?{STEP}"  # compiled on use
 _LEMMA = r"""'(?:[^']|'')+'|"(?:[^"]|"")+"|“[^”]+”|[^\s/%]+"""
 _TEST = r"test\s+/[^%]*(?:=>|⇒)"
-_ENTRY = re.compile(rf"\s*(?!{_TEST})(?P<lemma>{_LEMMA})\s*/(?P<stem>(?:[^/]|//)*)/\s*")
-_REWRITE = re.compile(r"""[^%'"/]*([-−–]>|→)""")
+_ENTRY = compiled_on_use(rf"\s*(?!{_TEST})(?P<lemma>{_LEMMA})\s*/(?P<stem>(?:[^/]|//)*)/\s*")
+_REWRITE = compiled_on_use(r"""[^%'"/]*([-−–]>|→)""")
 
 
 @lru_cache(_CACHED_LINES)

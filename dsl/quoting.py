@@ -2,7 +2,9 @@
 
 import re
 
-_PLAIN = re.compile(r"""[^\s,=%@/\[\]'"‘“][^\s,=%@/\[\]]*""")
+from wugsmith.engine.regexes import compiled_on_use
+
+_PLAIN = compiled_on_use(r"""[^\s,=%@/\[\]'"‘“][^\s,=%@/\[\]]*""")
 
 
 def unquoted(text: str) -> str:

@@ -1,11 +1,11 @@
 """A rule's line, resolved and checked: once, however often its file is read while other lines are edited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 
 from wugsmith.dsl.declarations import Context, Declarations
-from wugsmith.dsl.drafts import Draft, RuleDraft, Run
+from wugsmith.dsl.drafts import Draft, RawElement, RawRepeat, RawSet, RuleDraft, Run
 from wugsmith.dsl.lines import Line
 from wugsmith.engine.grammar import Block, Rule
 
@@ -45,5 +45,14 @@ def _known(context: Context) -> dict[tuple[str, Block], Rule]:
 
 def _runs(rule: RuleDraft) -> Iterator[str]:
     contexts = chain.from_iterable(rule.environments + rule.exceptions)
-    for pattern in (rule.rewrite.target, rule.rewrite.change, *contexts):
-        yield from (raw.text for raw in pattern if isinstance(raw, Run))
+    return _runs_in(chain(rule.rewrite.target, rule.rewrite.change, *contexts))
+
+
+def _runs_in(elements: Iterable[RawElement]) -> Iterator[str]:
+    for raw in elements:
+        if isinstance(raw, Run):
+            yield raw.text
+        elif isinstance(raw, RawSet):
+            yield from _runs_in(chain(*raw.members))
+        elif isinstance(raw, RawRepeat):
+            yield from _runs_in(raw.pattern)

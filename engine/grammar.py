@@ -7,27 +7,30 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from wugsmith.engine.display import Displayed
 from wugsmith.engine.errors import Place
+from wugsmith.engine.frozen import frozen, frozen_with_keywords
 from wugsmith.engine.patterns import Element, Matrix, Pattern
 from wugsmith.engine.wording import counted
 
 LIKELY = 0.5  # a belief holds when it is above this
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@frozen_with_keywords
 class Statement:
+    """What every line has."""
+
     comment: str = ""  # the text after `%` on this line
     place: Place | None = field(default=None, compare=False, repr=False)
     gap: bool = field(default=False, compare=False, repr=False)  # a blank line stands above
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Comment(Statement):
     """A line that holds only a comment."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Include(Statement):
     """`include "file.rules"`, with the statements of that file."""
 
@@ -35,7 +38,7 @@ class Include(Statement):
     statements: tuple[Statement, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class SegmentDeclaration(Statement):
     """`segment tʃ dʒ`, `segment I [+syllabic, +high]` or `segment ṛ = ɽ [-tap]`."""
 
@@ -44,7 +47,7 @@ class SegmentDeclaration(Statement):
     features: Matrix | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class InventoryDeclaration(Statement):
     """`inventory ipa`, `english`, `letters` or `custom` (no segments); or `inventory "path"` with the table's rows."""
 
@@ -52,14 +55,14 @@ class InventoryDeclaration(Statement):
     table: tuple[SegmentDeclaration, ...] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Phonemes(Statement):
     """`phonemes p t k a i u`: the segments that a feature change chooses among."""
 
     symbols: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class ClassDeclaration(Statement):
     """`class Dental = {t, d}`. It may also redefine `C` or `V`."""
 
@@ -67,14 +70,14 @@ class ClassDeclaration(Statement):
     element: Element
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Syllables(Statement):
     """`syllables (C)V(C)`. The first such line holds from the top, and any other from where it stands."""
 
     template: Pattern
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Heavy(Statement):
     """`heavy Vː | V C`: a syllable is heavy if its rhyme has one of these. It holds as a `syllables` line does."""
 
@@ -88,7 +91,7 @@ class Syllabification(NamedTuple):
     heavy: tuple[Pattern, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class FeatureDeclaration(Statement):
     """`feature tonic`: features of one's own, for which a segment is minus until a line or a rule says otherwise."""
 
@@ -107,21 +110,21 @@ class Macron(Statement):
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Stage(Statement):
     """`stage "Old Spanish"` names the form at this point. It ends any block."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Cells(Statement):
     """`cells singular plural`: all the cells of the paradigm, in order."""
 
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Scorer(Statement):
     """`scorer nsfc`: how `wug` scores with this grammar by default."""
 
@@ -139,7 +142,7 @@ class Scope(NamedTuple):
     tags: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Block(Statement):
     """A `block` line. Its rules are the ones that follow it."""
 
@@ -173,12 +176,12 @@ class Feet(NamedTuple):
     keep: bool = False  # it builds around the word's feet and stresses, and doesn't start afresh
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Associate:
     """`associate`, which links floating tones. The direction is the rule's `sites`."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Rule(Statement, Displayed):
     """`name: target -> change / environments // exceptions @options`. An affix has a change and no target.
 
@@ -240,7 +243,7 @@ class Rule(Statement, Displayed):
             yield (self.tier,)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Lexicon(Statement):
     """The `lexicon` line."""
 
@@ -271,7 +274,7 @@ class ListedStem(NamedTuple):
     tags: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Entry(Statement):
     """`lemma /stem/ [+marks] TAG:/stem/ cell=/form/ @options`. Entries that share a lemma are doublets."""
 
@@ -287,7 +290,7 @@ class Entry(Statement):
     gloss: str | None = None  # if that isn't the lemma
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Test(Statement):
     """`test LEMMA => form` or `test /word/[TAG, +mark] => form ~ form`, with any `@cell=` and `@stage=`."""
 

@@ -1,21 +1,22 @@
 """The elements that a rule's target, change and contexts are made of."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple, TypeAlias, assert_never
+
+from wugsmith.engine.frozen import frozen
 
 PLUS, MINUS = 1, 0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Segment:
     """One segment, with any stress or tone that the rule asks for: `a`, `pʰ`, `ˈeɪ`, `á`."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Class:
     """`C`, `V` or a declared class."""
 
@@ -53,21 +54,21 @@ class Member(NamedTuple):
     negated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Matrix:
     """`[+nasal, -voice]`. With no terms it is any segment."""
 
     terms: tuple[Value | Variable | Member, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Set:
     """`{p, t, k}`. A member may be a sequence, as in `{a i, a u}`; the empty one is `∅`."""
 
     members: tuple["Pattern", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Repeat:
     """`(C)` is 0 to 1 times, `C0` is 0 to None, and `C{1,2}` is 1 to 2."""
 
@@ -76,7 +77,7 @@ class Repeat:
     most: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Capture:
     """`C=1`: what the element matches can be copied as `$1`."""
 
@@ -84,7 +85,7 @@ class Capture:
     number: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Copy:
     """`$1`, or in a change `$1[-stress]`."""
 
@@ -92,7 +93,7 @@ class Copy:
     change: Matrix | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Syllable:
     """`σ`, or `[σ, +heavy, -stress]`. Any value but its weight is its nucleus's."""
 

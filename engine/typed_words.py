@@ -1,6 +1,5 @@
 """What a user types around a word: slashes or brackets, marks and tags after it, and variants beside it."""
 
-import re
 import unicodedata
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 from wugsmith.engine.batch.arrays import Ints
 from wugsmith.engine.batch.reading import one_a_line
 from wugsmith.engine.grammar import Mark
+from wugsmith.engine.regexes import compiled_on_use
 from wugsmith.engine.sounds.symbols import SPACES
 from wugsmith.engine.traits import Traits
 from wugsmith.engine.wording import VARIANT
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from wugsmith.engine.typed_phrases import Phrasing
 
 _COMMA = " , "  # spaced dictionaries divide variants with this too
-_ENCLOSED = re.compile(r"/([^/]*)/|\[(?![-+−–])([^][]*)\]|⟨([^⟨⟩]*)⟩")
-_BRACKETED = re.compile(r"(.*)\[([^][]*)\]")
-_TERM = re.compile(r"(?:([-+−–])\s*)?((?:\([^)]*\)|[^\s,;])+)")
+_ENCLOSED = compiled_on_use(r"/([^/]*)/|\[(?![-+−–])([^][]*)\]|⟨([^⟨⟩]*)⟩")
+_BRACKETED = compiled_on_use(r"(.*)\[([^][]*)\]")
+_TERM = compiled_on_use(r"(?:([-+−–])\s*)?((?:\([^)]*\)|[^\s,;])+)")
 
 
 class TypedLines(NamedTuple):

@@ -12,12 +12,13 @@ from typing import NamedTuple, TypeAlias
 import webencodings
 
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
+from wugsmith.engine.regexes import compiled_on_use
 from wugsmith.tables.confinement import check_readable, held_content
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
 BYTE_ORDER_MARK = "\ufeff"
-LINE_END = re.compile("\r\n?|[\n\u2028]")
+LINE_END = compiled_on_use("\r\n?|[\n\u2028]")
 CHUNK_BYTES = 700_000
 LONGEST_LINE = 1_000_000  # characters
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")

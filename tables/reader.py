@@ -4,10 +4,10 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from importlib.resources import files
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from wugsmith import grammars
 from wugsmith.engine.errors import Place, WugsmithError
 from wugsmith.tables.columns import (
     AS_HEADED,
@@ -32,6 +32,7 @@ MOST_COLUMNS = 16_384
 BATCH_ROWS = 20_000
 OTHER_SHEETS = (".xls", ".ods", ".numbers")
 _TABLES = (".csv", ".tsv", ".json", *WORKBOOK_SUFFIXES, *OTHER_SHEETS)
+_BUNDLED = os.path.dirname(grammars.__file__)
 _WORD_ROLES = ("stem", "word", "lemma", "form")
 
 
@@ -90,12 +91,12 @@ def bundled_table(name: Any) -> str | None:
     """The path of the table that comes with the package under this name, unless a file has the name."""
     if not isinstance(name, str) or not re.fullmatch(r"[a-z-]+", name) or os.path.exists(name):
         return None
-    path = files("wugsmith.grammars") / f"{name}.tsv"
-    return str(path) if path.is_file() else None
+    path = os.path.join(_BUNDLED, f"{name}.tsv")
+    return path if os.path.isfile(path) else None
 
 
 def is_bundled(table: Table) -> bool:
-    return os.path.dirname(table.source) == str(files("wugsmith.grammars"))
+    return os.path.dirname(table.source) == _BUNDLED
 
 
 def _open(source: Any, naming: Naming, encoding: str | None, lined_up: bool = False) -> Sheet:

@@ -8,7 +8,6 @@ from wugsmith.engine.derivation import Engine, Showing
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.notes import Tell, once, to_stderr
 from wugsmith.files import GrammarLike, load
-from wugsmith.tables.columns import Columns
 from wugsmith.tables.files import name_of
 from wugsmith.tables.requests import Names, Request, as_words, listed, raise_first, word_request
 from wugsmith.tables.stem_tags import Tagging, chosen_tags
@@ -16,6 +15,7 @@ from wugsmith.tables.streams import Batch, input_batches, word_batches
 
 if TYPE_CHECKING:
     from wugsmith.dsl.export.derivations import Trace
+    from wugsmith.tables.columns import Columns
     from wugsmith.tables.results import Results
     from wugsmith.tables.table import Table
 
@@ -131,7 +131,7 @@ def stream(
     until: str | None = None,
     stages: bool = False,
     gloss: bool = False,
-    columns: Columns = None,
+    columns: "Columns" = None,
     encoding: str | None = None,
     tell: Tell = to_stderr,
 ) -> Iterator[Batch]:

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Ints: TypeAlias = NDArray[Any]
-Mask: TypeAlias = NDArray[np.bool_]
+Ints: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Mask: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 
 _LONG_MASK = 10_000
 _SPARSE = 10  # NumPy searches a mask that is at most one part in so many true in another way ...

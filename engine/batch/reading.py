@@ -1,6 +1,5 @@
 """Text to a batch of words."""
 
-import re
 import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -19,6 +18,7 @@ from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
 from wugsmith.engine.patterns import Pattern, segments, walk
+from wugsmith.engine.regexes import compiled_on_use
 from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.diacritics import DIACRITICS, HOLDER, PREFIXES, TWINS
 from wugsmith.engine.sounds.letters import TIES, UNKNOWN_VOWEL
@@ -41,7 +41,7 @@ _UNCODED = -1  # the code of a run that has yet to be a whole segment
 _NO_SYMBOL = -1  # the rank of a run that only begins a declared segment
 _JOINER = "\u200d"
 # Not combining marks, though each belongs to the letter before: the non-joiner, Thai and Lao am, jamo, skin tones.
-_DEPENDENT = re.compile("[\u200c\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff]")
+_DEPENDENT = compiled_on_use("[\u200c\u0e33\u0eb3\u1160-\u11ff\U0001f3fb-\U0001f3ff]")
 _LONGEST_SEGMENT = 32  # characters
 TOO_LONG = WugsmithError(f"the word has over {limits.WORD_LENGTH:,} segments", hint="Give one word a line.")
 

@@ -4,13 +4,14 @@ import random
 import re
 import shutil
 import subprocess
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
 
 import wugsmith
 from wugsmith.dsl.export.foma import supported
 from wugsmith.engine.derivation import Engine
+from wugsmith.engine.frozen import frozen
 from wugsmith.engine.grammar import Block, Grammar, Statement
 
 needs_foma = pytest.mark.skipif(not shutil.which("foma"), reason="foma is not installed")
@@ -253,7 +254,7 @@ def test_refusals_name_the_rule(file_regression):
     file_regression.check("\n".join(messages), encoding="utf-8")
 
 
-@dataclass(frozen=True)
+@frozen
 class Feet(Statement):
     pass
 

@@ -1,11 +1,12 @@
 """Whatever the notation gains is refused by those who order rules themselves, until they list it."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
 import pytest
 
 import wugsmith
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.frozen import frozen
 from wugsmith.engine.grammar import Grammar, Rule, Statement
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.learner.dunbar.learner import Learner
@@ -15,12 +16,12 @@ from wugsmith.learner.scoring.walk import SUPPORTED
 BLOCK, RULE = wugsmith.read("block changes\na -> i").statements
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class NewStep(Statement):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class RuleWithNewOption(Rule):
     novel: bool = False
 

@@ -1,0 +1,45 @@
+import pickle
+from dataclasses import FrozenInstanceError, field, replace
+
+import pytest
+
+from wugsmith.engine.frozen import frozen, frozen_with_keywords
+from wugsmith.engine.grammar import Associate, Comment, Lexicon, Phrases
+from wugsmith.engine.patterns import Class, Repeat, Segment
+
+
+def test_a_class_is_built_as_a_dataclass_is():
+    @frozen_with_keywords
+    class Line:
+        number: int = field(default=0, compare=False, repr=False)
+
+    @frozen
+    class Word(Line):
+        text: str
+        stress: int = 1
+
+    first, second = Word("ta", number=3), Word("ta", 1)
+    assert (first.number, second.number, Line().number) == (3, 0, 0)
+    assert first == second != replace(first, stress=2)
+    assert hash(first) == hash(second)
+    assert repr(first).endswith("Word(text='ta', stress=1)")
+    with pytest.raises(TypeError):
+        Word("ta", 1, 3)
+
+
+def test_only_things_of_one_kind_are_equal():
+    assert Segment("C") != Class("C")
+    assert Phrases() != Lexicon()
+    assert len({Associate(), Associate(), Phrases(), Phrases(gap=True)}) == 2
+
+
+def test_nothing_can_be_changed():
+    with pytest.raises(FrozenInstanceError):
+        Segment("a").text = "b"
+    with pytest.raises(FrozenInstanceError):
+        del Segment("a").text
+
+
+@pytest.mark.parametrize("thing", [Repeat((Segment("a"),), 1), Associate(), Phrases(comment="x"), Comment("a")])
+def test_pickling_keeps_every_field(thing):
+    assert pickle.loads(pickle.dumps(thing)) == thing
