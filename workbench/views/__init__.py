@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wugsmith.dsl.export.boxes import FEW_RULES
 from wugsmith.dsl.export.figures import has_figures
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.prosody.uses import first_use
+from wugsmith.engine.prosody.uses import WITHIN_ONE_RULE, first_use
 from wugsmith.tables.html_templates import render
 from wugsmith.workbench.views.derivations import derivation
 from wugsmith.workbench.views.edits import changes
@@ -50,11 +50,11 @@ def _has_choices(subject: Subject) -> bool:
 
 
 def _has_wugs(subject: Subject) -> bool:
-    """A wug test can't follow prosody, and has no point for a long cascade of sound changes."""
+    """A wug test can't follow phrases or cycles, and has no point for a long cascade of sound changes."""
     grammar = subject.grammar
     has_stems = any(subject.tables) or any(test.word for test in grammar.tests)
     may_inflect = 0 < len(grammar.rules) <= FEW_RULES or any(rule.affix for rule in grammar.rules)
-    return (_has_choices(subject) or (has_stems and may_inflect)) and not first_use(grammar)
+    return (_has_choices(subject) or (has_stems and may_inflect)) and not first_use(grammar, WITHIN_ONE_RULE)
 
 
 def _has_glosses(subject: Subject) -> bool:
