@@ -19,6 +19,8 @@ from wugsmith.workbench.web.results import Shown, show
 
 ASSETS = str(files("wugsmith.workbench.assets"))
 FIRST_LINES = 100  # that are coloured beforehand
+# dunbar-el must be given a file of phonology, which the page has no place for.
+OFFERED_LEARNERS = {name: learner for name, learner in LEARNERS.items() if name != "dunbar-el"}
 
 
 def page_html(folder: str, first: str | None, in_browser: bool) -> str:
@@ -43,7 +45,7 @@ def page_html(folder: str, first: str | None, in_browser: bool) -> str:
         in_browser=in_browser,
         style_sheets=views.STYLE_SHEETS,
         symbols=every_symbol(),
-        learners=LEARNERS,
+        learners=OFFERED_LEARNERS,
         inventories=[name for name in INVENTORIES if name != "custom"],
     )
 
