@@ -20,7 +20,7 @@ function obey(python: PyodideAPI, order: Order): void {
 
 /** The last line of a traceback, or the whole of a shorter message. */
 function cause(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = String(Object(error).message ?? error); // not all that Pyodide throws is an Error
   return message.trim().split("\n").at(-1) ?? "";
 }
 

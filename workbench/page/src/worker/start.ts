@@ -14,21 +14,23 @@ interface FileSystem {
 }
 
 export function start(): Promise<PyodideAPI> {
-  return Promise.race([load(), watchWebAssembly()]);
+  const files = Promise.all(PACKS.map((name) => fetchPack(new URL(name, HOME)))).then((packs) => packs.flat());
+  const started = Promise.all([load(files), files]).then(([python]) => python); // Pyodide ignores a failed `fsInit`
+  return Promise.race([started, watchWebAssembly()]);
 }
 
-async function load(): Promise<PyodideAPI> {
-  const [loader, runtime, ...packs] = await Promise.all([
+/** The WebAssembly is fetched and compiled while the files are on their way. */
+async function load(files: Promise<PackedFile[]>): Promise<PyodideAPI> {
+  const [loader, runtime] = await Promise.all([
     import(new URL("pyodide.js", HOME).href) as Promise<{ loadPyodide: typeof loadPyodide }>,
     import(new URL("pyodide.asm.js", HOME).href),
-    ...PACKS.map((name) => fetchPack(new URL(name, HOME))),
   ]);
   return loader.loadPyodide({
     indexURL: HOME.href,
     packageBaseUrl: HOME.href, // or it would look on another host
     createPyodideModule: runtime.default,
     env: { PYTHONPATH: STANDARD_LIBRARY, PYTHONDONTWRITEBYTECODE: "1" },
-    fsInit: async (system) => install(system as unknown as FileSystem, packs.flat()),
+    fsInit: async (system) => install(system as unknown as FileSystem, await files),
   });
 }
 
