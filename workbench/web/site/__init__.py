@@ -1,6 +1,7 @@
 """The workbench as a static site, which runs wugsmith in the browser and asks no other host for anything."""
 
 import os
+import shlex
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -34,7 +35,8 @@ def export_site(directory: str, folder: str | None, first: str | None, tell: Tel
         cause = f"can't export to {directory}: {reason_for(error)}"
         raise WugsmithError(f"{cause}: {error.filename}" if error.filename else cause) from None
     megabytes = sum(map(len, site.values())) / MEGABYTE
-    tell(f"Wrote {directory} ({megabytes:.0f} MB). Put it on any web host, or try it with `python -m http.server`.")
+    trial = shlex.join(["python", "-m", "http.server", "-d", directory])
+    tell(f"Wrote {directory} ({megabytes:.0f} MB). Put it on any web host, or try it with `{trial}`.")
     tell(
         f"Its visitors can read these files of yours: {', '.join(teachers)}" if teachers else "It has no file of yours."
     )

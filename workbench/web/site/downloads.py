@@ -24,9 +24,8 @@ PYODIDE_SHA512 = "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e
 PYTHON_VERSION = "3.14"  # Pyodide's
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux2014_x86_64")
 WHEELS = Path(__file__).with_name("wheels.txt")
-DEFAULT_NPM_REGISTRY = "https://registry.npmjs.org"
 PATIENCE = 60  # seconds for which a registry may say nothing
-_QUOTED_LINES = 6  # of a failed program's last words
+_QUOTED_LINES = 4  # of a failed program's errors: the rest is a stack trace
 
 
 class DownloadError(WugsmithError):
@@ -80,15 +79,17 @@ def _only_fitting(pin: Pin, folder: Path) -> Path:
 
 
 def _download_wheels(folder: Path) -> None:
-    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-input", "--no-deps", "--only-binary=:all:"]
+    pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-input", "--retries=1", "--no-deps"]
     target = [f"--python-version={PYTHON_VERSION}", *(f"--platform={platform}" for platform in PLATFORMS)]
-    _run("pip", [*pip, *target, "--require-hashes", f"--requirement={WHEELS}", f"--dest={folder}"])
+    pinned = ["--only-binary=:all:", "--require-hashes", f"--requirement={WHEELS}"]
+    _run("pip", [*pip, *target, *pinned, f"--dest={folder}"])
 
 
 def _download_pyodide(folder: Path) -> None:
     """npm knows all its settings, such as passwords and proxies. Without it, only the registry's is read."""
     if npm := shutil.which("npm"):
-        _run("npm", [npm, "pack", f"pyodide@{PYODIDE_VERSION}", "--ignore-scripts", f"--pack-destination={folder}"])
+        options = ["--ignore-scripts", "--loglevel=error", "--fetch-retries=1"]  # or it tries for over a minute
+        _run("npm", [npm, "pack", f"pyodide@{PYODIDE_VERSION}", *options, f"--pack-destination={folder}"])
         return
     address = f"{_npm_registry().rstrip('/')}/pyodide/-/pyodide-{PYODIDE_VERSION}.tgz"
     try:
@@ -106,11 +107,15 @@ def _npm_registry() -> str:
     npmrc = Path(settings.get("npm_config_userconfig") or Path.home() / ".npmrc")
     text = npmrc.read_text(encoding="utf-8", errors="replace") if npmrc.is_file() else ""
     registries: list[str] = re.findall(r"""^\s*registry\s*=\s*["']?([^\s"']+)""", text, re.MULTILINE)
-    return registries[-1] if registries else DEFAULT_NPM_REGISTRY
+    if not registries:
+        hint = "Set NPM_CONFIG_REGISTRY to the address of npm's registry or a mirror of it, or else install npm."
+        raise DownloadError("can't download Pyodide: it is an npm package, and no registry is set", hint=hint)
+    return registries[-1]
 
 
 def _run(program: str, command: Sequence[str]) -> None:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
     if done.returncode:
-        last_words = "\n".join(done.stderr.strip().splitlines()[-_QUOTED_LINES:])
-        raise DownloadError(f"{program} could not download what the site needs", hint=last_words)
+        errors = done.stderr.strip().splitlines()[:_QUOTED_LINES]
+        hint = "\n  ".join([f"Check the connection, and {program}'s settings. It said:", *errors])
+        raise DownloadError(f"{program} could not download what the site needs", hint=hint)
