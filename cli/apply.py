@@ -135,6 +135,7 @@ def _write(
     if isinstance(first, str):
         for lines in every:
             sys.stdout.write(str(lines))
+            sys.stdout.flush()  # the sender may be waiting for it
     else:
         emit(cast("Iterator[Results]", every), output, format, sources)
 

@@ -137,8 +137,8 @@ class Engine:
         """Derive words. A lemma picks a word's entry; without one, the word is each entry with that stem."""
         return Outputs.concatenate(list(self.stream(_batches(texts, lemmas, cells, BATCH))))
 
-    def stream(self, batches: Iterable[Batch]) -> Iterator[Outputs]:
-        """`apply_lines` for each batch in turn."""
+    def stream(self, batches: Iterable[Batch | None]) -> Iterator[Outputs]:
+        """`apply_lines` for each batch in turn. None is a pause, before which every batch is answered."""
 
         def worker(engine: Engine) -> Callable[[Batch], Outputs]:
             return lambda batch: engine.apply_lines(*batch)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
@@ -36,28 +37,31 @@ class _Worker(Generic[Batch, Result]):
 def pipelined(
     function: Callable[[Batch], Result],
     new_function: Callable[[], Callable[[Batch], Result]],
-    batches: Iterable[Batch],
+    batches: Iterable[Batch | None],
     is_large: Callable[[Batch], bool],
 ) -> Iterator[Result]:
     """Each batch's result, in order. A small batch goes to `function` and is answered before the next is asked for.
 
-    `new_function` makes its like for one more thread to call.
+    So is every batch before a None, which is a pause in the input.
+    `new_function` makes the like of `function` for one more thread to call.
     """
     workers: list[_Worker[Batch, Result]] = []
     waiting: deque[Future[Result]] = deque()
-    numbered = enumerate(batches)
+    coming, turns = iter(batches), cycle(range(WORKERS))
     try:
         while True:
             try:
-                number, batch = next(numbered)
+                batch = next(coming)
             except StopIteration:
                 break
             except Exception:  # what was read before a fault in the input still comes out
                 yield from _results(waiting)
                 raise
-            if HAS_THREADS and is_large(batch):
+            if batch is None:
+                yield from _results(waiting)
+            elif HAS_THREADS and is_large(batch):
                 workers = workers or _started(new_function)
-                waiting.append(workers[number % WORKERS].submit(batch))
+                waiting.append(workers[next(turns)].submit(batch))
                 yield from _results(waiting, leaving=WORKERS)
             else:
                 yield from _results(waiting)

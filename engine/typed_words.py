@@ -57,7 +57,7 @@ def typed_phrases(
 
 
 def _variants_apart(text: str, is_spelling: bool, only_tags: Container[str] | None) -> TypedLines:
-    if is_spelling or not (VARIANT in text or _COMMA in text):
+    if is_spelling or " " not in text or not (VARIANT in text or _COMMA in text):
         return TypedLines(text, {})
     variants = [
         bare(typed.strip(), only_tags).replace(_COMMA, VARIANT).split(VARIANT) for typed in text.split("\n")[:-1]

@@ -7,12 +7,14 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import webencodings
 
 from wugsmith.engine.errors import Place, WugsmithError, did_you_mean
 from wugsmith.engine.regexes import compiled_on_use
+from wugsmith.tables.arrivals import arrivals
 from wugsmith.tables.confinement import check_readable, held_content
 
 FilePath: TypeAlias = str | os.PathLike[str]
@@ -41,6 +43,11 @@ def read_chunks(path: FilePath, encoding: str | None = None) -> Iterator[str]:
 
     A byte-order mark settles the encoding; without one it is `encoding`, or else UTF-8.
     """
+    return filter(None, chunks_and_pauses(path, encoding))
+
+
+def chunks_and_pauses(path: FilePath, encoding: str | None = None) -> Iterator[str]:
+    """`read_chunks`, with "" wherever a pipe or a terminal has no more for now: its sender may await an answer."""
     with reading(path) as file:
         yield from _decoded(file, name_of(path), encoding)
 
@@ -48,12 +55,16 @@ def read_chunks(path: FilePath, encoding: str | None = None) -> Iterator[str]:
 def _decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterator[str]:
     decoder = webencodings.IncrementalDecoder(_encoding(encoding or "utf-8"), "strict")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    line, unfinished, ended = 1, "", False
-    while not ended:
-        data = file.read1(CHUNK_BYTES)
+    line, unfinished = 1, ""
+    for count, data in enumerate(chain(arrivals(file, CHUNK_BYTES), [b""])):
+        if data is None:
+            yield ""
+            continue
         ended = not data
+        # The decoder would hold back a first line that is shorter than a byte-order mark.
+        is_short = count == 0 and not encoding and len(data) < len(codecs.BOM_UTF8) and data.endswith(b"\n")
         try:
-            text = unfinished + line_ends.decode(decoder.decode(data, ended), ended).replace("\u2028", "\n")
+            text = unfinished + line_ends.decode(decoder.decode(data, ended or is_short), ended).replace("\u2028", "\n")
         except UnicodeDecodeError as error:
             readable = error.object[: error.start].decode(error.encoding, "replace")
             place = _end_of(unfinished + line_ends.decode(readable, final=True), name, line)
@@ -61,7 +72,7 @@ def _decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterat
             raise WugsmithError(cause, place, "Save it as UTF-8." if encoding == UTF8 else _ENCODING_HINT) from None
         if ended and text and not text.endswith("\n"):
             text += "\n"
-        _check_plain(text, name, line)
+        _check_plain(text, data, name, line)
         whole_lines = text[: text.rfind("\n") + 1]
         unfinished = text[len(whole_lines) :]
         if whole_lines:
@@ -69,8 +80,8 @@ def _decoded(file: io.BufferedReader, name: str, encoding: str | None) -> Iterat
             line += whole_lines.count("\n")
 
 
-def _check_plain(text: str, name: str, first_line: int) -> None:
-    if "\0" in text:
+def _check_plain(text: str, data: bytes, name: str, first_line: int) -> None:
+    if 0 in data and "\0" in text:  # bytes are far quicker to search
         place = _end_of(text[: text.index("\0")], name, first_line)
         raise WugsmithError("this is not plain text: it holds a zero byte", place, _ENCODING_HINT)
     if len(text) > LONGEST_LINE and "\n" not in text[: LONGEST_LINE + 1]:

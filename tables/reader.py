@@ -20,7 +20,15 @@ from wugsmith.tables.columns import (
     find_tag_columns,
     key,
 )
-from wugsmith.tables.files import UTF8, WORKBOOK_SUFFIXES, FilePath, name_of, read_chunks, split_sheet
+from wugsmith.tables.files import (
+    UTF8,
+    WORKBOOK_SUFFIXES,
+    FilePath,
+    chunks_and_pauses,
+    name_of,
+    read_chunks,
+    split_sheet,
+)
 from wugsmith.tables.layout import OPENING_ROWS, Layout, find_delimiter, find_layout
 from wugsmith.tables.lined_up import lined_up_rows, without_glosses
 from wugsmith.tables.objects import object_rows
@@ -71,14 +79,14 @@ def stream_table(
 
 
 def stream_input(path: FilePath, columns: Columns = None, encoding: str | None = None) -> Iterator[str | Table]:
-    """A plain word list as runs of lines (see `read_chunks`), or else a table as batches of rows."""
+    """A plain word list as runs of lines (see `chunks_and_pauses`), or else a table as batches of rows."""
     if columns or bundled_table(path) or split_sheet(path)[0].lower().endswith(_TABLES):
         return stream_table(path, columns, encoding)
-    chunks, naming = read_chunks(path, encoding), Naming.of(None)
-    first = next(chunks, "")
+    chunks, naming = chunks_and_pauses(path, encoding), Naming.of(None)
+    first = next(filter(None, chunks), "")
     whole = chain([first], chunks) if first else chunks
     if find_delimiter(first, naming):
-        return _batches(_text(whole, name_of(path), naming), naming, BATCH_ROWS)
+        return _batches(_text(filter(None, whole), name_of(path), naming), naming, BATCH_ROWS)
     return whole
 
 

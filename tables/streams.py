@@ -46,7 +46,7 @@ def input_batches(
 
 
 def _tagged_lines(text: str, tags: Tags) -> str:
-    return "\n".join(with_tags(line, tags) for line in text.split("\n")) if tags else text
+    return "\n".join(with_tags(line, tags) for line in text.split("\n")) if tags and text else text
 
 
 def _refuse_lemmas(engine: Engine, text: str, file: str) -> None:
@@ -57,7 +57,7 @@ def _refuse_lemmas(engine: Engine, text: str, file: str) -> None:
 
 
 def _list_batches(engine: Engine, texts: Iterable[str], file: str, cell: str | None) -> Iterator[Batch]:
-    requests = ((text, None, [cell] * text.count("\n") if cell else None) for text in texts)
+    requests = ((text, None, [cell] * text.count("\n") if cell else None) if text else None for text in texts)
     lines_before = 0
     for outputs in engine.stream(requests):
         yield _lines(outputs, file, lines_before)
