@@ -84,13 +84,13 @@ def run_blocks(
     grammar, schedule = licence.grammar, licence.schedule()
     if history.until is not None:
         schedule = [one for one in schedule if one.group < grammar.stages[history.until]]
-    last_cyclic = max((one.group for one in schedule if one.block.domain == "cyclic"), default=None)
+    blocks = {one.group: one.block for one in schedule}
+    last_cyclic = max((group for group, block in blocks.items() if block.domain == "cyclic"), default=None)
     stages = _Stages(grammar, history)
     batch = shown = Batch(grammar, licence.readings, cells)
-    for group, positions in groupby(range(len(schedule)), key=lambda position: schedule[position].group):
-        placed = {position: schedule[position] for position in positions}
-        block = next(iter(placed.values())).block
-        rules = {position: one.rule for position, one in placed.items()}
+    groups = [one.group for one in schedule]
+    for group, positions in groupby(range(len(schedule)), key=groups.__getitem__):
+        block, rules = blocks[group], {position: schedule[position].rule for position in positions}
         if stages.show(shown, passed=group) or block.spelling != "to":
             shown = batch
         if block.spelling == "to" and shown is batch:  # a spelling is a way to show the words, and doesn't change them

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, assert_never
 
 import numpy as np
@@ -19,6 +19,7 @@ from wugsmith.engine.rules.syllables import Syllabifier
 from wugsmith.engine.sounds.inventory import Inventory
 
 _MOST_VERSIONS = 1000  # of a grammar that share one stock, to which each may add some symbols and tables
+_MOST_RULES = 1 << 14  # that one stock keeps compiled
 
 
 class _Tools(NamedTuple):
@@ -39,15 +40,6 @@ class _Setup(NamedTuple):
     glosses: bool
 
 
-class _Compiled(NamedTuple):
-    application: Application
-    syllabification: Syllabification
-
-    def is_of(self, rule: Rule, lines: Syllabification) -> bool:
-        own = self.application.rule
-        return own.place == rule.place and own == rule and self.syllabification == lines
-
-
 class _Stock:
     """An alphabet and what has been compiled over it, which the versions of a grammar share as it is edited."""
 
@@ -55,17 +47,15 @@ class _Stock:
         self.setup, self.versions = setup, 0
         self.alphabet = Alphabet(setup.inventory, setup.tracks_changes, setup.glosses)
         self.tools = cache(self._new_tools)
-        self._by_line: dict[tuple[str, int], _Compiled] = {}  # the last rule to stand on each line of each file
+        self._compiled = lru_cache(_MOST_RULES)(self._new_application)
 
     def application(self, rule: Rule, lines: Syllabification) -> Application:
-        """The caller's own. A rule that has moved is compiled again, since its faults name its place."""
-        if rule.place is None:
+        """The caller's own. Equal rules share the rest of what is compiled, wherever they stand."""
+        if rule.place is None:  # a learner's draft, which is seldom met again
             return self._new_application(rule, lines)
-        line = rule.place.file, rule.place.line
-        last = self._by_line.get(line)
-        if not last or not last.is_of(rule, lines):
-            last = self._by_line[line] = _Compiled(self._new_application(rule, lines), lines)
-        return copy(last.application)
+        application = copy(self._compiled(rule, lines))
+        application.rule = rule
+        return application
 
     def _new_application(self, rule: Rule, lines: Syllabification) -> Application:
         matcher, syllabify = self.tools(lines)
@@ -94,7 +84,7 @@ class Compiler:
     def compiled(self, rule: Rule) -> Application:
         if id(rule) not in self._applications:
             application = self._stock.application(rule, self.grammar.syllabification(rule))
-            application.rule, self._applications[id(rule)] = rule, application
+            self._applications[id(rule)] = application
             if (position := self.grammar.position(rule)) is not None:
                 application.position, application.block = position, self.grammar.schedule[position].block
         return self._applications[id(rule)]

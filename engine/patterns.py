@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import cache
 from typing import NamedTuple, TypeAlias, assert_never
 
 from wugsmith.engine.frozen import frozen
@@ -31,6 +32,7 @@ class Value(NamedTuple):
     high: int
 
 
+@cache
 def unspecified(feature: str) -> Value:
     """`0back`: the empty range."""
     return Value(feature, 1, 0)
@@ -141,6 +143,12 @@ def walk(pattern: Pattern) -> Iterator[Element]:
     for element in pattern:
         yield element
         match element:
+            case Matrix():
+                for term in element.terms:
+                    if isinstance(term, Member):
+                        yield from walk((term.of,))
+            case Segment() | Class() | Boundary() | Null():
+                pass
             case Set(members):
                 for member in members:
                     yield from walk(member)
@@ -150,20 +158,18 @@ def walk(pattern: Pattern) -> Iterator[Element]:
                 yield from walk((inner,))
             case Copy(_, change):
                 yield from walk((change,) if change else ())
-            case Matrix(terms):
-                yield from walk(tuple(term.of for term in terms if isinstance(term, Member)))
             case Syllable(nucleus):
                 yield from walk((nucleus,) if nucleus.terms else ())
-            case Segment() | Class() | Boundary() | Null():
-                pass
             case _:
                 assert_never(element)
 
 
 def head(element: Element) -> Element:
     """The class, set or segment that a matrix names, as V in `[V, +long]`; any other element itself."""
-    terms = element.terms if isinstance(element, Matrix) else ()
-    return next((term.of for term in terms if isinstance(term, Member) and not term.negated), element)
+    for term in element.terms if isinstance(element, Matrix) else ():
+        if isinstance(term, Member) and not term.negated:
+            return term.of
+    return element
 
 
 def with_head(element: Element, member: Element) -> Element:

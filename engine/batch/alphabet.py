@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Flag, auto
-from functools import cache
+from functools import cache, reduce
 from hashlib import blake2b
+from operator import and_
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.batch.arrays import Ints, tabulate
+from wugsmith.engine.batch.arrays import Ints, tabulate, where
 from wugsmith.engine.batch.codes import NARROW_SYMBOLS, SHIFT, positions
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.patterns import Element, Segment
+from wugsmith.engine.patterns import Element, Matrix, Segment, Value
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.orthography import is_letter, shown
 from wugsmith.engine.sounds.suprasegmentals import FLOATING_TONES
 
 NO_MORPHEME = 0
 WORD_DIVIDER = "#"  # between two words of a phrase
+_FEW_CODES = 1000  # for so many, a look-up is the quickest way to find any symbols
 
 
 class Past(Flag):
@@ -72,6 +74,8 @@ class Table:
 
     def positions(self, codes: Ints) -> Ints:
         """Where the property holds."""
+        if len(codes) <= _FEW_CODES:
+            return where(self(codes))
         self._catch_up()
         return positions(codes, self.holders, len(self.alphabet.texts))
 
@@ -81,9 +85,14 @@ class Table:
         return bool(self.holders)
 
     def _catch_up(self) -> None:
-        segments, known = self.alphabet.segments, len(self.array)
-        if known == len(segments):
-            return
+        if (known := len(self.array)) < len(self.alphabet.segments):
+            values = self._values_from(known)
+            self.holders += (values.nonzero()[0] + known).tolist()
+            self.array = np.concatenate([self.array, values])
+
+    def _values_from(self, known: int) -> Ints:
+        """For the symbols from this one on."""
+        segments = self.alphabet.segments
         new: Iterable[int] = range(known, len(segments))
         if self.keys is not None:
             new = (symbol for key in self.keys for symbol in self.alphabet.spellings.get(key, ()) if symbol >= known)
@@ -94,8 +103,20 @@ class Table:
         for symbol in self.also:
             if symbol >= known:
                 values[symbol - known] = True
-        self.holders += (values.nonzero()[0] + known).tolist()
-        self.array = np.concatenate([self.array, values])
+        return values
+
+
+class _Intersection(Table):
+    """The segments that are in each of several tables. The matrices of a long cascade have few terms between them."""
+
+    def __init__(self, alphabet: "Alphabet", parts: Sequence[Table]) -> None:
+        super().__init__(alphabet, lambda segment: all(part.of(segment) for part in parts))
+        self.parts = parts
+
+    def _values_from(self, known: int) -> Ints:
+        for part in self.parts:
+            part._catch_up()
+        return reduce(and_, (part.array[known:] for part in self.parts))
 
 
 class Alphabet:
@@ -125,6 +146,7 @@ class Alphabet:
         self.spellings: dict[str, list[int]] = {}  # the symbols of each segment, by its key
         self._codes: dict[Hashable, int] = {}
         self.members = cache(self._members)
+        self._with_value = cache(lambda term: Table(self, lambda segment: inventory.has_value(segment, term)))
         self.vowel = Table(self, inventory.is_vowel)
         self.stressed = Table(self, lambda segment: bool(inventory.phone(segment).stress))
         self.restressed = self.mapping(self._restressed)
@@ -250,6 +272,8 @@ class Alphabet:
         return segment if phone.stress == stress else str(phone._replace(stress=stress))
 
     def _members(self, element: Element) -> Table:
+        if isinstance(element, Matrix) and element.terms and all(isinstance(term, Value) for term in element.terms):
+            return _Intersection(self, list(map(self._with_value, element.terms)))
         members = [member[0] for member in self.inventory.listed(element) or [(element,)] if member]
         keys = [self.inventory.identity(member.text).key for member in members if isinstance(member, Segment)]
         is_literal = len(keys) == len(members)

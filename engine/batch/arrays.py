@@ -22,6 +22,11 @@ def where(mask: Mask) -> Ints:
     return mask.nonzero()[0]
 
 
+def any_of(values: Ints | Mask) -> bool:
+    """As `values.any()`, which on a short array takes several times as long. A long cascade is all short arrays."""
+    return bool(np.count_nonzero(values))
+
+
 def offsets(lengths: Ints) -> Ints:
     """Where each run starts, when runs of these lengths are laid end to end."""
     starts: Ints = lengths.cumsum() - lengths
@@ -35,8 +40,8 @@ def counts_before(mask: Mask) -> Ints:
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
     """Every index of every run."""
-    if lengths.max(initial=0) <= 1:
-        return starts if lengths.all() else starts.take(where(lengths > 0))
+    if not any_of(lengths > 1):
+        return starts if np.count_nonzero(lengths) == len(lengths) else starts.take(where(lengths > 0))
     firsts = (starts - offsets(lengths)).repeat(lengths)
     indexes: Ints = firsts + np.arange(len(firsts))
     return indexes
@@ -99,6 +104,8 @@ def mixed(hashes: Ints) -> Ints:
 
 def tabulate(function: Callable[..., int], *columns: Ints) -> Ints:
     """Map a function over columns of small natural numbers, calling it once for each distinct row."""
+    if len(columns[0]) == 1:
+        return np.array([function(*[int(column[0]) for column in columns])], np.intp)
     rows: list[tuple[int, ...]] = [()]
     keys = columns[0].astype(np.intp, copy=False)  # each row's number so far, below `size`
     present, size = np.zeros(1, np.intp), 1  # the numbers that occur, one for each of `rows`

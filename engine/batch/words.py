@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from wugsmith.engine.batch.alphabet import WORD_DIVIDER, Alphabet
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, mixed, offsets, owners, ranges, where
+from wugsmith.engine.batch.arrays import Ints, Mask, any_of, firsts, marked, mixed, offsets, owners, ranges, where
 from wugsmith.engine.batch.codes import (
     FLAGS,
     MORPHEME,
@@ -70,7 +70,7 @@ class Words:
 
     def styled(self, style: int) -> bool:
         """Whether any word was typed in one of these ways."""
-        return bool(np.bitwise_or.reduce(self.style) & style)
+        return any_of(self.style & style)
 
     def in_style(self, style: int) -> Mask:
         """For each code, whether its word was typed in one of these ways."""
@@ -183,12 +183,12 @@ class Words:
         if not len(start):
             return self
         codes = self.codes.astype(self.alphabet.dtype)
-        if orphan.any():
+        if any_of(orphan):
             codes = self._adopt(codes, edits)
-        if erase.any():
+        if any_of(erase):
             codes[edits.gaps(erase)] &= ~MORPHEME
         growth = lengths - (end - start)
-        grows, shrinks = growth.max() > 0, growth.min() < 0
+        grows, shrinks = (any_of(growth > 0), any_of(growth < 0)) if any_of(growth) else (False, False)
         if grows:
             room = np.maximum(growth, 0)
             before = offsets(room)
@@ -197,7 +197,7 @@ class Words:
         codes[at] = codes.take(at) & FLAGS | written
         if shrinks:
             codes[ranges(start + lengths, np.maximum(-growth, 0))] &= FLAGS
-        has_holes = shrinks or written.min(initial=ROW_EDGE) < ROW_EDGE
+        has_holes = shrinks or any_of(written < ROW_EDGE)
         words = self.with_codes(closed(codes) if has_holes else codes)
         return words if grows or len(words.codes) < len(codes) else self.in_place(words.codes)
 

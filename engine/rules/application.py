@@ -185,11 +185,13 @@ class Application:
 
         if not len(matches):
             return matches
-        at = hosts(words.codes, branch.rewriter.edits(words.codes, matches))
+        at = hosts(words.codes, branch.rewriter.edits(words.codes, matches, self.rule))
         return matches.keep(allowed(self.alphabet, words.codes.take(at), self.block, self.rule))
 
     def _apart(self, matches: Threads) -> Threads:
         """Without overlaps: the first in the rule's direction wins, and then the longest."""
+        if len(matches) < 2:
+            return matches
         start, end = matches["start"], matches["end"]
         if (start[1:] >= end[:-1]).all() and (start[1:] > start[:-1]).all():
             return matches
@@ -218,12 +220,17 @@ class Application:
 
     def _written(self, words: Words, matches: Threads) -> Edits:
         if len(self.branches) == 1:
-            return self.branches[0].rewriter.edits(words.codes, matches)
-        chosen = [where(matches["branch"] == index) for index in range(len(self.branches))]
+            return self.branches[0].rewriter.edits(words.codes, matches, self.rule)
+        branch = matches["branch"]
+        used: list[int] = where(np.bincount(branch) > 0).tolist() or [0]
+        chosen = {index: where(branch == index) for index in used}
         parts = [
-            writer.edits(words.codes, matches.take(at)) for (_, writer), at in zip(self.branches, chosen, strict=True)
+            self.branches[index].rewriter.edits(words.codes, matches.take(at), self.rule)
+            for index, at in chosen.items()
         ]
-        return Edits.concatenate(parts).take(np.concatenate(chosen).argsort())
+        if len(parts) == 1:
+            return parts[0]
+        return Edits.concatenate(parts).take(np.concatenate(list(chosen.values())).argsort())
 
     def _pass(self, words: Words, rows: Mask | None, once: bool = False, families: Ints | None = None) -> Outcome:
         if self.rule.sites in ("ltr", "rtl") and not (once or self.rule.only_classifies):

@@ -60,7 +60,7 @@ def effect_on_dots(target: Pattern, change: Pattern, environments: tuple[Environ
 
 def undotted(pattern: Pattern) -> list[Element]:
     """The pattern's sounds, with each numbered one under its number, as is its copy."""
-    sounds = (element for element in pattern if element not in (Boundary.SYLLABLE, Null.NULL))
+    sounds = (element for element in pattern if element is not Boundary.SYLLABLE and element is not Null.NULL)
     return [Copy(sound.number) if isinstance(sound, Capture) else sound for sound in sounds]
 
 

@@ -1,6 +1,7 @@
 """What a rule speaks of: stress, tone, or particular vowels."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from wugsmith.engine.patterns import Matrix, Member, Pattern, Segment, Value, Variable, walk
@@ -9,6 +10,7 @@ from wugsmith.engine.sounds.features import long_name
 from wugsmith.engine.sounds.inventory import Inventory
 
 Suprasegmental: TypeAlias = Literal["stress", "tone"]
+_MOST_TERMS = 1 << 10  # that are remembered
 
 
 def writes(inventory: Inventory, target: Pattern, change: Pattern, what: Suprasegmental) -> bool:
@@ -21,6 +23,7 @@ def speaks_of(inventory: Inventory, pattern: Pattern, what: Suprasegmental) -> b
     return any(_mentioned(inventory, element, what) for element in inventory.expanded(pattern))
 
 
+@lru_cache(_MOST_TERMS)
 def suprasegmental_of(inventory: Inventory, term: Value | Variable) -> Suprasegmental | None:
     names = set(_features(inventory, term))
     if "tone" in names:

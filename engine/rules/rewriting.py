@@ -1,7 +1,7 @@
 """A rule's change, compiled: from its matches to the edits that it makes."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, partial
 from typing import TypeAlias, assert_never
 
 import numpy as np
@@ -58,7 +58,8 @@ class Rewriter:
     def __init__(
         self, matcher: Matcher, rule: Rule, target: Pattern, change: Pattern, environments: tuple[Environment, ...] = ()
     ) -> None:
-        self.matcher, self.alphabet, self.inventory, self.rule = matcher, matcher.alphabet, matcher.inventory, rule
+        self.matcher, self.alphabet, self.inventory = matcher, matcher.alphabet, matcher.inventory
+        self._faults: set[int] = set()  # the symbols for the changes that fail, which have yet to name a rule
         self.sources = sources(self.inventory, target, change)
         if any(map(self.inventory.is_syllables, target)):
             from wugsmith.engine.rules.syllable_changes import spelt_out
@@ -83,10 +84,14 @@ class Rewriter:
         if any(isinstance(element, Capture) and element.number in copied for element in target):
             self.dots |= WITHIN  # the copies bring their own
 
-    def edits(self, codes: Ints, matches: Threads) -> Edits:
+    def edits(self, codes: Ints, matches: Threads, rule: Rule) -> Edits:
+        """A fault names this `rule`, which is the one that was compiled, though it may have moved to another line."""
         lengths, written = _interleaved([piece(codes, matches) for piece in self.pieces], len(matches))
+        if self._faults:
+            written = tabulate(partial(self._placed, rule), written >> SHIFT) | written & FLAGS
         none = np.zeros(len(matches), np.int32)
-        edits = Edits(matches["start"], matches["end"], lengths, written, none + self.erase, none, none + self.dots)
+        erase, dots = none + self.erase if self.erase else none, none + self.dots if self.dots else none
+        edits = Edits(matches["start"], matches["end"], lengths, written, erase, none, dots)
         alphabet = self.alphabet
         if self.keeps_tone and self.spans and alphabet.toned.ever():
             edits = merged_tones(alphabet, codes, in_their_syllables(alphabet, codes, edits, alphabet.retoned))
@@ -98,6 +103,12 @@ class Rewriter:
 
             edits = with_changes_noted(alphabet, codes, edits)
         return edits
+
+    def _placed(self, rule: Rule, symbol: int) -> int:
+        if symbol not in self._faults:
+            return symbol << SHIFT
+        error = self.alphabet.faults[symbol]
+        return self.alphabet.fault(WugsmithError(f"in {rule.label}, {error.cause}", rule.place, error.hint))
 
     def _stretches(self, rule: Rule) -> dict[int, Element]:
         """The captures that may be longer than one segment, by number."""
@@ -220,8 +231,9 @@ class Rewriter:
                 match = Match(old, self.alphabet.segments[symbol], settings)
                 return self.alphabet.code(image(self.inventory, new, match, kept))
             except WugsmithError as error:
-                cause = f"in {self.rule.label}, {error.cause}"
-                return self.alphabet.fault(WugsmithError(cause, self.rule.place, error.hint))
+                fault = self.alphabet.fault(error)
+                self._faults.add(fault >> SHIFT)
+                return fault
 
         def write(source: Ints, matches: Threads, counts: Ints | None) -> Ints:
             numbers = [matches.plus(name, -UNBOUND) for name in names]  # from 1, with 0 for an unbound variable
@@ -257,9 +269,8 @@ def _across_words(flags: int) -> Piece:
 
 def _interleaved(pieces: list[tuple[Ints, Ints | None]], matches: int) -> tuple[Ints, Ints]:
     """How much the pieces write at each match, and all of that, match by match."""
-    lengths: Ints = np.zeros(matches, np.intp)
-    for _, counts in pieces:
-        lengths += 1 if counts is None else counts
+    counted = [counts for _, counts in pieces if counts is not None]
+    lengths: Ints = sum(counted, np.full(matches, len(pieces) - len(counted), np.intp))
     if len(pieces) == 1:
         return lengths, pieces[0][0]
     written, at = np.empty(lengths.sum(), np.intp), offsets(lengths)

@@ -89,9 +89,9 @@ class Sieve:
         return reached
 
     def _past_optional(self, state: int) -> int:
-        while (further := state | state << 1 & self._optional) != state:
-            state = further
-        return state
+        """With each optional slot that follows one of these. A sum's carry runs along a row of them."""
+        entered = state << 1 & self._optional
+        return state | entered | (entered + self._optional ^ self._optional) & self._optional
 
     def _new_admitting(self, symbol: int) -> int | None:
         """The slots that a symbol fits. None for all but a sound or an edge: a rule may look past a sign, say."""

@@ -128,6 +128,8 @@ class Finder:
         if not anchor:
             return np.arange(1, len(words.codes)) if rows is None else words.gaps(where(rows)), 0
         found = self._positions(anchor, words, rows)
+        if not anchor.offset:
+            return found, 0
         first, last = found.searchsorted((anchor.offset + 1, anchor.offset + len(words.codes)))
         return found[first:last], -anchor.offset
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from wugsmith.engine.batch.alphabet import Alphabet
-from wugsmith.engine.batch.arrays import Ints, firsts, lasts, ranks, where
+from wugsmith.engine.batch.arrays import Ints, any_of, firsts, lasts, ranks, where
 from wugsmith.engine.batch.codes import SHIFT
 from wugsmith.engine.batch.edits import Edits
 
@@ -32,7 +32,7 @@ def conserved(alphabet: Alphabet, codes: Ints, edits: Edits) -> Edits:
     old, old_edit = old[stressed], edits.replaced_by[stressed]
     new, new_edit = where(alphabet.stressed(edits.codes)), edits.written_by
     before, after = np.bincount(old_edit, minlength=count), np.bincount(new_edit[new], minlength=count)
-    if (before == after).all():
+    if not any_of(before != after):
         return edits
 
     written = edits.codes.copy()

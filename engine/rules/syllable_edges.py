@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from wugsmith.engine.batch import styles
-from wugsmith.engine.batch.arrays import Ints, Mask, counts_before, marked, offsets, owners, ranges, where
+from wugsmith.engine.batch.arrays import Ints, Mask, any_of, counts_before, marked, offsets, owners, ranges, where
 from wugsmith.engine.batch.codes import (
     FIXED,
     FOOT_END,
@@ -25,7 +25,7 @@ def edited(words: Words, edits: Edits) -> Words:
     """`Words.edited`, with the edges that the words were typed with, or that the edits write, looked after."""
     if not len(edits.start):
         return words
-    if (edits.dots & (ANYWHERE | DIVIDES)).any():
+    if any_of(edits.dots & (ANYWHERE | DIVIDES)):
         words = _with_dots(words, edits)
     if not words.styled(styles.SHOWS_SYLLABLES):
         return words.edited(edits)

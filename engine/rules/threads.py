@@ -58,7 +58,8 @@ class Threads:
         return Threads({key: (taken[id(array)], more) for key, (array, more) in self.columns.items()}, self.forked)
 
     def keep(self, mask: Mask) -> "Threads":
-        return self.take(where(mask))
+        rows = where(mask)
+        return self if len(rows) == len(mask) else self.take(rows)
 
     def distinct(self) -> "Threads":
         """Without repeated rows, which is what keeps matching polynomial."""

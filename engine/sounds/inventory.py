@@ -53,7 +53,7 @@ class Inventory(Segments):
         super().__init__(grammar)
         self.classes = _classes(grammar)
         self.is_vowel = cache(self._is_vowel)
-        self._has_value = cache(self._value_holds)
+        self.has_value = cache(self._has_value)
 
     @staticmethod
     def of(grammar: Grammar) -> "Inventory":
@@ -152,7 +152,7 @@ class Inventory(Segments):
     def _holds(self, term: Value | Variable | Member, segment: str, matrix: Matrix) -> bool:
         match term:
             case Value():
-                return self._has_value(segment, term)
+                return self.has_value(segment, term)
             case Variable():
                 return self.has_setting(segment, term.feature)
             case Member():
@@ -162,7 +162,7 @@ class Inventory(Segments):
             case _:
                 assert_never(term)
 
-    def _value_holds(self, segment: str, term: Value) -> bool:
+    def _has_value(self, segment: str, term: Value) -> bool:
         name = long_name(term.feature)
         value = self.value(segment, name)
         if term == unspecified(term.feature):

@@ -65,6 +65,7 @@ class Segments(SegmentTable):
         self.identity = cache(self._identity)
         self.canonical = cache(self._canonical)
         self.features = cache(self._features)
+        self.bundle = cache(self._bundle)
 
     # Parts
 
@@ -157,7 +158,7 @@ class Segments(SegmentTable):
 
     # Names that stand for several values
 
-    def bundle(self, name: str) -> Features | None:
+    def _bundle(self, name: str) -> Features | None:
         """The values that a name such as `velar` stands for; None for a plain feature."""
         name = long_name(name)
         if name in self.names or self._is_mark(name):

@@ -178,8 +178,11 @@ class SegmentTable:
 
     def _distinctive(self, features: Stated) -> frozenset[tuple[str, int]]:
         """The values that don't go without saying."""
-        usual = {(name, MINUS) for name in (*self.privative, *self.suprasegmentals, "long")}
-        return frozenset(_specified(features).items() - usual)
+        return frozenset(_specified(features).items()) - self._usual
+
+    @cached_property
+    def _usual(self) -> set[tuple[str, int]]:
+        return {(name, MINUS) for name in (*self.privative, *self.suprasegmentals, "long")}
 
     # Reading the declarations
 
@@ -198,7 +201,7 @@ class SegmentTable:
             key, like = self.key(symbol), self.key(line.like or symbol)
             self.table[key] = _specified({**self._inherited(line, symbol), **stated})
             self.spellings[key] = unicodedata.normalize("NFC", symbol)
-            self._columns |= self.table[key].keys()
+            self._columns.update(self.table[key])
             self.aliases.pop(key, None)
             if like != key and not stated and like not in self.aliases:
                 self.aliases[key] = like
@@ -206,18 +209,15 @@ class SegmentTable:
                 self.redefined.add(key)
 
     def _stated_on(self, line: SegmentDeclaration) -> Stated:
-        stated: dict[str, int | None] = {}
-        for term in line.features.terms if line.features else ():
-            stated |= self._stated_by(term)
-        return stated
+        return dict(chain.from_iterable(map(self._stated_by, line.features.terms))) if line.features else {}
 
-    def _new_stated(self, term: Value | Variable | Member) -> Stated:
+    def _new_stated(self, term: Value | Variable | Member) -> tuple[tuple[str, int | None], ...]:
         if not isinstance(term, Value):
-            return {}
+            return ()
         name = long_name(term.feature)
         if self.phonetic and term.low and name in BUNDLES:
-            return BUNDLES[name]
-        return {name: None if term == unspecified(term.feature) else term.low}
+            return tuple(BUNDLES[name].items())
+        return ((name, None if term == unspecified(term.feature) else term.low),)
 
     def _inherited(self, line: SegmentDeclaration, symbol: str) -> Features:
         """The features that a declared symbol has before its line changes any."""

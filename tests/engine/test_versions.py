@@ -29,8 +29,9 @@ def test_each_version_has_its_own_meaning(word, versions):
         assert wugsmith.apply(wugsmith.read(text), word) == form
 
 
-def test_a_rule_that_is_left_alone_is_compiled_once():
-    grammars = [wugsmith.read(f"a -> e\nt -> {new}") for new in "ds"]
+@pytest.mark.parametrize("above", ["", "% a new line\n"])
+def test_a_rule_that_is_left_alone_is_compiled_once(above):
+    grammars = [wugsmith.read("a -> e\nt -> d"), wugsmith.read(f"{above}a -> e\nt -> s")]
     (kept, edited), (again, new) = ([Engine.of(one).compiled(rule) for rule in one.rules] for one in grammars)
     assert again.branches is kept.branches
     assert new.branches is not edited.branches
@@ -43,6 +44,13 @@ def test_a_fault_names_the_line_that_its_rule_is_on_now(tmp_path):
         fault = Engine.of(grammar).apply(["ta"]).faults[0]
         assert fault.place.line == blanks + 1
         assert f"on line {blanks + 1}," in fault.cause
+
+
+def test_two_lines_that_read_alike_each_name_their_own_fault(tmp_path):
+    (tmp_path / "f.csv").write_text(TABLE)
+    grammar, _ = read_leniently(f'inventory "f.csv"\n{TIE}\nz -> t\n{TIE}', str(tmp_path / "g.rules"))
+    faults = Engine.of(grammar).apply(["ta", "za", "sa"]).faults
+    assert {word: fault.place.line for word, fault in faults.items()} == {0: 2, 1: 4}
 
 
 def test_an_edit_to_the_feature_table_is_seen(tmp_path):

@@ -113,7 +113,7 @@ class Change:
         matches = Finder(engine.matcher, probe, target, (frame,)).find(words, None).in_order()
         if not len(matches):
             return
-        edits = self.rewriter.edits(words.codes, matches)
+        edits = self.rewriter.edits(words.codes, matches, self.rule)
         codes, segments = iter(edits.codes.tolist()), engine.alphabet.segments
         for row, length, orphan in zip(words.rows(edits.start), edits.lengths, edits.orphan, strict=True):
             new = [self._token(next(codes)) for _ in range(length)]
