@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import chain, pairwise, product
 from typing import NamedTuple
 
 from wugsmith.dsl.export.foma import compounds
 from wugsmith.dsl.export.foma.regex import sequence, symbol, union
-from wugsmith.dsl.export.foma.symbols import Symbols
+from wugsmith.dsl.export.foma.symbols import Symbols, texts_of
 from wugsmith.engine.batch.codes import MORPHEME
 from wugsmith.engine.grammar import Entry, Grammar, Mark
 from wugsmith.engine.lexicon import Marking, listed_forms, listed_stem, marking
@@ -42,7 +42,7 @@ class Brackets(NamedTuple):
 class Readings:
     def __init__(self, symbols: Symbols, cells: Sequence[str | None]) -> None:
         self.symbols, self.grammar = symbols, symbols.engine.grammar
-        self._word = cache(self._symbols_of)
+        self._words = _as_symbols(symbols, list(dict.fromkeys(texts_of(self.grammar.entries))))
         self.cells = {cell: symbol(f"@{cell}") if cell else _NO_CELL for cell in cells}
         self.brackets = {Brackets.of(Traits()): NO_MARKS}
         # Marks alone would keep an entry's tags, and finding those takes a copy of the lexicon for each mark.
@@ -94,10 +94,10 @@ class Readings:
             yield "define Novel Cell Typed;"
             return
         entries = self.grammar.entries
-        members = union(self._word(entry.stem) for entry in entries if compounds.has_traits(entry))
+        members = union(self._words[entry.stem] for entry in entries if compounds.has_traits(entry))
         left_out = [f"Cell WithMember({members})"]
         for cell, tag in self.cells.items():
-            if heads := [self._word(entry.stem) for entry in entries if compounds.is_listed_in(entry, cell)]:
+            if heads := [self._words[entry.stem] for entry in entries if compounds.is_listed_in(entry, cell)]:
                 left_out.append(f"{tag} WithHead({union(heads)})")
         yield compounds.DEFINITIONS
         yield f"define Novel [Cell Typed] - {union(left_out)};"
@@ -107,12 +107,13 @@ class Readings:
         kept: dict[str, list[str]] = {}
         replaced = []
         for entry in entries:
-            stem, marks = self._word(entry.stem), self.brackets[Brackets.of(entry)]
+            stem, marks = self._words[entry.stem], self.brackets[Brackets.of(entry)]
             for cell, tag in self.cells.items() if entry.listed or entry.stems else [(None, "Cell")]:
                 if forms := listed_forms(entry, cell):
-                    replaced.append(f"{tag} [[{marks} {stem}] .x. [{LISTED} {union(map(self._word, forms))}]]")
+                    listed = union(self._words[form] for form in forms)
+                    replaced.append(f"{tag} [[{marks} {stem}] .x. [{LISTED} {listed}]]")
                 elif (other := listed_stem(entry, cell)) is not None:
-                    replaced.append(f"{tag} {marks} [[{stem}] .x. [{self._word(other)}]]")
+                    replaced.append(f"{tag} {marks} [[{stem}] .x. [{self._words[other]}]]")
                 elif "+" in entry.stem:
                     replaced.append(f"{tag} {marks} {stem}")
                 else:
@@ -137,12 +138,16 @@ class Readings:
         pairs = union(f"{self.symbols.symbol(old)}:{self.symbols.symbol(new)}" for old, new in moved.items())
         return f"[{pairs} .P. Segment]" if moved else "Segment"
 
-    def _symbols_of(self, text: str) -> str:
-        engine = self.symbols.engine
-        words = engine.read([text])
-        segments = [self.symbols.symbol(segment) for segment in engine.segments(words, as_typed=True)[0]]
-        gaps = ['"+"' if code & MORPHEME else "" for code in words.codes[1:].tolist()]
-        return sequence(part for pair in zip(gaps, [*segments, ""], strict=True) for part in pair)
+
+def _as_symbols(symbols: Symbols, texts: list[str]) -> dict[str, str]:
+    """Each text as a sequence of foma's symbols, with its `+`s."""
+    words, symbol_of = symbols.engine.read(texts), cache(symbols.symbol)
+    gaps = ['"+"' if code & MORPHEME else "" for code in words.codes.tolist()]
+    rows = zip(texts, symbols.engine.segments(words, as_typed=True), pairwise(words.edges.tolist()), strict=True)
+    return {
+        text: sequence(chain.from_iterable(zip(gaps[start + 1 : end + 1], [*map(symbol_of, word), ""], strict=True)))
+        for text, word, (start, end) in rows
+    }
 
 
 def _look_up(lexicons: list[str], unlisted: str, novel: str) -> str:

@@ -6,7 +6,7 @@ from functools import cache
 from wugsmith.dsl.export.foma.regex import Unexportable, symbol, union
 from wugsmith.engine.analysis.case_runs import words_in
 from wugsmith.engine.derivation import Engine
-from wugsmith.engine.grammar import ClassDeclaration, Grammar, Heavy, Phonemes, SegmentDeclaration, Syllables
+from wugsmith.engine.grammar import ClassDeclaration, Entry, Grammar, Heavy, Phonemes, SegmentDeclaration, Syllables
 from wugsmith.engine.patterns import Element, Pattern, Segment, walk
 from wugsmith.engine.sounds.suprasegmentals import STRESSES
 
@@ -118,11 +118,16 @@ def _patterns(grammar: Grammar) -> Iterator[Pattern]:
     yield from (syllables.template for syllables in grammar.every(Syllables))
 
 
-def _words(grammar: Grammar) -> Iterator[str]:
-    for entry in grammar.entries:
+def texts_of(entries: Iterable[Entry]) -> Iterator[str]:
+    """The stems and the listed forms."""
+    for entry in entries:
         yield entry.stem
         yield from (listed.stem for listed in entry.stems)
         yield from (listed.form for listed in entry.listed)
+
+
+def _words(grammar: Grammar) -> Iterator[str]:
+    yield from texts_of(grammar.entries)
     for test in grammar.tests:
         yield test.word or ""
         yield from (form.translate(_WITHOUT_FEET) if grammar.has_feet else form for form in test.forms)
