@@ -1,8 +1,12 @@
+import gc
+import inspect
+import pickle
 from pathlib import Path
 
 import pytest
 
 import wugsmith
+from wugsmith.experiments.collector import NEW_OBJECTS
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,3 +36,26 @@ def test_fmt_rewrites_a_file_unless_it_only_checks(tmp_path):
     with pytest.raises(wugsmith.WugsmithError, match="not in the canonical layout"):
         wugsmith.fmt(path, check=True)
     assert wugsmith.fmt(path) == path.read_text(encoding="utf-8") == "a -> e\n"
+
+
+@pytest.mark.parametrize("threshold", [0, 700, 10 * NEW_OBJECTS])
+def test_a_call_collects_seldom_and_leaves_the_collector_as_it_was(threshold):
+    before, during = gc.get_threshold(), set()
+
+    def fail(share):
+        during.add(gc.get_threshold()[0])
+        raise KeyboardInterrupt
+
+    gc.set_threshold(threshold)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            wugsmith.learn([("pa", "pas")], "dunbar-ml", progress=fail)
+        assert during == {threshold and max(threshold, NEW_OBJECTS)}
+        assert gc.get_threshold() == (threshold, *before[1:])
+    finally:
+        gc.set_threshold(*before)
+
+
+def test_a_public_function_keeps_its_signature_and_can_be_sent_to_another_process():
+    assert list(inspect.signature(wugsmith.load).parameters) == ["grammar", "encoding"]
+    assert pickle.loads(pickle.dumps(wugsmith.apply)) is wugsmith.apply

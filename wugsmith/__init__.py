@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wugsmith.engine import display
+from wugsmith.experiments.collector import seldom_collected
 
 if TYPE_CHECKING:
     from wugsmith.checks import check as check
@@ -79,4 +80,8 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'wugsmith' has no attribute {name!r}")
-        return getattr(import_module(f"wugsmith.{_MODULE_OF[name]}"), name)
+        public = getattr(import_module(f"wugsmith.{_MODULE_OF[name]}"), name)
+        if not isinstance(public, type):
+            public = seldom_collected()(public)
+            public.__module__ = __name__  # where pickle will look for it
+        return globals().setdefault(name, public)

@@ -15,6 +15,7 @@ from time import monotonic, sleep
 from typing import Any, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.experiments.collector import seldom_collected
 from wugsmith.tables.optional_libraries import require
 from wugsmith.tables.tidy_exit import tidy_exit
 
@@ -47,6 +48,7 @@ def workers(jobs: int | None = None, scheduler: str | None = None) -> Iterator[P
             yield partial(_on_cluster, client, jobs)
 
 
+@seldom_collected()
 def _numbered(position: int, job: Job) -> tuple[int, Any]:
     start, result = monotonic(), job()
     if monotonic() - start > LARGE_JOB_SECONDS:
