@@ -42,10 +42,10 @@ def write_batches(file: BinaryIO, batches: Iterable[Results], format: Format) ->
     file.writelines(text.encode() for text in table_text(batches, format))
 
 
-def table_text(batches: Iterable[Results], format: TextFormat) -> Iterator[str]:
-    """The text of each batch, the first with the header."""
+def table_text(batches: Iterable[Results], format: TextFormat, headed: bool = True) -> Iterator[str]:
+    """The text of each batch; the first with the header, if `headed`."""
     for number, batch in enumerate(batches):
-        with_header = number == 0
+        with_header = headed and number == 0
         match format:
             case "table":
                 lines = batch.aligned() if with_header else batch.aligned()[1:]

@@ -1,13 +1,16 @@
 """A simulation's folder: each run is saved as it ends, and then come the tables and plots."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from wugsmith.dsl.saving import check_output, write_table, write_whole
+from wugsmith.dsl.saving import check_output, write_table, write_whole, writing
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.notes import Tell
 from wugsmith.experiments.simulation.runs import Run, is_whole, unpack
 from wugsmith.experiments.simulation.simulations import TABLE_NAMES, Simulation
+from wugsmith.experiments.simulation.tidy import TABLES
+from wugsmith.tables.writer import table_text
 
 README = b"Each finished run of `wugsmith simulate`, and its last grammar. A run kept here isn't redone.\n"
 
@@ -46,12 +49,16 @@ def saved_runs(folder: Path, runs: list[Run]) -> dict[str, bytes]:
 
 
 def write_results(simulation: Simulation, folder: Path, plots: str | None, tell: Tell) -> None:
-    for run, packed in zip(simulation.runs, simulation.packed, strict=True):
-        if not (path := folder / "runs" / f"{run.name}.rules").exists():  # it may have been edited
-            _, grammar = unpack(packed)
-            write_whole(path, grammar)
-    for name in TABLE_NAMES:
-        write_table(folder / f"{name}.tsv", simulation.batches(name))
+    write_table(folder / "runs.tsv", simulation.batches("runs"))
+    with ExitStack() as stack:  # all the tables at once, so that each child is unpacked once
+        files = {name: stack.enter_context(writing(folder / f"{name}.tsv")) for name in TABLES}
+        for number, (run, packed) in enumerate(zip(simulation.runs, simulation.packed, strict=True)):
+            record, grammar = unpack(packed)
+            if not (path := folder / "runs" / f"{run.name}.rules").exists():  # it may have been edited
+                write_whole(path, grammar)
+            for name, file in files.items():
+                texts = table_text(simulation.batches_of_child(name, run, record), "tsv", headed=number == 0)
+                file.writelines(text.encode() for text in texts)
     if plots:
         from wugsmith.experiments.simulation.plots import save_plots
 

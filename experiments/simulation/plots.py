@@ -36,6 +36,7 @@ STYLE = {
     "legend.frameon": False,
     "legend.fontsize": 8,
     "svg.hashsalt": "wugsmith",
+    "axes.titley": 1.0,  # or each pass of the layout would measure the ticks again, to place the title
 }
 _LESSONS = {
     "morpholexical": "The rule is morpholexical",

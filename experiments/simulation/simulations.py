@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
@@ -14,6 +15,7 @@ from wugsmith.tables.results import Results, Value
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 TABLE_NAMES = ("runs", *TABLES)
+ROWS_A_BATCH = 5000
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +44,7 @@ class Simulation:
                 yield run, record
 
     def batches(self, name: str) -> Iterator[Results]:
-        """A table a child at a time, since a large grid's would not fit in memory."""
+        """A table in parts, since a large grid's would not fit in memory."""
         if name not in TABLE_NAMES:
             hint = did_you_mean(str(name), TABLE_NAMES, f"The tables are {', '.join(TABLE_NAMES)}.")
             raise WugsmithError(f"a simulation has no table {name}", hint=hint)
@@ -53,12 +55,16 @@ class Simulation:
             rows = [(*_label(run, options), f"runs/{run.name}.rules") for run in self.runs]
             yield Results(("setting", "learner", *options, "seed", "grammar"), rows)
             return
-        header, rows_of = TABLES[name]
         for run, record in self.records():
-            label = _label(run, self.varied)
-            yield Results(
-                ("setting", "learner", *self.varied, "seed", *header), [(*label, *row) for row in rows_of(record)]
-            )
+            yield from self.batches_of_child(name, run, record)
+
+    def batches_of_child(self, name: str, run: Run, record: Record) -> Iterator[Results]:
+        columns, rows_of = TABLES[name]
+        header, label = ("setting", "learner", *self.varied, "seed", *columns), _label(run, self.varied)
+        rows = ((*label, *row) for row in rows_of(record))
+        yield Results(header, list(islice(rows, ROWS_A_BATCH)))  # even if empty, since it has the header
+        while batch := list(islice(rows, ROWS_A_BATCH)):
+            yield Results(header, batch)
 
     def plots(self) -> Iterator[tuple[str, "Figure"]]:
         """Each plot's name and matplotlib figure: curves, beliefs, usage and errors, six settings to a figure."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.experiments.simulation.responses import Response, classify, guess_weak, pattern
+from wugsmith.experiments.simulation.responses import RESPONSES, Response, classify, guess_weak, pattern
 from wugsmith.learner.common.corpus import Corpus, Pair, Word
 from wugsmith.learner.dunbar.learner import Learner, Row
 from wugsmith.learner.dunbar.phonology import Prediction
@@ -107,6 +107,16 @@ class _Question(NamedTuple):
             return Response.OTHER  # the wrong allomorph
         return response
 
+    def tally(self, answers: list[Prediction]) -> tuple[list[int], Word | None]:
+        """How many answers there are of each kind, and the commonest wrong form."""
+        counts, mistake = [0] * len(RESPONSES), None
+        for said, times in Counter(answers).most_common():
+            response = self.judge(said)
+            counts[response] += times
+            if not mistake and response is not Response.CORRECT:
+                mistake = said.form
+        return counts, mistake
+
 
 def watch(child: Learner, study: Study, trials: list[int]) -> Record:
     """Train a child up to each number of trials in turn. Probing it doesn't change what it learns."""
@@ -120,16 +130,17 @@ def watch(child: Learner, study: Study, trials: list[int]) -> Record:
         for pair, kind, analysis, *_ in questions
     ]
     record = Record(items, child.epoch, trials, np.zeros((len(trials), len(pairs), len(Response)), int), [], [])
+    latest: list[list[Prediction]] = [[] for _ in pairs]
+    tallies: list[list[int]] = [[] for _ in pairs]
+    mistakes: list[str | None] = [None] * len(pairs)
     for checkpoint, counts in zip(trials, record.counts, strict=True):
         child.train(checkpoint - child.trials)
-        mistakes: list[str | None] = [None] * len(pairs)
         for row, answers in enumerate(child.probe(pairs, study.probes)):
-            for said, times in Counter(answers).most_common():
-                response = questions[row].judge(said)
-                counts[row, response] += times
-                if not mistakes[row]:
-                    mistakes[row] = None if response is Response.CORRECT else text(said.form)
-        record.mistakes.append(mistakes)
+            if answers != latest[row]:  # most words are said as they were at the checkpoint before
+                tallies[row], mistake = questions[row].tally(answers)
+                latest[row], mistakes[row] = answers, None if mistake is None else text(mistake)
+        counts[:] = tallies
+        record.mistakes.append(mistakes.copy())
         record.beliefs.append(child.beliefs())
     return record
 

@@ -4,11 +4,11 @@ The engine matches and applies each rule, but the order is kept here: a trial is
 depends on it, so there is no batch to run. `given.py` confines the rules to those that this order is right for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 from wugsmith.learner.common.corpus import Word
-from wugsmith.learner.dunbar.beliefs import Belief
+from wugsmith.learner.dunbar.beliefs import Belief, Draw
 from wugsmith.learner.dunbar.components import Component, Hypothesis, Morphology
 from wugsmith.learner.dunbar.lexicon import MarkedLexeme, Marks
 from wugsmith.learner.dunbar.phonology import Inflection
@@ -23,6 +23,37 @@ def inflect(morphology: Morphology, lexeme: MarkedLexeme, choose: Choose) -> tup
     _, suffix_steps = derive(morphology.suffixes, base, lexeme.marks, choose)
     rule = attached(suffix_steps)
     return Inflection(base, rule.change.segments if rule else None), change_steps + suffix_steps
+
+
+def inflect_often(
+    morphology: Morphology, lexeme: MarkedLexeme, values: Mapping[Belief, float], draw: Draw, times: int
+) -> list[Inflection]:
+    """Inflect a stem so many times, with a draw for each choice. Draws that repeat the latest choices need no more."""
+    choices: list[tuple[float, bool]] = []  # of the latest derivation: the strength of a belief, and whether it held
+    drawn: list[float] = []  # not yet used, the next one last
+
+    def choose(belief: Belief) -> bool:
+        value = values[belief]
+        holds = (drawn.pop() if drawn else draw()) < value
+        choices.append((value, holds))
+        return holds
+
+    def repeats() -> bool:
+        for value, held in choices:
+            drawn.append(number := draw())
+            if (number < value) != held:
+                drawn.reverse()
+                return False
+        drawn.clear()
+        return True
+
+    inflections: list[Inflection] = []
+    for _ in range(times):
+        if not (inflections and repeats()):
+            choices.clear()
+            latest, _steps = inflect(morphology, lexeme, choose)
+        inflections.append(latest)
+    return inflections
 
 
 def derive(component: Component, word: Word, marks: Marks, choose: Choose) -> tuple[Word, list[Step[Hypothesis]]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from wugsmith.learner.common.generalisation import Context
 from wugsmith.learner.dunbar.beliefs import Belief
 from wugsmith.learner.dunbar.certainties import UNSETTLED
 from wugsmith.learner.dunbar.components import UNRANKED, Component, Hypothesis, StructuralChange, generality
-from wugsmith.learner.dunbar.derivation import attached, derive, inflect
+from wugsmith.learner.dunbar.derivation import attached, derive, inflect_often
 from wugsmith.learner.dunbar.lexicon import MarkedLexeme, epoch_length, epoch_order
 from wugsmith.learner.dunbar.mind import Mind
 from wugsmith.learner.dunbar.notation import combined, environments, sides
@@ -25,6 +25,8 @@ from wugsmith.learner.dunbar.phonology import Inflection, Prediction
 from wugsmith.learner.dunbar.signals import Step, evidence, existence, first_difference
 
 REMEMBERED_CONTEXTS = 1 << 16  # pairs of contexts whose generalisation is cached
+
+Key: TypeAlias = tuple[Word, Word, str, frozenset[str]]  # a pair's stem, form, lemma and tags
 
 
 class Error(NamedTuple):
@@ -68,6 +70,7 @@ class Learner(Mind):
         heard = [(lexeme, pair) for lexeme in self.lexemes for pair in lexeme.pairs]
         pairs = [pair for _, pair in heard]
         self._analyses = dict(zip(map(_key, pairs), self.phonology.analyse(pairs, options.longest_suffix), strict=True))
+        self._suffixation = cache(lambda suffixes, suffix: suffixes.change((), segments(*suffix)))
         self.verbs = [self._verb(lexeme, pair) for lexeme, pair in heard]
         self.epoch = options.tokens or epoch_length([pair.frequency for pair in pairs])
         self.weights = [pair.frequency**options.frequency_power if pair.frequency else 0.0 for pair in pairs]
@@ -85,6 +88,10 @@ class Learner(Mind):
     @property
     def trials(self) -> int:
         return self.clock.now
+
+    @cached_property
+    def _lexeme_of(self) -> dict[Key, MarkedLexeme]:
+        return {_key(pair): lexeme for lexeme in self.lexemes for pair in lexeme.pairs}
 
     def train(self, trials: int) -> None:
         clock, certainties = self.clock, self.certainties
@@ -117,27 +124,19 @@ class Learner(Mind):
     def probe(self, pairs: Sequence[Pair] | None = None, times: int = 1) -> list[list[Prediction]]:
         """What the child says for each word, so many times, choosing its grammoids afresh each time."""
         pairs = self.corpus.pairs if pairs is None else pairs
-        known = {_key(pair): lexeme for lexeme in self.lexemes for pair in lexeme.pairs}
-        values, draw = self.snapshot(), self._prober.random
+        values, prober = self.snapshot(), self._prober
         self._meet_stems(pairs)
-
-        def choose(belief: Belief) -> bool:
-            return draw() < values[belief]
-
-        said: list[list[tuple[Inflection, str | None]]] = []
+        numbers: dict[tuple[Inflection, str | None], int] = {}  # of the distinct answers
+        said = []
         for pair in pairs:
-            lexeme = known.get(_key(pair)) or MarkedLexeme(pair.lemma, pair.stem)
-            morphology = self.morphology_of(pair.cell)
-            derived = (inflect(morphology, lexeme, choose) for _ in range(times))
-            said.append([(inflection, pair.cell) for inflection, _ in derived])
-        distinct = list(dict.fromkeys(answer for answers in said for answer in answers))
-        forms = dict(zip(distinct, self.phonology.surface(distinct), strict=True))
-
-        def pronounced(inflection: Inflection, cell: str | None) -> Prediction:
-            variants = forms[inflection, cell] or [()]
-            return Prediction(self._prober.choice(variants), inflection.base, inflection.suffix)
-
-        return [[pronounced(*answer) for answer in answers] for answers in said]
+            lexeme = self._lexeme_of.get(_key(pair)) or MarkedLexeme(pair.lemma, pair.stem)
+            inflections = inflect_often(self.morphology_of(pair.cell), lexeme, values, prober.random, times)
+            said.append([numbers.setdefault((inflection, pair.cell), len(numbers)) for inflection in inflections])
+        variants = [
+            [Prediction(form, *inflection) for form in forms or [()]]
+            for (inflection, _), forms in zip(numbers, self.phonology.surface(list(numbers)), strict=True)
+        ]
+        return [[prober.choice(variants[number]) for number in row] for row in said]
 
     def beliefs(self) -> list[Row]:
         """Every belief about a rule that may exist."""
@@ -162,7 +161,7 @@ class Learner(Mind):
     def _verb(self, lexeme: MarkedLexeme, pair: Pair) -> Verb:
         changes, suffixes = self.morphology_of(pair.cell)
         form, base, suffix = self.analysis(pair)
-        error = Error(suffixes.change((), segments(*suffix or ())), Context(base[::-1]))
+        error = Error(self._suffixation(suffixes, suffix or ()), Context(base[::-1]))
         return Verb(lexeme, changes, suffixes, form if isinstance(self.options, Naive) else base, error)
 
     def _change_error(self, verb: Verb, base: Word) -> Error | None:
@@ -260,5 +259,5 @@ class Learner(Mind):
             self._heard.pop().relies = UNSETTLED
 
 
-def _key(pair: Pair) -> tuple[Word, Word, str, frozenset[str]]:
+def _key(pair: Pair) -> Key:
     return pair.stem, pair.form, pair.lemma, tags(pair.cell or "")

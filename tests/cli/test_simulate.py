@@ -9,6 +9,7 @@ from distributed import LocalCluster
 import wugsmith
 from wugsmith import WugsmithError
 from wugsmith.experiments.simulation import simulations, sweep, workers
+from wugsmith.tables.writer import table_text
 
 VERBS = """lemma stem form frequency
 sing sɪŋ sæŋ 9
@@ -59,6 +60,15 @@ def test_a_grid_gives_tidy_tables(cli):
     tokens = (strong.correct / 5 * strong.frequency).groupby([strong[key] for key in keys]).sum() / 22
     reported = curves[curves.words == "strong"].set_index(keys).token_accuracy
     assert (reported - tokens).abs().max() < 1e-5
+
+
+def test_the_files_hold_the_tables_whatever_the_size_of_a_batch(monkeypatch):
+    simulation = simulate(output="whole")
+    monkeypatch.setattr(simulations, "ROWS_A_BATCH", 7)
+    simulate(output="parts")
+    assert files("parts") == files("whole")
+    for name in simulations.TABLE_NAMES:
+        assert Path(f"parts/{name}.tsv").read_text("utf-8") == "".join(table_text([simulation[name]], "tsv"))
 
 
 def test_watching_leaves_the_child_that_learn_would_give():

@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from random import Random
 
 import pytest
 
@@ -10,6 +11,7 @@ from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.experiments.corpus import read_corpus
 from wugsmith.learner.common.corpus import Pair
+from wugsmith.learner.dunbar.derivation import inflect, inflect_often
 from wugsmith.learner.dunbar.learner import Learner
 from wugsmith.learner.dunbar.learning import learn, missed
 from wugsmith.learner.dunbar.options import DL, EL, ML, Basic, Naive
@@ -222,3 +224,13 @@ def test_bad_input(corpus, file_regression):
             call()
         messages.append(f"{raised.value}\n")
     file_regression.check("\n".join(messages), encoding="utf-8")
+
+
+@pytest.mark.parametrize("trials", [0, 20, 300])
+def test_repeated_answers_are_those_of_deriving_each_afresh(corpus, trials):
+    child = Learner(corpus, DL())
+    child.train(trials)
+    values, morphology, one, other = child.snapshot(), child.morphology_of(None), Random(1), Random(1)
+    for lexeme in child.lexemes:
+        afresh = [inflect(morphology, lexeme, lambda belief: one.random() < values[belief])[0] for _ in range(20)]
+        assert inflect_often(morphology, lexeme, values, other.random, 20) == afresh
