@@ -37,7 +37,7 @@ def letters(text: str) -> str:
 
 def capitals(segment: str) -> str:
     """What the name of a class can hold of a segment. A vowel sign is no letter, so it goes by its own name: ु is U."""
-    upper = normalize("NFC", segment.upper())
+    upper = normalize("NFC", segment.upper()).replace("Ø", "Ö")  # the notation reads Ø as nothing
     if kept := "".join(letter for letter in upper if category(letter) in ("Lu", "Ll", "Lo")):
         return kept
     _, _, last_word = name(segment[0], "").rpartition(" ")

@@ -12,4 +12,4 @@ def test_a_change_is_named_for_what_it_does():
 
 def test_names_hold_only_letters():
     assert letters("l'été 2") == "lété2"
-    assert [capitals("ü"), capitals("ु")] == ["Ü", "U"]
+    assert [capitals("ü"), capitals("ु"), capitals("øː")] == ["Ü", "U", "Ö"]
