@@ -1,9 +1,9 @@
 """Wugs that are heard as a surface form: the stems that could lie behind one, and what each gives in another cell."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from typing import TypeAlias
 
 from wugsmith.engine.analysis.case_runs import Run, batches
@@ -13,7 +13,7 @@ from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.analysis.transcription import past_reading, pronouncing
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Grammar, Mark
+from wugsmith.engine.grammar import Mark
 from wugsmith.engine.sounds.orthography import shown
 from wugsmith.engine.traits import Traits
 from wugsmith.learner.common.corpus import Word
@@ -24,6 +24,7 @@ from wugsmith.learner.scoring.walk import derivable
 Analysis: TypeAlias = Case  # a stem with its marks and tags, in the cell that is asked for
 MOST_STEMS = 50  # behind one form; the parser gives the plainest first
 MOST_PRONUNCIATIONS = 8  # of one spelt form
+WUGS_A_BATCH = 50  # whose guesses are derived together
 
 
 def derivable_from_surface(
@@ -33,51 +34,59 @@ def derivable_from_surface(
     engine = past_reading(engine)
     in_segments = pronouncing(engine)
     parser = cache(lambda cell: Parser(in_segments.grammar, cell, in_segments))
-    analyses = [
-        [analysis for form in forms[:MOST_PRONUNCIATIONS] for analysis in _analyses(parser(wug.given_in), wug, form)]
-        for wug, forms in heard.items()
-    ]
+    grammar = in_segments.grammar
+    markings = [tuple(Mark(name, plus) for name, plus in sorted(marks)) for marks in markings_in_use(grammar)]
+    # A participant hears no gender, so a wug that was given no tags may have those of any entry.
+    tag_sets = sorted({tuple(sorted(entry.tags)) for entry in grammar.entries}) or [()]
+
+    def guesses(wug: Wug) -> Iterator[tuple[Case, Word]]:
+        """Each stem that the parser finds for a form, with each marking in use and each set of tags."""
+        for form in heard[wug][:MOST_PRONUNCIATIONS]:
+            parses = parser(wug.given_in).stems(form, Bound(), budget(grammar))
+            stems = list(dict.fromkeys(parse.stem for parse in parses))[:MOST_STEMS]
+            for stem, marks, tags in product(stems, markings, [wug.tags] if wug.tags else tag_sets):
+                yield Case(stem, None, wug.given_in, marks, tags), form
+
+    analyses: list[list[Analysis]] = []
+    for wugs in batches(list(heard), WUGS_A_BATCH):
+        tried = [list(guesses(wug)) for wug in wugs]
+        given = _outputs(in_segments, (case for own in tried for case, _ in own))
+        analyses += (
+            [case._replace(cell=wug.cell) for case, form in own if any(is_heard_as(one, form) for one in given[case])]
+            for wug, own in zip(wugs, tried, strict=True)
+        )
     stems = list(dict.fromkeys(_as_wug(analysis) for own in analyses for analysis in own))
     by_stem = dict(zip(stems, derivable(engine, stems, every_marking=False), strict=True))
-    return [_candidates(engine, wug, own, by_stem) for wug, own in zip(heard, analyses, strict=True)]
+    forms = _outputs(engine, chain.from_iterable(analyses))
+    return [_candidates(engine, wug, own, forms, by_stem) for wug, own in zip(heard, analyses, strict=True)]
 
 
 def _as_wug(analysis: Analysis) -> Wug:
     return Wug(analysis.stem, analysis.cell, analysis.tags or ())
 
 
-def _analyses(parser: Parser, wug: Wug, form: Word) -> list[Analysis]:
-    """Each stem that the parser finds, with each marking in use and set of tags under which it gives the form."""
-    engine = parser.engine
-    stems = list(dict.fromkeys(parse.stem for parse in parser.stems(form, Bound(), budget(engine.grammar))))
-    markings = [tuple(Mark(name, plus) for name, plus in sorted(marks)) for marks in markings_in_use(engine.grammar)]
-    ways = product(stems[:MOST_STEMS], markings, _tag_sets(engine.grammar, wug))
-    tried = [Case(stem, None, wug.given_in, marks, tags) for stem, marks, tags in ways]
-    fitting = (case for case, output in _outputs(engine, tried) if is_heard_as(output, form))
-    return [case._replace(cell=wug.cell) for case in dict.fromkeys(fitting)]
-
-
-def _tag_sets(grammar: Grammar, wug: Wug) -> list[tuple[str, ...]]:
-    """A participant hears no gender, so a wug that was given no tags may have those of any entry."""
-    if wug.tags or not grammar.entries:
-        return [wug.tags]
-    return sorted({tuple(sorted(entry.tags)) for entry in grammar.entries})
-
-
-def _outputs(engine: Engine, cases: Sequence[Case]) -> Iterator[tuple[Case, Word]]:
-    for batch in batches(cases):
+def _outputs(engine: Engine, cases: Iterable[Case]) -> dict[Case, list[Word]]:
+    """The variants of each case; none if it has a fault."""
+    outputs: dict[Case, list[Word]] = {case: [] for case in cases}
+    for batch in batches(list(outputs)):
         run = Run(engine, batch)
         for case, form in zip(run.case.tolist(), engine.segments(run.words), strict=True):
             if case not in run.faults:
-                yield batch[case], form
+                outputs[batch[case]].append(form)
+    return outputs
 
 
 def _candidates(
-    engine: Engine, wug: Wug, analyses: Sequence[Analysis], by_stem: dict[Wug, list[Candidate] | WugsmithError]
+    engine: Engine,
+    wug: Wug,
+    analyses: Sequence[Analysis],
+    forms: Mapping[Analysis, Sequence[Word]],
+    by_stem: dict[Wug, list[Candidate] | WugsmithError],
 ) -> list[Candidate] | WugsmithError:
     """One for each form that some analysis gives, with the derivation of the one that has the fewest marks."""
     behind: dict[str, list[Analysis]] = {}
-    outputs = list(_outputs(engine, sorted(analyses, key=lambda analysis: len(analysis.marks or ()))))
+    plainest_first = sorted(analyses, key=lambda analysis: len(analysis.marks or ()))
+    outputs = [(analysis, form) for analysis in plainest_first for form in forms[analysis]]
     for analysis, form in outputs:
         identity = as_read("".join(map(shown, form))) if engine.grammar.is_spelt() else sound(form)
         behind.setdefault(identity, []).append(analysis)
