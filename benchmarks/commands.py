@@ -1,145 +1,103 @@
-"""Every command and its API call, on 40, 4,000 and 40,000 verbs.
+"""Every command and its API call, at three sizes: a job's largest input, a tenth of it and a hundredth.
 
-    python benchmarks/commands.py [WORD...]
+    python benchmarks/commands.py [--seed N] [--scale X] [--runs N] [WORD...]
 
-With words, only the jobs whose names have one of them. The larger tables are the bundled verbs under made-up prefixes.
-A command is timed as a whole process, and an API call alone, in a new process that has imported the package.
+With words, only the jobs whose names have one of them. A cell has the seconds of the command, as a whole process, and
+then of the call alone, in a new process that has imported the package. The two take turns, and each figure is a
+median, or a single run if the command takes over 5 s. Growth is the call's time on the largest input over its time on
+a tenth, so 10 is linear. MB is the command's largest process. The servers are in `editor.py` and `workbench.py`.
 """
 
-import math
-import random
-import subprocess
+import argparse
+import shlex
+import shutil
 import sys
-import tempfile
-from dataclasses import replace
-from importlib.resources import files
-from itertools import product
+import time
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
 
+from command_inputs import Input
+from command_jobs import JOBS, Job
 from timing import WUGSMITH, header, measure, row
 
-import wugsmith
-from wugsmith.engine.grammar import Entry, Grammar, Include, Test
-
-SIZES = (40, 4_000, 40_000)  # verbs
-VERBS_A_PREFIX = 4_000
-NEED_MANY_VERBS = ("wug --design", "replicate")  # jobs that the smallest size is too small for
-MAY_EXIT_1 = ("diff", "check")
-LEARN = 'learn(Path("verbs.tsv"), "{}", inventory="english", tell=id{})'
-# The command and the call. `verbs.rules` is english-past's rules with a lexicon of the size in question.
-JOBS = {
-    "apply, 25 words a verb": (
-        "apply verbs.rules -i words.txt",
-        'apply("verbs.rules", Path("words.txt").read_text().split())',
-    ),
-    "apply, table": ("apply verbs.rules -i verbs.tsv --format tsv", 'apply("verbs.rules", Path("verbs.tsv"))'),
-    "apply --trace, one word": ("apply verbs.rules spin --trace", 'trace("verbs.rules", "spin")'),
-    "apply --paradigm": ("apply verbs.rules --paradigm", 'paradigms("verbs.rules")'),
-    "fmt": ("fmt --check verbs.rules", 'write(load("verbs.rules"))'),
-    "test": ("test verbs.rules --update", 'run_tests("verbs.rules")'),
-    "check": ("check verbs.rules", 'check("verbs.rules")'),
-    "check --order": ("check verbs.rules --order", 'orderings("verbs.rules")'),
-    "diff": ("diff verbs.rules edited.rules", 'diff("verbs.rules", "edited.rules")'),
-    "parse, one form": ("parse verbs.rules splˈʌŋ", 'parse("verbs.rules", "splˈʌŋ")'),
-    "features": ("features ŋ", 'features("ŋ")'),
-    "grammars": ("grammars", "bundled()"),
-    **{
-        f"learn, {name}": (
-            f"learn verbs.tsv --inventory english --learner {name} -o {name}.rules --force{flag}",
-            LEARN.format(name, option),
-        )
-        for name, flag, option in (
-            ("compact", "", ""),
-            ("albright-hayes", "", ""),
-            ("dunbar-ml", " --epochs 5", ", epochs=5"),
-        )
-    },
-    "islands": ("islands albright-hayes.rules", 'islands("albright-hayes.rules")'),
-    "wug, one stem": ("wug verbs.rules splˈɪŋ", 'wug("verbs.rules", "splˈɪŋ")'),
-    "wug, a stem for four verbs": ("wug verbs.rules -i wugs.txt", 'wug("verbs.rules", Path("wugs.txt"))'),
-    "wug --design 8": ("wug verbs.rules --design 8", 'design("verbs.rules", 8, tell=id)'),
-    "eval": ("eval verbs.rules verbs.tsv", 'evaluate("verbs.rules", Path("verbs.tsv"))'),
-    "simulate, two children": (
-        "simulate verbs.tsv --inventory english --seeds 2 --epochs 1 -o {fresh}",
-        'simulate(Path("verbs.tsv"), inventory="english", seeds=2, epochs=1)',
-    ),
-    "free-rider": ("free-rider", "free_rider(tell=id)"),
-    "replicate, one table": (
-        "replicate --tables 3.2 --seeds 2 --data verbs.tsv",
-        'replicate(["3.2"], seeds=2, data="verbs.tsv", tell=id)',
-    ),
-    "report": ("report verbs.rules -o report.html", 'report("verbs.rules")'),
-    "export --to foma": ("export verbs.rules --to foma", 'foma("verbs.rules")'),
-    "export --to latex": ("export verbs.rules --to latex", 'latex("verbs.rules")'),
-}
-CALL = "import time; from pathlib import Path; from wugsmith import *; t = time.time(); {}; print(time.time() - t)"
+DIVISORS = (100, 10, 1)  # of a job's largest size
+LONG_SECONDS = 5  # a command that takes longer is run once
+CALL = """\
+import time
+from pathlib import Path
+from wugsmith import *
+def words(): return Path("words.txt").read_text("utf-8").splitlines()
+start = time.perf_counter()
+{}
+print(time.perf_counter() - start)
+"""
 
 
-def prepare(folder: Path, size: int) -> None:
-    rng = random.Random(size)
-    heading, *verbs = (files("wugsmith.grammars") / "english-verbs.tsv").read_text(encoding="utf-8").splitlines()
-    past = wugsmith.load("english-past")
-    prefixes = ["", *(f"{onset} ə " for onset in "p b t d k g f v s m".split())]
-    rows, entries = [], []
-    for number, prefix in enumerate(prefixes[: math.ceil(size / VERBS_A_PREFIX)]):
-        chosen = [verb.split("\t") for verb in verbs[: min(size, VERBS_A_PREFIX)]]
-        lemmas = {lemma for lemma, *_ in chosen}
-        rows += [
-            "\t".join([f"{lemma}{number}", prefix + stem, prefix + form, *rest]) for lemma, stem, form, *rest in chosen
-        ]
-        start = prefix.replace(" ", "")
-        for entry in (entry for entry in past.entries if entry.lemma in lemmas):
-            listed = tuple(given._replace(form=start + given.form.replace(" ", "")) for given in entry.listed)
-            entries.append(
-                replace(entry, lemma=f"{entry.lemma}{number}", stem=start + entry.stem.replace(" ", ""), listed=listed)
-            )
-    rules = [line for line in past.statements if not isinstance(line, Entry | Include | Test)]
-    text = wugsmith.write(Grammar((*rules, *entries)))
-    syllables = list(map("".join, product("pbtdkgfsmnl", "ˈ", "iɪɛæʌu", "ptkdzmnŋl")))
-    novel = [
-        rng.choice(["", "ə", "ɹi", "dɪ", "ʌn", "mɪs"]) + rng.choice(["", "s"]) + rng.choice(syllables)
-        for _ in range(25 * size)
-    ]
-    written = {
-        "verbs.tsv": "\n".join([heading, *rows]),
-        "verbs.rules": text.rstrip("\n"),
-        "edited.rules": text.replace("∅ -> ə", "∅ -> ɪ"),
-        "words.txt": "\n".join(novel),
-        "wugs.txt": "\n".join(novel[: size // 4]),
-    }
-    for name, content in written.items():
-        (folder / name).write_text(content + "\n", encoding="utf-8")
+class Times(NamedTuple):
+    command: float
+    call: float
+    megabytes: float
+
+
+def run_both(job: Job, folder: Path) -> Times:
+    """Time the command and then the call. Either may write in the folder `out`, which it finds empty."""
+    words, printed, out = folder / "words.txt", folder / "printed", folder / "out"
+    typed = shlex.join(words.read_text("utf-8").splitlines()) if "WORDS" in job.command else ""
+    arguments = shlex.split(job.command.replace("WORDS", typed))
+    out.mkdir()
+    cost = measure([WUGSMITH, *arguments], folder, stdin=words if "-" in arguments else None, exits=job.exits)
+    shutil.rmtree(out)
+    out.mkdir()
+    measure([sys.executable, "-c", CALL.format(job.call)], folder, stdout=printed)
+    shutil.rmtree(out)
+    return Times(cost.seconds, float(printed.read_text("utf-8").split()[-1]), cost.megabytes)
+
+
+def medians(job: Job, folder: Path, runs: int) -> Times:
+    times = [run_both(job, folder)]
+    if times[0].command <= LONG_SECONDS:
+        times += [run_both(job, folder) for _ in range(runs - 1)]
+    return Times(*map(median, zip(*times, strict=True)))
+
+
+def time_job(job: Job, folder_of: Callable[[Input, int], Path], scale: float, runs: int) -> None:
+    largest = round(job.size * scale)
+    sizes = [max(1, largest // divisor) for divisor in DIVISORS] if largest else [0]
+    times = [medians(job, folder_of(job.input, size), runs) for size in sizes]
+    cells = [f"{one.command:.2f} / {one.call:.2f}" for one in times]
+    if largest:
+        growth = f"{times[-1].call / times[-2].call:.1f}"
+        row(job.name, f"{largest:,} {job.input.unit}", *cells, growth, round(times[-1].megabytes))
+    else:
+        row(job.name, "", "", "", *cells, "", round(times[-1].megabytes))
 
 
 def main() -> None:
-    wanted = sys.argv[1:]
-    with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in SIZES]
-        for folder, size in zip(folders, SIZES, strict=True):
-            prepare(folder, size)
-        header(
-            "Job", *(f"{size:,} verbs: command, call (s)" for size in SIZES), "Growth", "MB at 4,000", "MB at 40,000"
-        )
-        for name in JOBS:
-            if not wanted or any(word in name for word in wanted):
-                time_job(name, folders)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("words", nargs="*", metavar="WORD")
+    parser.add_argument("--seed", type=int, default=0, help="another seed gives other inputs")
+    parser.add_argument("--scale", type=float, default=1, help="multiply every size by this")
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args()
+    start = time.perf_counter()
+    with TemporaryDirectory() as scratch:
 
+        @cache
+        def folder_of(kind: Input, size: int) -> Path:
+            folder = Path(mkdtemp(dir=scratch))
+            kind.write(folder, Random(f"{options.seed} {size}"), size)
+            return folder
 
-def time_job(name: str, folders: list[Path]) -> None:
-    command, call = JOBS[name]
-    exits = (0, 1) if name.startswith(MAY_EXIT_1) else (0,)
-    costs, cells = [], []
-    for folder, size in zip(folders, SIZES, strict=True):
-        if name.startswith(NEED_MANY_VERBS) and size == min(SIZES):
-            cells.append("")
-            continue
-        arguments = command.format(fresh=tempfile.mkdtemp(dir=folder)).split()
-        cost = measure([WUGSMITH, *arguments], folder, exits=exits)
-        printed = subprocess.check_output([sys.executable, "-c", CALL.format(call)], cwd=folder, text=True)
-        costs.append(cost)
-        cells.append(f"{cost.seconds:.2f}, {float(printed.split()[-1]):.2f}")
-    *_, medium, large = costs
-    row(name, *cells, f"{large.seconds / medium.seconds:.1f}", round(medium.megabytes), round(large.megabytes))
+        header("Job", "Largest input", "A hundredth", "A tenth", "Largest", "Growth", "MB")
+        for job in JOBS:
+            if not options.words or any(word in job.name for word in options.words):
+                time_job(job, folder_of, options.scale, options.runs)
+    print(f"\nSeed {options.seed}; {time.perf_counter() - start:.0f} s in all.")
 
 
 if __name__ == "__main__":
