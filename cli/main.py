@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.experiments.collector import NEW_OBJECTS
 
 if TYPE_CHECKING:  # it is imported once `main` has calmed the garbage collector
     import typer
@@ -96,7 +97,7 @@ def run(arguments: Sequence[str]) -> None:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads only slow NumPy's import
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")  # clearing huge pages costs our arrays more than it saves
-    gc.set_threshold(100_000)  # a grammar is many small objects that all stay
+    gc.set_threshold(NEW_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
