@@ -1,6 +1,5 @@
 """Text to a batch of words."""
 
-import sys
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -34,7 +33,6 @@ _MAY_LEAD = 8  # a raised letter trails or leads, as the letters around it decid
 _TONE_LETTER, _TONE_MARK, _VOWEL = 16, 32, 64
 _MAY_OPEN = 128  # a declared segment of several characters starts with it
 
-_CODE_POINTS = sys.maxunicode + 1
 _DROPPED = "\u200b"  # what every invisible character is read as
 _OVERLONG = "\x00"  # stands for a run that is too long to be a segment
 _UNCODED = -1  # the code of a run that has yet to be a whole segment
@@ -72,7 +70,8 @@ class Reader:
         if self.inventory.phonetic:
             used = "".join(declared)
             self.respelt |= {typed: meant for typed, meant in READ_AS.items() if typed not in used}
-        self._node_of = np.zeros(_CODE_POINTS, np.intp)  # by code point; 0 is a character not met yet
+        # By code point; 0 is a character not met yet. It grows as needed, and its last entry stands for all beyond.
+        self._node_of = np.zeros(1, np.intp)
         self._runs = [""]
         self._node = cache(self._new_node)
         self._kinds, self._codes = np.zeros(1, np.uint8), np.zeros(1, np.intp)
@@ -160,9 +159,11 @@ class Reader:
 
     def _nodes(self, text: str) -> Ints:
         points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        nodes = self._node_of.take(points)
+        nodes = self._node_of.take(points, mode="clip")
         if not nodes.all():
-            for point in where(np.bincount(points[nodes == 0]) > 0).tolist():
+            new = where(np.bincount(points[nodes == 0]) > 0).tolist()
+            self._node_of = np.append(self._node_of, np.zeros(max(0, new[-1] + 2 - len(self._node_of)), np.intp))
+            for point in new:
                 self._node_of[point] = self._node(self.respelt.get(chr(point), chr(point)) or _DROPPED)
             self._catch_up()
             nodes = self._node_of.take(points)
@@ -170,7 +171,8 @@ class Reader:
 
     def _has(self, text: str, letters: str) -> bool:
         """A letter that has never been met needs no search."""
-        return any(self._node_of[ord(letter)] and letter in text for letter in letters)
+        last = len(self._node_of) - 1
+        return any(self._node_of[min(ord(letter), last)] and letter in text for letter in letters)
 
     def _new_node(self, run: str) -> int:
         self._runs.append(run)
