@@ -25,6 +25,7 @@ _HEADERS = {
 }
 _PADDING = {"short": 3, "long": 0}
 _SYNONYMS = {"mcat1": "form1", "mcat2": "form2", "typefreq": "hits", "overall": "confidence"}
+_OWN = ("form", "form1", "form2", "confidence", "related forms", "exceptions")  # the rest are a rule's
 _EDGE = (Boundary.WORD,)
 _SUFFIX, _PREFIX, _INTERNAL = 0, 1, 2  # the Java learner's numbers for where a change is
 _LEVELS = (75, 90, 95)  # per cent, of the columns of lower confidence limits
@@ -33,41 +34,52 @@ _LEVELS = (75, 90, 95)  # per cent, of the columns of lower confidence limits
 def summary_text(grammar: Grammar, test: WugTest, layout: Layout) -> str:
     if layout not in _HEADERS:
         raise WugsmithError(f"there is no layout {layout}", hint="The layouts are short and long.")
-    header = _HEADERS[layout].split("|")
-    lines = ["\t".join(header)]
-    signs = iter(_SIGNS)
-    columns = [(_SYNONYMS.get(name, name), "NA" if name else next(signs)) for name in header]
-    for cells in _rows(grammar, test, layout):
-        lines.append("\t".join([cells.get(name, absent) for name, absent in columns]) + "\t" * _PADDING[layout])
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _rows(grammar: Grammar, test: WugTest, layout: Layout) -> Iterator[dict[str, str]]:
-    """The cells, by column, of each candidate that a rule of a `@best` block gave."""
     best = [rule for block, rules in grammar.blocks if block.mode == "best" for rule in rules]
     if not best:
         raise WugsmithError("a .sum file needs a grammar with a @best block", hint="Write a .tsv file instead.")
+    lines = [_HEADERS[layout].replace("|", "\t"), *_rows(grammar, best, test, layout), ""]
+    return "\n".join(lines)
+
+
+def _rows(grammar: Grammar, best: list[Rule], test: WugTest, layout: Layout) -> Iterator[str]:
+    """A line for each candidate that one of the `best` rules gave."""
     printer = Printer(grammar)
     numbers = {id(rule): number for number, rule in enumerate(best, 1)}
-    classes = cache(partial(_class, printer=printer, layout=layout))
-    described = cache(lambda number: _written(_rule_cells(best[number - 1], printer, classes) | {"constraint": number}))
-    cited = cache(_cited)
+    classes, limits = cache(partial(_class, printer=printer, layout=layout)), _limits(best)
     patterns: dict[object, int] = {}
+
+    @cache
+    def template(number: int) -> str:
+        cells = _written(_rule_cells(best[number - 1], printer, classes) | limits[number - 1])
+        pattern = patterns.setdefault(cells["Change"], len(patterns) + 1)
+        return _template(cells | _written({"constraint": number, "output": 1, "pattern": pattern}), layout)
+
+    cited = cache(_cited)
     # A stem that is asked for twice is two forms, so its rows are grouped by identity.
     for form, (_, items) in enumerate(groupby(test.items, lambda item: id(item.wug)), 1):
         for wug, candidate in items:
             used = [numbers[id(rule)] for rule in candidate.rules if id(rule) in numbers] if candidate else []
             if candidate and used:
-                of_rule = described(used[0])
-                pattern = patterns.setdefault(of_rule["Change"], len(patterns) + 1)
-                own = {"form": form, "form1": wug.stem, "output": 1, "pattern": pattern}
-                own |= {"form2": candidate.text, "confidence": round(candidate.score, 4)}
-                yield of_rule | cited(candidate.support, candidate.exceptions) | _written(own)
+                own = form, _plain(wug.stem), _plain(candidate.text), round(candidate.score, 4)
+                yield template(used[0]).format(*own, cited(candidate.support), cited(candidate.exceptions))
+
+
+def _template(of_rule: Mapping[str, str], layout: Layout) -> str:
+    """A rule's line, with a numbered gap for each of a candidate's `_OWN` cells."""
+    cells = {name: cell.replace("{", "{{").replace("}", "}}") for name, cell in of_rule.items()}
+    cells |= {name: f"{{{number}}}" for number, name in enumerate(_OWN)}
+    signs, names = iter(_SIGNS), _HEADERS[layout].split("|")
+    row = [cells.get(_SYNONYMS.get(name, name), "NA") if name else next(signs) for name in names]
+    return "\t".join(row) + "\t" * _PADDING[layout]
+
+
+def _plain(text: str) -> str:
+    """No cell may hold a tab or a line's end."""
+    return " ".join(text.split())
 
 
 def _written(cells: Mapping[str, object]) -> dict[str, str]:
-    """No cell may hold a tab or a line's end."""
-    return {name: " ".join(str(cell).split()) for name, cell in cells.items()}
+    return {name: _plain(str(cell)) for name, cell in cells.items()}
 
 
 def _rule_cells(rule: Rule, printer: Printer, classes: Callable[[Pattern], str]) -> dict[str, object]:
@@ -86,13 +98,16 @@ def _rule_cells(rule: Rule, printer: Printer, classes: Callable[[Pattern], str])
     hits, scope = rule.hits or (0, 0)
     if scope:
         cells |= {"hits": hits, "scope": scope, "reliability": round(hits / scope, 4)}
-        cells |= _limits(hits, scope)
     return cells
 
 
-@cache
-def _limits(hits: int, scope: int) -> dict[str, float]:
-    return {f"c{level}": round(float(lower_limit(hits, scope, level / 100)), 3) for level in _LEVELS}
+def _limits(rules: Sequence[Rule]) -> list[dict[str, float]]:
+    """The lower confidence limits of each rule that has a scope."""
+    hits, scopes = zip(*(rule.hits or (0, 0) for rule in rules), strict=True)
+    columns = {f"c{level}": lower_limit(hits, scopes, level / 100).tolist() for level in _LEVELS}
+    return [
+        {name: round(column[row], 3) for name, column in columns.items() if scope} for row, scope in enumerate(scopes)
+    ]
 
 
 def _position(left: Pattern, right: Pattern) -> int:
@@ -129,9 +144,8 @@ def _spelt(pattern: Pattern, printer: Printer) -> str:
     return "".join(_symbol(element) or printer.element(element) for element in pattern)
 
 
-def _cited(support: Sequence[str], exceptions: Sequence[str]) -> dict[str, str]:
-    lists = {"related forms": support, "exceptions": exceptions}
-    return _written({name: ", ".join(word for word in words if word != MORE) for name, words in lists.items()})
+def _cited(words: Sequence[str]) -> str:
+    return _plain(", ".join(word for word in words if word != MORE))
 
 
 def _class(pattern: Pattern, printer: Printer, layout: Layout) -> str:

@@ -49,17 +49,18 @@ def _by_rule(
         candidate.score = candidate.strength = score(candidate)
     if settings.words:
         call_witnesses(engine, cells.asked, candidates)
+        examples = cache(_examples)
         for candidate in candidates:
-            _cite_training_words(candidate)
+            for rule in candidate.rules:
+                if rule.hits and rule.confidence is not None and rule.comment:
+                    candidate.support, candidate.exceptions = examples(rule.comment)
+                    break
 
 
-def _cite_training_words(candidate: Candidate) -> None:
+def _examples(comment: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Albright and Hayes's grammars have no lexicon to derive. Their words survive only beside each rule."""
-    for rule in candidate.rules:
-        if rule.hits and rule.confidence is not None and rule.comment:
-            support, exceptions = read_examples(rule.comment)
-            candidate.support, candidate.exceptions = tuple(support), tuple(exceptions)
-            return
+    support, exceptions = read_examples(comment)
+    return tuple(support), tuple(exceptions)
 
 
 # Each as `module:name` in this folder, so that only the one in use is imported.

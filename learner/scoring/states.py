@@ -53,10 +53,8 @@ class States:
 
     @staticmethod
     def joined(parts: Sequence["States"]) -> "States":
-        return States(
-            Words.concatenate([part.words for part in parts]),
-            np.concatenate([part.table for part in parts], dtype=_COLUMNS),
-        )
+        as_bytes = np.concatenate([part.table.view(np.uint8) for part in parts])  # quicker than column by column
+        return States(Words.concatenate([part.words for part in parts]), as_bytes.view(_COLUMNS))
 
     def merged(self, prints: Ints) -> "States":
         """States that differ only in their past become one, which keeps the best past. `prints` hash their words."""
@@ -66,10 +64,14 @@ class States:
         order = np.lexsort([*_merit(table), *future])
         starts = where(np.logical_or.reduce([firsts(key.take(order)) for key in future]))
         states = self.take(order.take(starts))
-        if len(order):  # as shares, since the number of markings can be too large for a float
-            totals = np.bincount(table["wug"], table["share"]).take(states.table["wug"])
-            states.table["share"] = np.add.reduceat(table["share"].take(order), starts) / totals
+        states.table["share"] = np.add.reduceat(table["share"].take(order), starts)
         return states
+
+    def in_proportion(self) -> "States":
+        """Make each wug's shares add up to 1, since the number of markings can be too large for a float."""
+        wug = self.table["wug"]
+        self.table["share"] /= np.bincount(wug, self.table["share"]).take(wug)
+        return self
 
     def take(self, rows: Ints) -> "States":
         return States(self.words.take(rows), self.table.take(rows))

@@ -10,12 +10,14 @@ applies each rule, the order is kept here, and a grammar with anything beyond `S
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple, assert_never
 
 import numpy as np
 
+from wugsmith.engine.analysis.case_runs import batches
 from wugsmith.engine.analysis.transcription import final_writing
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, marked, tabulate, where
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, owners, tabulate, where
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
@@ -33,6 +35,7 @@ from wugsmith.learner.subset import PLAIN_ENTRY, PLAIN_RULE, SITES, Options, con
 MOST_FORMS = 20_000  # of one stem
 BATCH = 1000  # stems
 UNMARKED_BATCH = 5000  # stems, where no marks or optional rules multiply them
+PROPOSERS = 32  # rules of a `@best` block, whose proposals are merged at once
 SUPPORTED = {
     Block: Options({"name", "scope", "spelling"}, {"mode": ("in-turn", "simultaneous", "first-match", "best")}),
     Rule: Options(
@@ -70,8 +73,7 @@ def derivable(engine: Engine, wugs: Sequence[Wug], every_marking: bool) -> list[
     simple = [wug for wug in wugs if wug not in compounds]
     multiplies = every_marking or any(rule.mark or rule.optional for rule in engine.grammar.rules)
     size = BATCH if multiplies else UNMARKED_BATCH
-    batches = (simple[start : start + size] for start in range(0, len(simple), size))
-    walked = (found for batch in batches for found in _Walk(engine, batch, markings).candidates())
+    walked = (found for batch in batches(simple, size) for found in _Walk(engine, batch, markings).candidates())
     return [compound_candidates(engine, wug) if wug in compounds else next(walked) for wug in wugs]
 
 
@@ -157,27 +159,31 @@ class _Walk:
 
     def _best_block(self, states: States, block: Block, rules: list[Rule]) -> States:
         """Every rule proposes a form at each of its sites. A word that gets no proposal passes through."""
-        proposals = [self.engine.proposals(rule, states.words) for rule in rules]
-        sources = [source for _, source in proposals]
-        source = np.concatenate(sources)
-        proposed = States(Words.concatenate([words for words, _ in proposals]), states.table.take(source))
-        for rule, table in zip(rules, np.split(proposed.table, np.cumsum([len(one) for one in sources])), strict=False):
-            if len(table):
-                self._propose(table, block, rule)
-        licensed = where(proposed.table["marking"] != IMPOSSIBLE)
-        passing = where(~marked(len(states.table), source.take(licensed)))
-        return _bounded(self._merged(States.joined([states.take(passing), proposed.take(licensed)])), rules[0])
+        proposed, passes = [], np.ones(len(states.table), bool)
+        for _, alike in groupby(rules, lambda rule: (rule.name, rule.mark, rule.scope, rule.gives)):
+            first, *others = alike
+            choices = self._choices(states.table, block, first, np.ones(len(passes), bool))
+            chosen = _undergoing(states, choices)
+            self._give(chosen.table, first, np.arange(len(choices.rows)))
+            chosen.table["affixed"] = False
+            for some in batches([first, *others], PROPOSERS) if len(choices.rows) else ():
+                proposals, source = self._proposals(chosen, some)
+                proposed.append(proposals)
+                passes[choices.rows.take(source)] = False
+        return _bounded(self._merged(States.joined([states.take(where(passes)), *proposed])), rules[0])
 
-    def _propose(self, table: Table, block: Block, rule: Rule) -> None:
-        """Fill in a rule's proposals. Those that it isn't allowed to make are left with no marking."""
-        rows, if_applied, _, needs_mark = self._choices(table, block, rule, np.ones(len(table), bool))
-        table["marking"] = IMPOSSIBLE
-        table["marking"][rows] = if_applied
-        table["marks"][rows[needs_mark]] += 1
-        self._step(table, rule, rows)
-        self._give(table, rule, rows)
-        table["confidence"] = np.where(table["confidence"], table["confidence"], 1) * confidence(rule)
-        table["affixed"] = False
+    def _proposals(self, chosen: States, rules: Sequence[Rule]) -> tuple[States, Ints]:
+        """The best way to each form that some rules propose, and the rows that any of them applies to."""
+        words, sources = zip(*(self.engine.proposals(rule, chosen.words) for rule in rules), strict=True)
+        source, proposer = np.concatenate(sources), owners(np.array(list(map(len, sources))))
+        proposed = States(Words.concatenate(words), chosen.table.take(source))
+        table, confidences = proposed.table, np.array(list(map(confidence, rules)))
+        table["confidence"] = np.where(table["confidence"], table["confidence"], 1) * confidences.take(proposer)
+        table["last_step"] = tabulate(
+            lambda number, last: self._next_step(last, rules[number]), proposer, table["last_step"]
+        )
+        table["steps"] += 1
+        return proposed.merged(self.engine.compiler.states(proposed.words)), source
 
     def _choices(self, table: Table, block: Block, rule: Rule, matches: Mask) -> _Choices:
         rows = where(matches & ~table["done"])
@@ -208,19 +214,18 @@ class _Walk:
         return _bounded(self._merged(branches), rule) if len(branches.table) > len(states.table) else branches
 
     def _merged(self, states: States) -> States:
-        return states.merged(self.engine.compiler.states(states.words))
+        return states.merged(self.engine.compiler.states(states.words)).in_proportion()
 
     def _step(self, table: Table, rule: Rule, rows: Ints) -> None:
         """Add a rule to the past of these states."""
-
-        def after(previous: int) -> int:
-            self.steps.append(_Step(previous, rule))
-            return len(self.steps)
-
-        table["last_step"][rows] = tabulate(after, table["last_step"][rows])
+        table["last_step"][rows] = tabulate(lambda last: self._next_step(last, rule), table["last_step"][rows])
         table["steps"][rows] += 1
         if rule.affix:
             table["affixed"][rows] = True
+
+    def _next_step(self, previous: int, rule: Rule) -> int:
+        self.steps.append(_Step(previous, rule))
+        return len(self.steps)
 
     def _give(self, table: Table, rule: Rule, rows: Ints) -> None:
         if rule.gives:
