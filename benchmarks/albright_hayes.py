@@ -20,6 +20,7 @@ from timing import WUGSMITH, header, measure, row
 import wugsmith
 
 AGREE = 0.01  # the most that two scores may differ by and count as the same
+RUNS = 5  # of each of our commands, for a median
 SMALL, LARGE = 4_000, 40_000  # pairs
 FILES = [("full2181", "mac-roman", False), ("CELEXFull_unicode", "utf-8", True)]  # name, encoding, doppelgängers
 ILLICIT = [f"{segment} d" for segment in (*"ptkfsʃθd", "tʃ")] + [f"{segment} t" for segment in (*"tbdgvzʒð", "dʒ")]
@@ -109,13 +110,13 @@ def against_java(data, java, folder, quick):
         learn = [WUGSMITH, "learn", source, "--learner", "albright-hayes", "--encoding", encoding, "--force"]
         if doppelgangers:
             learn.append("--doppelgangers")
-        ours = measure([*learn, "-o", "x.rules"], folder, runs=3)
+        ours = measure([*learn, "-o", "x.rules"], folder, runs=RUNS)
         wug = [WUGSMITH, "wug", "x.rules", "-i", source, "--encoding", encoding, "--sum", "long", "-o", "ours.sum"]
-        scoring = measure(wug, folder)
-        speedup, with_scoring = theirs.seconds / ours.seconds, theirs.seconds / (ours.seconds + scoring.seconds)
-        costs.append((name, *theirs, *ours, speedup, scoring.seconds, with_scoring))
+        scoring = measure(wug, folder, runs=RUNS)
+        both = ours.seconds + scoring.seconds
+        costs.append((name, *theirs, *ours, *scoring, both, theirs.seconds / both))
         agreement += [(name, *kind) for kind in compare(folder / "x.sum", folder / "ours.sum")]
-    header("File", "Java, s", "MB", "`learn`, s", "MB", "Times as fast", "`wug` on its test forms, s", "With that")
+    header("File", "Java, s", "MB", "`learn`, s", "MB", "`wug` on its test forms, s", "MB", "Both, s", "Times as fast")
     for cells in costs:
         row(*cells)
     print()

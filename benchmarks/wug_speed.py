@@ -1,10 +1,7 @@
-"""How `wug` scales: python benchmarks/wug_speed.py DATA
+"""`wug` beside a one-word `apply` of the same grammar, whole process, by medians: python benchmarks/wug_speed.py"""
 
-DATA holds english/past.tsv.
-"""
-
-import sys
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from timing import WUGSMITH, header, measure, row
@@ -13,22 +10,30 @@ import wugsmith
 from wugsmith.engine.derivation import Engine
 from wugsmith.learner.scoring.stimuli import novel_stems
 
+GRAMMAR, STEM = "english-past", "splˈɪŋ"
+MANY = 1000  # stems
+RUNS = 7
 
-def timings(data):
-    grammar = wugsmith.learn(data / "english" / "past.tsv", tell=lambda note: None)
-    engine = Engine(grammar)
-    stems = [engine.join(stem) for stem in novel_stems(engine, None, 1000, seed=0)]
-    header("Scorer", "1 stem", "1,000 stems", "Ratio", "Memory for 1,000")
-    with TemporaryDirectory() as folder:
-        wugsmith.write(grammar, Path(folder, "past.rules"))
-        for name, asked in (("one", stems[:1]), ("many", stems)):
-            Path(folder, name).write_text("".join(f"{stem}\n" for stem in asked), encoding="utf-8")
-        for scorer in ("cues", "analogy", "nsfc"):
-            command = [WUGSMITH, "wug", "past.rules", "--scorer", scorer, "-o", "scores.tsv", "-i"]
-            one, many = (measure([*command, name], cwd=folder) for name in ("one", "many"))
-            times = f"{one.seconds:.2f} s", f"{many.seconds:.2f} s", f"{many.seconds / one.seconds:.1f}"
-            row(scorer, *times, f"{many.megabytes:.0f} MB")
+
+def in_turn(commands):
+    """The median time of each command, and its peak memory. They take turns, so that any noise falls on all alike."""
+    rounds = [[measure(command) for command in commands] for _ in range(RUNS)]
+    return [[median(values) for values in zip(*costs, strict=True)] for costs in zip(*rounds, strict=True)]
+
+
+def timings(stems_file):
+    engine = Engine(wugsmith.load(GRAMMAR))
+    stems_file.write_text(
+        "".join(f"{engine.join(stem)}\n" for stem in novel_stems(engine, None, MANY, seed=0)), "utf-8"
+    )
+    header("Scorer", "`apply`, s", "1 stem, s", "Times `apply`", f"{MANY:,} stems, s", "Times `apply`", "MB")
+    for name, flags in (("cues, the default", []), *((name, ["--scorer", name]) for name in ("analogy", "nsfc"))):
+        wug = [WUGSMITH, "wug", GRAMMAR, *flags]
+        commands = [WUGSMITH, "apply", GRAMMAR, STEM], [*wug, STEM], [*wug, "-i", stems_file]
+        (apply, _), (one, _), (many, megabytes) = in_turn(commands)
+        row(name, apply, one, one / apply, many, many / apply, round(megabytes))
 
 
 if __name__ == "__main__":
-    timings(Path(sys.argv[1]))
+    with TemporaryDirectory() as folder:
+        timings(Path(folder, "stems.txt"))

@@ -4,7 +4,7 @@ The microrules form a trie on each side of the change. The contexts that keep ju
 one right node are the closure of the microrules' next segments, and sharing features is an `&` of bits.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from itertools import chain, islice
 from operator import and_
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from wugsmith.engine.patterns import Boundary
 from wugsmith.learner.common.generalisation import Context, Side
+from wugsmith.learner.common.index import Index, rows_of
 from wugsmith.learner.common.natural_classes import NaturalClasses
 
 # A head is what a side has next, as bits: these two flags, then one for the segment itself, then its bundle.
@@ -41,16 +42,21 @@ class Lattice:
             segment: 1 << (_FLAG_BITS + index) | classes.bundles[segment] << self._bundle_shift
             for index, segment in enumerate(classes.segments)
         }
+        values = (1 << len(classes.values)) - 1
+        self._telling = (
+            values & ~reduce(and_, classes.bundles.values(), values)
+        ) << self._bundle_shift  # not everyone's
+        self._lacks: dict[Side, int] = {(segment,): self._telling & ~head for segment, head in self._heads.items()}
         self._slots = cache(self._find_slots)
 
     def generalisations(
-        self, microrules: Sequence[tuple[Context, int]], is_wanted: Callable[[Context], object] = lambda context: True
+        self, microrules: Sequence[tuple[Context, int]], sites: Sequence[Context] | None = None
     ) -> Iterator[Context]:
         """Each generalisation of some microrules, once. They come with their changes, in the order of hearing.
 
         For one change, that is the generalisation of every set of two or more, in whatever order. Among rivals, a
         microrule meets those of its own change and all the generalisations so far, which have doppelgängers.
-        Where a context is not wanted, no narrower one may be.
+        With `sites`, most of those that cover none of them are left out.
         """
         coded = []
         heard: set[int] = set()
@@ -58,23 +64,35 @@ class Lattice:
             left, right = self._heads_of(context.left), self._heads_of(context.right)
             coded.append(_Microrule(left, right, context, change, first=change not in heard))
             heard.add(change)
+        covered = Index(sites or ()).covered
         for left_depth, sharing_left in _forks(coded, _LEFT):
+            shared_left = sharing_left[0].context.left[:left_depth]
+            if sites is not None and not covered(Context(shared_left)):
+                continue
             for right_depth, sharing in _forks(sharing_left, _RIGHT):
-                shared = sharing[0].context
-                node = Context(shared.left[:left_depth], shared.right[:right_depth])
-                if is_wanted(node):
-                    yield from filter(is_wanted, self._at_node(sharing, node))
+                node = Context(shared_left, sharing[0].context.right[:right_depth])
+                if sites is None:
+                    yield from self._at_node(sharing, node)
+                elif rows := covered(node):
+                    lacks = {self._lacking(sites[row], node) for row in rows_of(rows).tolist()}
+                    yield from self._at_node(sharing, node, lacks)
 
-    def _at_node(self, sharing: list[_Microrule], node: Context) -> Iterator[Context]:
-        """The generalisations that keep just these segments of each side, which the microrules share."""
+    def _at_node(self, sharing: list[_Microrule], node: Context, lacks: Collection[int] = (0,)) -> Iterator[Context]:
+        """The generalisations that keep just these segments of each side, and ask for nothing in one of the `lacks`."""
         width, identities = self._width, self._identities
         right_half = (1 << width) - 1
         left, right = node
         left_depth, right_depth = len(left), len(right)
         headed = ((rule.left_heads[left_depth] << width | rule.right_heads[right_depth], rule) for rule in sharing)
         for heads in _closure(_thinned(headed, identities)):
-            if not heads & identities:  # a shared segment belongs to a deeper node
+            # A shared segment belongs to a deeper node.
+            if not heads & identities and not all(map(heads.__and__, lacks)):
                 yield Context(left + self._slots(heads >> width), right + self._slots(heads & right_half))
+
+    def _lacking(self, site: Context, node: Context) -> int:
+        """As heads, the feature values that a site's next segments beyond a node don't have."""
+        left, right = site.left[len(node.left) :][:1], site.right[len(node.right) :][:1]
+        return self._lacks.get(left, self._telling) << self._width | self._lacks.get(right, self._telling)
 
     def _heads_of(self, side: Side) -> list[int]:
         """The head at each depth of a microrule's side. Past the edge there is nothing."""

@@ -7,7 +7,7 @@ The contexts are those of minimal generalisation. Words that differ only far fro
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from wugsmith.learner.common.examples import write_examples
 from wugsmith.learner.common.generalisation import AT_EDGE, Context
 from wugsmith.learner.common.index import Index, rows_of
 from wugsmith.learner.common.lattice import Lattice
-from wugsmith.learner.common.reliability import lower_limit
+from wugsmith.learner.common.reliability import LEAST_SCOPE, lower_limit
 from wugsmith.learner.scoring.candidates import SHOWN, few
 from wugsmith.learner.scoring.changes import Alternation
 from wugsmith.learner.scoring.lexicon import Attested, Lexicon
@@ -27,7 +27,6 @@ NEAR = 2  # segments before the change that tell two words apart
 PREFIX_REACH = 4  # segments of a stem that choose its prefix
 TWO_SIDED = 24  # sites of one change that are generalised on both sides at once
 PREFIX = Target((), Position.START)
-_Wanted: TypeAlias = Callable[[Context], int]  # the questions that a context covers
 
 
 class Question(NamedTuple):
@@ -63,14 +62,12 @@ class _Sites(NamedTuple):
     contexts: list[Context]
     lemmas: list[str]
     rows: dict[Hashable, list[int]]  # of each outcome
-    lookup: Index
 
 
 class Islands:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.lattice = lexicon, Lattice(lexicon.classes)
         self.attested = {change.target for change in lexicon.changes} | {PREFIX}
-        self._sites = cache(self._find_sites)
         self._having = cache(lambda segment: [word for word in lexicon.words if segment in word.stem])
         self._recurring: dict[Target, list[Alternation]] = {}
         for change, count in lexicon.changes.items():
@@ -92,52 +89,47 @@ class Islands:
     def best(self, questions: Iterable[Question]) -> dict[Question, Island]:
         """The answers, all at once: each island in turn, best first, claims the sites that no better one has."""
         answers = dict.fromkeys(questions, Island())
-        groups: dict[tuple[Target, Hashable], list[Question]] = {}
+        groups: dict[Target, list[Question]] = {}
         for question in answers:
-            groups.setdefault((question.target, question.outcome), []).append(question)
-        for (target, outcome), asked in groups.items():
-            if target in self.attested and outcome in self._sites(target).rows:
-                answers.update(self._answers(target, outcome, asked))
+            groups.setdefault(question.target, []).append(question)
+        for target, asked in groups.items():
+            if target in self.attested:
+                answers.update(self._answers(target, asked))
         return answers
 
-    def _answers(self, target: Target, outcome: Hashable, asked: list[Question]) -> Iterator[tuple[Question, Island]]:
-        covered = Index([Context.of(*self._around(target, stem, start)) for _, _, stem, start in asked]).covered
-        waiting = (1 << len(asked)) - 1  # a bit for each question
-        for island in self._rank(target, outcome, covered):
-            if claimed := covered(island.context) & waiting:
-                for row in rows_of(claimed).tolist():
-                    yield asked[row], island
-                waiting &= ~claimed
-            if not waiting:
-                break
-
-    def _rank(self, target: Target, outcome: Hashable, is_wanted: _Wanted) -> Iterator[Island]:
+    def _answers(self, target: Target, questions: list[Question]) -> Iterator[tuple[Question, Island]]:
+        """One index has the real sites and then those that are asked about, so a context is looked up just once."""
         sites = self._sites(target)
-        rows = sites.rows[outcome]
-        undergoers = sum(1 << row for row in rows)
-        contexts = self._generalisations([sites.contexts[row] for row in rows], is_wanted)
-        scopes = list(map(sites.lookup.covered, contexts))
-        hits = [scope & undergoers for scope in scopes]
-        limits = lower_limit([hit.bit_count() for hit in hits], [scope.bit_count() for scope in scopes], LEVEL)
-        for at in np.argsort(-limits, kind="stable").tolist():
-            yield Island(float(limits[at]), contexts[at], hits[at], scopes[at], sites.lemmas)
+        context_at = cache(lambda stem, start: Context.of(*self._around(target, stem, start)))
+        rows: dict[Context, int] = {}
+        by_outcome: dict[Hashable, dict[int, list[Question]]] = {}
+        for question in questions:
+            row = rows.setdefault(context_at(question.stem, question.start), len(sites.contexts) + len(rows))
+            by_outcome.setdefault(question.outcome, {}).setdefault(row, []).append(question)
+        every = [*sites.contexts, *rows]
+        index = Index(every)
+        for outcome, asked in by_outcome.items():
+            undergoers = sites.rows.get(outcome, [])
+            if len(undergoers) < LEAST_SCOPE:  # one site generalises to nothing
+                continue
+            contexts = self._generalisations([every[row] for row in undergoers], [every[row] for row in asked])
+            for island, claimed in _claims(contexts, index, sites.lemmas, _as_bits(undergoers), _as_bits(asked)):
+                yield from ((question, island) for row in rows_of(claimed).tolist() for question in asked[row])
 
-    def _generalisations(self, contexts: list[Context], is_wanted: _Wanted) -> list[Context]:
+    def _generalisations(self, contexts: list[Context], asked: list[Context]) -> list[Context]:
         """Two-sided contexts multiply, so a common change gets those of its first sites, and one-sided ones of all."""
 
-        def generalised(sites: Iterable[Context], kept: Callable[[Context], Context]) -> list[Context]:
-            microrules = [(context, 0) for context in dict.fromkeys(sites)]
-            return list(map(kept, self.lattice.generalisations(microrules, lambda found: is_wanted(kept(found)))))
+        def generalised(sites: list[Context], seen: Callable[[Context], Context]) -> Iterator[Context]:
+            microrules = [(context, 0) for context in dict.fromkeys(map(seen, sites))]
+            return self.lattice.generalisations(microrules, list(set(map(seen, asked))))
 
-        found = generalised(contexts[:TWO_SIDED], lambda context: context)
+        found = list(generalised(contexts[:TWO_SIDED], lambda context: context))
         if len(contexts) > TWO_SIDED:
-            found += generalised((Context(left, AT_EDGE) for left, _ in contexts), lambda one: Context(left=one.left))
-            found += generalised(
-                (Context(AT_EDGE, right) for _, right in contexts), lambda one: Context(right=one.right)
-            )
+            found += [Context(left, ()) for left, _ in generalised(contexts, lambda one: Context(one.left, AT_EDGE))]
+            found += [Context((), right) for _, right in generalised(contexts, lambda one: Context(AT_EDGE, one.right))]
         return found
 
-    def _find_sites(self, target: Target) -> _Sites:
+    def _sites(self, target: Target) -> _Sites:
         inventory = self.lexicon.engine.inventory
         found: dict[tuple[Hashable, Word, Word], tuple[str, Context]] = {}
         needed = target.old + target.ending
@@ -151,7 +143,7 @@ class Islands:
         for row, (outcome, _, _) in enumerate(found):
             rows.setdefault(outcome, []).append(row)
         contexts = [context for _, context in found.values()]
-        return _Sites(contexts, [lemma for lemma, _ in found.values()], rows, Index(contexts))
+        return _Sites(contexts, [lemma for lemma, _ in found.values()], rows)
 
     def _around(self, target: Target, stem: Word, start: int) -> tuple[Word, Word]:
         """From the onset of the syllable that changes, or of the root's last; for a prefix, the first few segments."""
@@ -159,6 +151,24 @@ class Islands:
             return (), stem[:PREFIX_REACH]
         first = self.lexicon.onset(stem, min(start, self.lexicon.rhyme(stem)))
         return stem[first:start], stem[start + len(target.old) : len(stem) - len(target.ending)]
+
+
+def _as_bits(rows: Iterable[int]) -> int:
+    return sum(1 << row for row in rows)
+
+
+def _claims(
+    contexts: list[Context], index: Index, lemmas: list[str], undergoers: int, waiting: int
+) -> Iterator[tuple[Island, int]]:
+    """The islands that are the best for some `waiting` rows, each with those. The rows with `lemmas` are real."""
+    covered, real = list(map(index.covered, contexts)), (1 << len(lemmas)) - 1
+    hits, scopes = ([(rows & among).bit_count() for rows in covered] for among in (undergoers, real))
+    limits = lower_limit(hits, scopes, LEVEL)
+    for at in np.argsort(-limits, kind="stable").tolist():
+        rows = covered[at]
+        if claimed := rows & waiting:
+            yield Island(float(limits[at]), contexts[at], rows & undergoers, rows & real, lemmas), claimed
+            waiting ^= claimed
 
 
 def _outcome(word: Attested, target: Target, start: int) -> Hashable:

@@ -11,34 +11,48 @@ IMPOSSIBLE = -1  # in place of a marking's number
 
 
 class Markings(Protocol):
-    """Markings go by number. The first numbers are those of `initial`."""
-
-    initial: list[Marking]
+    """What is known of a stem's marks goes by number. At 0, nothing is."""
 
     def after(self, number: int, rule: Rule, applies: bool) -> int:
-        """What a marking becomes if a rule that matches applies, or if it doesn't; or else `IMPOSSIBLE`."""
+        """What is known if a rule that matches applies, or if it doesn't; or else `IMPOSSIBLE`."""
+
+    def count(self, number: int) -> int:
+        """How many markings this stands for."""
+
+    def fewest_marks(self, number: int) -> int:
+        """The fewest that any of those starts with."""
 
 
 class MarkingsInUse:
-    """A stem starts with each marking that is in use, and that settles every rule."""
+    """A stem may have any marking that is in use. Each rule that it meets parts those that allow it from the rest."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.initial = markings_in_use(grammar)
+        self._groups = [tuple(markings_in_use(grammar))]
+        self._numbers = {self._groups[0]: 0}
 
     def after(self, number: int, rule: Rule, applies: bool) -> int:
-        marks = self.initial[number]
-        excepted = (rule.name, False) in marks
-        included = not rule.mark or (rule.mark, True) in marks
-        licensed = included and not excepted
-        return number if licensed == applies else IMPOSSIBLE
+        group = tuple(marks for marks in self._groups[number] if _licenses(marks, rule) == applies)
+        if group and group not in self._numbers:
+            self._numbers[group] = len(self._groups)
+            self._groups.append(group)
+        return self._numbers.get(group, IMPOSSIBLE)
+
+    def count(self, number: int) -> int:
+        return len(self._groups[number])
+
+    def fewest_marks(self, number: int) -> int:
+        return min(map(len, self._groups[number]))
+
+
+def _licenses(marks: Marking, rule: Rule) -> bool:
+    return (not rule.mark or (rule.mark, True) in marks) and (rule.name, False) not in marks
 
 
 class EveryMarking:
     """A stem starts with no marks, and takes them as it meets rules. Only marks that rules share need remembering."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self.initial: list[Marking] = [frozenset()]
-        self._markings = list(self.initial)
+        self._markings: list[Marking] = [frozenset()]
         self._numbers: dict[Marking, int] = {}
         self._rules_with_mark = Counter(rule.mark for rule in grammar.rules)
         self._earned = earned_marks(grammar)
@@ -57,6 +71,12 @@ class EveryMarking:
         if self._rules_with_mark[rule.mark] == 1:
             return number
         return self._number(marks | {(rule.mark, applies)})
+
+    def count(self, number: int) -> int:
+        return 1
+
+    def fewest_marks(self, number: int) -> int:
+        return 0
 
     def _number(self, marks: Marking) -> int:
         if marks not in self._numbers:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from wugsmith.engine.batch.arrays import Ints, firsts, where
 from wugsmith.engine.batch.words import Words
-from wugsmith.engine.lexicon import Marking
 
 Table: TypeAlias = NDArray[np.void]
 NO_STEP = 0  # steps are numbered from 1
@@ -42,14 +41,11 @@ class States:
     table: Table  # a row for each word
 
     @staticmethod
-    def initial(stems: Words, holdings: Ints, markings: Sequence[Marking]) -> "States":
-        """Each stem under each marking."""
-        table = np.zeros(len(stems) * len(markings), _COLUMNS)
-        table["wug"], table["marking"] = np.divmod(np.arange(len(table)), len(markings))
-        table["holding"] = holdings.take(table["wug"])
+    def initial(stems: Words, holdings: Ints) -> "States":
+        table = np.zeros(len(stems), _COLUMNS)
+        table["wug"], table["holding"] = np.arange(len(stems)), holdings
         table["share"], table["last_step"] = 1, NO_STEP
-        table["marks"] = np.array([len(marks) for marks in markings]).take(table["marking"])
-        return States(stems.take(table["wug"]), table)
+        return States(stems, table)
 
     @staticmethod
     def joined(parts: Sequence["States"]) -> "States":

@@ -80,12 +80,13 @@ def derivable(engine: Engine, wugs: Sequence[Wug], every_marking: bool) -> list[
 class _Walk:
     def __init__(self, engine: Engine, wugs: Sequence[Wug], markings: Markings) -> None:
         self.engine, self.wugs, self.markings = engine, wugs, markings
+        self.takes_marks = isinstance(markings, EveryMarking)  # whether a stem takes them as it meets rules
         self.holdings = Holdings(engine.grammar, wugs)
         self.steps: list[_Step] = []
 
     def candidates(self) -> list[list[Candidate] | WugsmithError]:
         stems = self.engine.lexicon.read(wug.stem for wug in self.wugs)
-        states = States.initial(stems, self.holdings.initial, self.markings.initial)
+        states = States.initial(stems, self.holdings.initial)
         blocks = self.engine.grammar.blocks
         states = self._through(states, [(block, rules) for block, rules in blocks if block.spelling != "to"])
         spoken = None
@@ -93,6 +94,8 @@ class _Walk:
             spoken, states.table["spoken"] = self.engine.compiler.pronounced(states.words), np.arange(len(states.table))
             states = self._through(states, blocks[writing.start :])
         states.words = self.engine.as_shown(states.words)
+        states.table["share"] *= tabulate(self.markings.count, states.table["marking"])
+        states.table["marks"] += tabulate(self.markings.fewest_marks, states.table["marking"])
         for name in ("marking", "holding", "opening"):  # no rule is left to heed them
             states.table[name] = 0
         return self._gathered(self._merged(states).best_first(), spoken)
@@ -131,7 +134,7 @@ class _Walk:
                     undergoers.table["done"] = applied  # an optional rule leaves a variant to the rules below
                 states = self._branched(states, choices, undergoers, rule)
         states = self._merged(states)
-        if isinstance(self.markings, EveryMarking) and any(map(_is_default_or_null_affix, rules)):
+        if self.takes_marks and any(map(_is_default_or_null_affix, rules)):
             states = _affixed_if_possible(states)
         states.table["done"] = states.table["affixed"] = False
         return states
@@ -159,18 +162,21 @@ class _Walk:
 
     def _best_block(self, states: States, block: Block, rules: list[Rule]) -> States:
         """Every rule proposes a form at each of its sites. A word that gets no proposal passes through."""
-        proposed, passes = [], np.ones(len(states.table), bool)
+        proposed, passing = [], States(states.words, states.table.copy())
         for _, alike in groupby(rules, lambda rule: (rule.name, rule.mark, rule.scope, rule.gives)):
             first, *others = alike
-            choices = self._choices(states.table, block, first, np.ones(len(passes), bool))
-            chosen = _undergoing(states, choices)
+            choices = self._choices(states.table, block, first, np.ones(len(states.table), bool))
+            chosen, matches = _undergoing(states, choices), np.zeros(len(states.table), bool)
             self._give(chosen.table, first, np.arange(len(choices.rows)))
             chosen.table["affixed"] = False
             for some in batches([first, *others], PROPOSERS) if len(choices.rows) else ():
                 proposals, source = self._proposals(chosen, some)
                 proposed.append(proposals)
-                passes[choices.rows.take(source)] = False
-        return _bounded(self._merged(States.joined([states.take(where(passes)), *proposed])), rules[0])
+                matches[choices.rows.take(source)] = True
+            met = self._choices(passing.table, block, first, matches & (passing.table["marking"] != IMPOSSIBLE))
+            passing.table["marking"][met.rows] = IMPOSSIBLE if self.takes_marks else met.if_passed
+        passing = passing.take(where(passing.table["marking"] != IMPOSSIBLE))
+        return _bounded(self._merged(States.joined([passing, *proposed])), rules[0])
 
     def _proposals(self, chosen: States, rules: Sequence[Rule]) -> tuple[States, Ints]:
         """The best way to each form that some rules propose, and the rows that any of them applies to."""
@@ -208,7 +214,8 @@ class _Walk:
     def _branched(self, states: States, choices: _Choices, undergoers: States, rule: Rule) -> States:
         """Each state that meets a rule undergoes it, passes it by, or does both, as its marking allows."""
         states.table["marking"][choices.rows] = choices.if_passed
-        states.table["marks"][choices.rows[~choices.needs_mark]] += 1
+        if self.takes_marks:  # or else its exception is among those that it starts with
+            states.table["marks"][choices.rows[~choices.needs_mark]] += 1
         others = states.take(where(states.table["marking"] != IMPOSSIBLE))
         branches = States.joined([others, undergoers])
         return _bounded(self._merged(branches), rule) if len(branches.table) > len(states.table) else branches

@@ -191,6 +191,16 @@ def test_the_winner_of_a_best_block_is_among_the_candidates(seed):
         assert walked >= derived
 
 
+def test_a_marking_that_no_best_rule_allows_passes_through():
+    engine = Engine(wugsmith.read("block @best\ni: -i @marked\nu: -u @marked\nlexicon\nx /pat/ [+i, +u]\ny /kat/ [+i]"))
+    [found] = derivable(engine, [Wug("mut")], every_marking=False)
+    assert {one.text: (one.markings, one.unmarked) for one in found} == {
+        "mut": (0.25, True),
+        "muti": (0.5, False),
+        "mutu": (0.25, False),
+    }
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_witnesses_are_those_of_the_trace(seed):
     random = Random(seed)
