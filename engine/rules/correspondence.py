@@ -1,7 +1,6 @@
 """Which element of a rule's target each element of its change stands for."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from wugsmith.engine.errors import WugsmithError
@@ -27,12 +26,11 @@ from wugsmith.engine.patterns import (
 )
 from wugsmith.engine.sounds.diacritics import SYLLABIC, feature_of, mark_of
 from wugsmith.engine.sounds.features import long_name
-from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.inventory import Inventory, remembered
 
 _CONSONANTAL = {("syllabic", 0), ("sonorant", 0), ("consonantal", 1)}
 _SYLLABIC_FEATURES = ("syllabic", feature_of(SYLLABIC))  # [C, +syllabic] and C̩ are nuclei
 _MARKED_FEATURES = ("stress", "tone", "long", "nasal")
-_MOST_REWRITES = 1 << 12  # that are remembered. The reader, the checker and the compiler each ask about a rule's.
 
 
 def uncaptured(element: Element) -> Element:
@@ -47,7 +45,7 @@ def members(inventory: Inventory, element: Element) -> list[Pattern] | None:
     return [(with_head(element, member[0]),) for member in listed]
 
 
-@lru_cache(_MOST_REWRITES)
+@remembered
 def sources(inventory: Inventory, target: Pattern, change: Pattern) -> Mapping[int, int]:
     """Positions in the change, mapped to positions in the target."""
     old = {slot: uncaptured(element) for slot, element in enumerate(target) if not isinstance(element, Boundary)}

@@ -1,16 +1,14 @@
 """What a rule speaks of: stress, tone, or particular vowels."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from wugsmith.engine.patterns import Matrix, Member, Pattern, Segment, Value, Variable, walk
 from wugsmith.engine.sounds.changes import tone_letters
 from wugsmith.engine.sounds.features import long_name
-from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.inventory import Inventory, remembered
 
 Suprasegmental: TypeAlias = Literal["stress", "tone"]
-_MOST_TERMS = 1 << 10  # that are remembered
 
 
 def writes(inventory: Inventory, target: Pattern, change: Pattern, what: Suprasegmental) -> bool:
@@ -23,7 +21,7 @@ def speaks_of(inventory: Inventory, pattern: Pattern, what: Suprasegmental) -> b
     return any(_mentioned(inventory, element, what) for element in inventory.expanded(pattern))
 
 
-@lru_cache(_MOST_TERMS)
+@remembered
 def suprasegmental_of(inventory: Inventory, term: Value | Variable) -> Suprasegmental | None:
     names = set(_features(inventory, term))
     if "tone" in names:

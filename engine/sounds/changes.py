@@ -8,7 +8,7 @@ from wugsmith.engine.sounds import chart
 from wugsmith.engine.sounds.closest import closest, no_segment
 from wugsmith.engine.sounds.diacritics import LONG, MARKS, NASALS, VOICING, mark_of
 from wugsmith.engine.sounds.features import PLACES, Features, Stated, long_name
-from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.inventory import Inventory, remembered
 from wugsmith.engine.sounds.letters import LIGATURES, TIE, has_tie
 from wugsmith.engine.sounds.places import ARTICULATION, Articulation
 from wugsmith.engine.sounds.segments import own_mark
@@ -97,7 +97,13 @@ class _Change(NamedTuple):
 
 def changed(inventory: Inventory, segment: str | None, stated: Stated) -> str:
     """The segment with the stated values; with no segment to start from, the only one that has them."""
-    change = _Change.of(inventory, stated)
+    return _changed(inventory, segment, tuple(stated.items()))
+
+
+@remembered
+def _changed(inventory: Inventory, segment: str | None, stated: tuple[tuple[str, int | None], ...]) -> str:
+    """A long cascade makes the same change in many contexts."""
+    change = _Change.of(inventory, dict(stated))
     phone = old = inventory.phone(segment) if segment else Phone("")
     start = inventory.key(old.base)
     pair = inventory.tied_pair(start)

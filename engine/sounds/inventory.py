@@ -1,8 +1,8 @@
 """The classes that a grammar's segments fall into, and whether a segment is in one."""
 
-from collections.abc import Container, Iterator
-from functools import cache, lru_cache
-from typing import assert_never
+from collections.abc import Callable, Container, Iterator
+from functools import cache, lru_cache, wraps
+from typing import Any, TypeVar, assert_never, cast
 
 from wugsmith.engine.grammar import (
     ClassDeclaration,
@@ -44,6 +44,9 @@ INVENTORIES = ("ipa", "english", "letters", "custom")
 _VOWEL = Class("V")
 _DECLARATIONS = (InventoryDeclaration, Macron, SegmentDeclaration, FeatureDeclaration, Phonemes, ClassDeclaration)
 _MOST_RECENT = 16  # inventories that are kept. Reading one grammar makes up to four.
+_MOST_ANSWERS = 1 << 15  # that each keeps for `remembered` functions
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Inventory(Segments):
@@ -54,6 +57,7 @@ class Inventory(Segments):
         self.classes = _classes(grammar)
         self.is_vowel = cache(self._is_vowel)
         self.has_value = cache(self._has_value)
+        self._answer = lru_cache(_MOST_ANSWERS)(lambda function, *arguments: function(self, *arguments))
 
     @staticmethod
     def of(grammar: Grammar) -> "Inventory":
@@ -193,6 +197,16 @@ class Inventory(Segments):
             if value and (mark := mark_of(name)) and mark in MARKS:
                 bare = self.anatomy.without(bare, mark)
         return bare if bare != spelling.key and self.base_features(bare) is not None else None
+
+
+def remembered(function: F) -> F:
+    """For a function of an inventory and more. The inventory keeps the answers, so they don't keep it alive."""
+
+    @wraps(function)
+    def recall(inventory: Inventory, *arguments: Any) -> Any:
+        return inventory._answer(function, *arguments)
+
+    return cast(F, recall)
 
 
 @lru_cache(_MOST_RECENT)

@@ -1,5 +1,8 @@
 """The versions of a grammar share work, and none may see what was true only of another."""
 
+import gc
+import weakref
+
 import pytest
 
 import wugsmith
@@ -71,6 +74,18 @@ def test_an_edit_to_the_feature_table_is_seen(tmp_path):
 def test_a_rule_is_refused_once_the_line_that_it_needs_is_gone(rule, needed):
     assert not read_leniently(f"{needed}\n{rule}")[1]
     assert read_leniently(rule)[1]
+
+
+def test_an_old_version_is_let_go():
+    def inventory_of(count):
+        grammar = wugsmith.read(f"class X = {{{'p, ' * count}t}}\nX -> [+voice]")
+        assert wugsmith.apply(grammar, "ta") == "da"
+        return weakref.ref(Engine.of(grammar).inventory)
+
+    first, *_, last = map(inventory_of, range(1, 25))
+    gc.collect()
+    assert first() is None
+    assert last() is not None
 
 
 def test_a_word_alone_has_only_its_own_rules_compiled():
