@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.batch.arrays import Ints, tabulate, where
-from wugsmith.engine.batch.codes import NARROW_SYMBOLS, SHIFT, positions
+from wugsmith.engine.batch.arrays import Ints, Mask, tabulate, where
+from wugsmith.engine.batch.codes import NARROW_SYMBOLS, SHIFT, among, symbols_of
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.patterns import Element, Matrix, Segment, Value
 from wugsmith.engine.sounds.inventory import Inventory
@@ -74,10 +74,19 @@ class Table:
 
     def positions(self, codes: Ints) -> Ints:
         """Where the property holds."""
-        if len(codes) <= _FEW_CODES:
-            return where(self(codes))
+        return where(self.holds(symbols_of(codes, len(self.alphabet.texts))))
+
+    def holds(self, symbols: Ints) -> Mask:
+        """Whether each of these symbols has the property."""
         self._catch_up()
-        return positions(codes, self.holders, len(self.alphabet.texts))
+        if len(symbols) <= _FEW_CODES:
+            return self.array.take(symbols).astype(bool, copy=False)
+        return among(symbols, self.holders, len(self.array))
+
+    def count(self) -> int:
+        """How many of the symbols met so far have the property."""
+        self._catch_up()
+        return len(self.holders)
 
     def ever(self) -> bool:
         """Whether any segment met so far has the property."""

@@ -9,17 +9,19 @@ Ints: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Mask: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 
 _LONG_MASK = 10_000
-_SPARSE = 10  # NumPy searches a mask that is at most one part in so many true in another way ...
-_VERY_SPARSE = 40  # ... which is the quicker only below this
+_SPARSE = 10  # NumPy is slow to search a mask that is at most one part in so many true
 
 
 def where(mask: Mask) -> Ints:
-    """The true positions. A long, fairly sparse mask is padded until NumPy takes it for a dense one."""
-    size = len(mask)
-    if size > _LONG_MASK and size // _VERY_SPARSE < (count := np.count_nonzero(mask)) <= size // _SPARSE:
-        padding = np.ones(size // (_SPARSE - 1) - count + 2, bool)
-        return np.append(mask, padding).nonzero()[0][:count]
-    return mask.nonzero()[0]
+    """The true positions. A long mask that starts sparse is packed into bytes, and the zeros are passed over."""
+    if len(mask) <= _LONG_MASK or np.count_nonzero(mask[:_LONG_MASK]) > _LONG_MASK // _SPARSE:
+        return mask.nonzero()[0]
+    packed = np.packbits(mask)
+    used = (packed != 0).nonzero()[0]
+    bits = np.unpackbits(packed.take(used)).view(bool).nonzero()[0]
+    true: Ints = (used << 3).take(bits >> 3)
+    true |= bits & 7
+    return true
 
 
 def any_of(values: Ints | Mask) -> bool:

@@ -24,7 +24,7 @@ NARROW_SYMBOLS = 1 << (15 - SHIFT)  # so many fit in 16-bit codes, which are qui
 NOTHING = 0  # a hole, which hands its flags on to the next symbol
 ROW_EDGE = 1 << SHIFT
 
-_FEW_SYMBOLS = 8  # comparing a batch with up to so many is several times quicker than a look-up
+_FEW_SYMBOLS = 10  # comparing a batch with up to so many is quicker than a look-up
 
 
 def is_row_edge(codes: Ints) -> Mask:
@@ -42,15 +42,25 @@ def any_has(codes: Ints, flags: int) -> bool:
     return bool(np.bitwise_or.reduce(codes) & flags)
 
 
+def symbols_of(codes: Ints, count: int) -> Ints:
+    """Their numbers, out of the `count` that there are, in the narrowest integers: those compare soonest."""
+    symbols = np.empty(len(codes), np.min_scalar_type(count))
+    return np.right_shift(codes, SHIFT, out=symbols, casting="unsafe")
+
+
+def among(symbols: Ints, chosen: list[int], count: int) -> Mask:
+    """Whether each is one of those chosen, out of the `count` that there are."""
+    if not 0 < len(chosen) <= _FEW_SYMBOLS:
+        return marked(count, np.array(chosen, np.intp)).take(symbols)
+    found: Mask = symbols == chosen[0]
+    for symbol in chosen[1:]:
+        found |= symbols == symbol
+    return found
+
+
 def positions(codes: Ints, symbols: list[int], count: int) -> Ints:
     """Where any of these symbols is, out of the `count` that there are."""
-    if not 0 < len(symbols) <= _FEW_SYMBOLS:
-        return where(marked(count, np.array(symbols, np.intp)).take(codes >> SHIFT))
-    flagged = codes | FLAGS
-    found = flagged == symbols[0] << SHIFT | FLAGS
-    for symbol in symbols[1:]:
-        found |= flagged == symbol << SHIFT | FLAGS
-    return where(found)
+    return where(among(symbols_of(codes, count), symbols, count))
 
 
 def closed(codes: Ints) -> Ints:

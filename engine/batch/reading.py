@@ -112,7 +112,7 @@ class Reader:
             from wugsmith.engine.batch.brackets import as_read
 
             words = as_read(words)
-        return words.failing(words.sizes > limits.WORD_LENGTH + 1, TOO_LONG)
+        return words if (too_long := words.too_long()) is None else words.failing(too_long, TOO_LONG)
 
     def _joins(self, text: str, nodes: Ints, kinds: Ints, joinable: Mask) -> Mask:
         """The characters that go on with the segment before them, spaces aside."""

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from wugsmith.engine import limits
 from wugsmith.engine.batch.alphabet import WORD_DIVIDER, Alphabet
 from wugsmith.engine.batch.arrays import Ints, Mask, any_of, firsts, marked, mixed, offsets, owners, ranges, where
 from wugsmith.engine.batch.codes import (
@@ -17,6 +18,7 @@ from wugsmith.engine.batch.codes import (
     has,
     is_row_edge,
     positions,
+    symbols_of,
 )
 from wugsmith.engine.batch.edits import Edits
 from wugsmith.engine.batch.styles import STYLE
@@ -50,13 +52,28 @@ class Words:
         return [segment for symbol in symbols if (segment := self.alphabet.segments[symbol])]
 
     @cached_property
+    def symbols(self) -> Ints:
+        return symbols_of(self.codes, len(self.alphabet.texts))
+
+    @cached_property
     def edges(self) -> Ints:
-        return where(is_row_edge(self.codes))
+        return where(self.symbols == ROW_EDGE >> SHIFT)
 
     @cached_property
     def sizes(self) -> Ints:
         """Each word's length, with its closing edge: the number of its gaps."""
         return self.edges[1:] - self.edges[:-1]
+
+    def too_long(self) -> Mask | None:
+        """The words that are over the limit, if any are. Each would fill a stretch of half as many codes."""
+        stretch = limits.WORD_LENGTH // 2
+        if len(self.codes) <= limits.WORD_LENGTH:
+            return None
+        lowest = np.minimum.reduceat(self.codes, np.arange(0, len(self.codes), stretch))
+        if is_row_edge(lowest).all():
+            return None
+        rows = self.sizes > limits.WORD_LENGTH + 1
+        return rows if rows.any() else None
 
     def rows(self, gaps: Ints) -> Ints:
         """The word that each gap is in. Gap n is the one before code n."""

@@ -107,10 +107,10 @@ class Application:
 
     def bounded(self, before: Words, after: Words) -> Words:
         """With a fault for each word that has grown too long."""
-        if len(after.codes) <= len(before.codes) or after.sizes.max() <= limits.WORD_LENGTH + 1:
+        if len(after.codes) <= len(before.codes) or (rows := after.too_long()) is None:
             return after
         cause = f"makes the word longer than {limits.WORD_LENGTH:,} segments"
-        return self._failing(after, after.sizes > limits.WORD_LENGTH + 1, cause, "Narrow its environment.")
+        return self._failing(after, rows, cause, "Narrow its environment.")
 
     def claim(self, words: Words, rows: Mask | None) -> Claim | None:
         """What the rule would do to these rows in a simultaneous block, if anything."""

@@ -83,7 +83,16 @@ class Threads:
         if len(parts) == 1:
             return parts[0]
         keys = dict.fromkeys(key for part in parts for key in part.columns)
-        return Threads({key: (np.concatenate([part[key] for part in parts]), 0) for key in keys}, forked=True)
+        joined: dict[Hashable, Ints] = {}  # columns that are a fixed distance apart throughout still share an array
+        columns = {}
+        for key in keys:
+            own = [part.columns.get(key, (None, 0)) for part in parts]
+            base = own[0][1]
+            shape = tuple((id(array), constant - base) for array, constant in own)
+            if shape not in joined:
+                joined[shape] = np.concatenate([part.plus(key, -base) for part in parts])
+            columns[key] = joined[shape], base
+        return Threads(columns, forked=True)
 
 
 Step: TypeAlias = Callable[[Ints, Threads], Threads]
