@@ -1,11 +1,12 @@
 """A rule's line, resolved and checked: once, however often its file is read while other lines are edited."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
 from wugsmith.dsl.declarations import Context, Declarations
-from wugsmith.dsl.drafts import Draft, RawElement, RawRepeat, RawSet, RuleDraft, Run
+from wugsmith.dsl.drafts import Draft, RawRepeat, RawSet, RuleDraft, Run
 from wugsmith.dsl.lines import Line
 from wugsmith.engine.grammar import Block, Rule
 
@@ -45,14 +46,12 @@ def _known(context: Context) -> dict[tuple[str, Block], Rule]:
 
 def _runs(rule: RuleDraft) -> Iterator[str]:
     contexts = chain.from_iterable(rule.environments + rule.exceptions)
-    return _runs_in(chain(rule.rewrite.target, rule.rewrite.change, *contexts))
-
-
-def _runs_in(elements: Iterable[RawElement]) -> Iterator[str]:
-    for raw in elements:
+    waiting = deque(chain(rule.rewrite.target, rule.rewrite.change, *contexts))
+    while waiting:  # and no recursion, since the depth of brackets has yet to be checked
+        raw = waiting.popleft()
         if isinstance(raw, Run):
             yield raw.text
         elif isinstance(raw, RawSet):
-            yield from _runs_in(chain(*raw.members))
+            waiting += chain(*raw.members)
         elif isinstance(raw, RawRepeat):
-            yield from _runs_in(raw.pattern)
+            waiting += raw.pattern
