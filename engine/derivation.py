@@ -5,6 +5,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
 from functools import cached_property
+from itertools import starmap
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
@@ -135,7 +136,9 @@ class Engine:
 
     def apply(self, texts: Sequence[str], lemmas: Labels = None, cells: Labels = None) -> Outputs:
         """Derive words. A lemma picks a word's entry; without one, the word is each entry with that stem."""
-        return Outputs.concatenate(list(self.stream(_batches(texts, lemmas, cells, BATCH))))
+        batches = _batches(texts, lemmas, cells, BATCH)
+        outputs = self.stream(batches) if len(texts) > BATCH else starmap(self.apply_lines, batches)
+        return Outputs.concatenate(list(outputs))
 
     def stream(self, batches: Iterable[Batch | None]) -> Iterator[Outputs]:
         """`apply_lines` for each batch in turn. None is a pause, before which every batch is answered."""

@@ -103,7 +103,7 @@ class Writer:
         by_row |= MORPHEME if boundaries else 0
         if words.styled(styles.FEET):
             by_row |= np.where(words.style & styles.FEET, FOOT_FLAGS, 0)
-        shown = np.append(0, by_row.repeat(words.sizes))
+        shown = np.insert(by_row.astype(np.int32).repeat(words.sizes), 0, 0)
         shown[words.edges[:-1] + 1] &= MORPHEME | FOOT_FLAGS
         shown[words.edges] &= MORPHEME | FOOT_FLAGS
         codes: Ints = words.codes & ~FLAGS | (words.codes | _SPACE) & shown
