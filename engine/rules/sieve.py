@@ -72,8 +72,8 @@ class Sieve:
         for position in positions:
             if reached & self._lasts[position]:
                 yield position
-                if current() is not words:
-                    words = current()
+                before, words = words, current()
+                if words.style is not before.style or words.codes.tobytes() != before.codes.tobytes():
                     reached = self._reached(words)
 
     def _reached(self, words: Words) -> int:
