@@ -4,7 +4,7 @@ The engine matches and applies each rule, but the order is kept here: a trial is
 depends on it, so there is no batch to run. `given.py` confines the rules to those that this order is right for.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from wugsmith.learner.common.corpus import Word
@@ -27,8 +27,11 @@ def inflect(morphology: Morphology, lexeme: MarkedLexeme, choose: Choose) -> tup
 
 def inflect_often(
     morphology: Morphology, lexeme: MarkedLexeme, values: Mapping[Belief, float], draw: Draw, times: int
-) -> list[Inflection]:
-    """Inflect a stem so many times, with a draw for each choice. Draws that repeat the latest choices need no more."""
+) -> Iterator[tuple[Inflection, int]]:
+    """Inflect a stem so many times, with a draw for each choice. Gives each answer, and how many times running.
+
+    Draws that repeat the latest choices need no new derivation.
+    """
     choices: list[tuple[float, bool]] = []  # of the latest derivation: the strength of a belief, and whether it held
     drawn: list[float] = []  # not yet used, the next one last
 
@@ -47,13 +50,14 @@ def inflect_often(
         drawn.clear()
         return True
 
-    inflections: list[Inflection] = []
-    for _ in range(times):
-        if not (inflections and repeats()):
-            choices.clear()
-            latest, _steps = inflect(morphology, lexeme, choose)
-        inflections.append(latest)
-    return inflections
+    while times > 0:
+        choices.clear()
+        inflection, _ = inflect(morphology, lexeme, choose)
+        length = 1
+        while length < times and repeats():
+            length += 1
+        times -= length
+        yield inflection, length
 
 
 def derive(component: Component, word: Word, marks: Marks, choose: Choose) -> tuple[Word, list[Step[Hypothesis]]]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache, partial
+from itertools import repeat
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -124,19 +125,19 @@ class Learner(Mind):
     def probe(self, pairs: Sequence[Pair] | None = None, times: int = 1) -> list[list[Prediction]]:
         """What the child says for each word, so many times, choosing its grammoids afresh each time."""
         pairs = self.corpus.pairs if pairs is None else pairs
-        values, prober = self.snapshot(), self._prober
+        values, draw, choice = self.snapshot(), self._prober.random, self._prober.choice
         self._meet_stems(pairs)
-        numbers: dict[tuple[Inflection, str | None], int] = {}  # of the distinct answers
-        said = []
-        for pair in pairs:
+        runs: list[tuple[int, Inflection, int]] = []  # a row, an answer, and how many times running it was given
+        for row, pair in enumerate(pairs):
             lexeme = self._lexeme_of.get(_key(pair)) or MarkedLexeme(pair.lemma, pair.stem)
-            inflections = inflect_often(self.morphology_of(pair.cell), lexeme, values, prober.random, times)
-            said.append([numbers.setdefault((inflection, pair.cell), len(numbers)) for inflection in inflections])
-        variants = [
-            [Prediction(form, *inflection) for form in forms or [()]]
-            for (inflection, _), forms in zip(numbers, self.phonology.surface(list(numbers)), strict=True)
-        ]
-        return [[prober.choice(variants[number]) for number in row] for row in said]
+            for inflection, length in inflect_often(self.morphology_of(pair.cell), lexeme, values, draw, times):
+                runs.append((row, inflection, length))
+        surfaces = self.phonology.surface([(inflection, pairs[row].cell) for row, inflection, _ in runs])
+        said: list[list[Prediction]] = [[] for _ in pairs]
+        for (row, (base, suffix), length), forms in zip(runs, surfaces, strict=True):
+            variants = [Prediction(form, base, suffix) for form in forms or [()]]
+            said[row] += map(choice, repeat(variants, length))
+        return said
 
     def beliefs(self) -> list[Row]:
         """Every belief about a rule that may exist."""

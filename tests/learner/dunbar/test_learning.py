@@ -233,4 +233,5 @@ def test_repeated_answers_are_those_of_deriving_each_afresh(corpus, trials):
     values, morphology, one, other = child.snapshot(), child.morphology_of(None), Random(1), Random(1)
     for lexeme in child.lexemes:
         afresh = [inflect(morphology, lexeme, lambda belief: one.random() < values[belief])[0] for _ in range(20)]
-        assert inflect_often(morphology, lexeme, values, other.random, 20) == afresh
+        runs = inflect_often(morphology, lexeme, values, other.random, 20)
+        assert [inflection for inflection, length in runs for _ in range(length)] == afresh
