@@ -48,7 +48,8 @@ Batch: TypeAlias = tuple[str, Labels, Labels]  # a word a line, with lemmas and 
 Faults: TypeAlias = dict[int, WugsmithError]  # by word
 BATCH = 60_000  # words at a time
 LARGE = 200_000  # characters in a batch that is worth handing to another thread
-_CROWD_PARTS = 4  # what a batch with too many variants is cut into
+_PARTS = 4  # what a batch is cut into when it has too many variants ...
+_LARGE_LEXICON = 10_000  # ... or when two threads work beside more entries than this, to spare memory
 _MOST_RECENT = 4  # engines that each thread keeps
 _recent = threading.local()  # an engine grows as it works, so threads don't share one
 
@@ -151,7 +152,8 @@ class Engine:
             return self.licence is Licence and len(text) > LARGE  # another licence's random draws must stay in order
 
         def another() -> Callable[[Batch], Outputs]:
-            return worker(Engine(self.grammar, checked=self.checked, showing=self.showing))
+            engine = Engine(self.grammar, checked=self.checked, showing=self.showing)
+            return engine._in_parts if len(self.grammar.entries) > _LARGE_LEXICON else worker(engine)
 
         return pipelined(worker(self), another, batches, is_large)
 
@@ -161,11 +163,9 @@ class Engine:
         try:
             surface, stages = self._surfaces(readings, cells, self.showing.stages)
         except Crowded:
-            texts = text.split("\n")[:-1]
-            if len(texts) == 1:
+            if text.count("\n") == 1:
                 raise
-            parts = _batches(texts, lemmas, cells, max(len(texts) // _CROWD_PARTS, 1))
-            return Outputs.concatenate([self.apply_lines(*part) for part in parts])
+            return self._in_parts((text, lemmas, cells))
         faults = _by_word(surface.words, readings.word.take(surface.reading)) | slips
         if faults:
             faults = _located(faults, text.split("\n"))
@@ -178,6 +178,9 @@ class Engine:
 
             outputs.columns |= gloss_columns(self.grammar, self.writer, readings, cells, surface, faults)
         return outputs
+
+    def _in_parts(self, batch: Batch) -> Outputs:
+        return Outputs.concatenate([self.apply_lines(*part) for part in _parts(*batch)])
 
     def _outputs(self, surface: Surface, readings: Readings, faults: Faults) -> Outputs:
         words, reading, opens = surface
@@ -416,6 +419,15 @@ def _batches(texts: Sequence[str], lemmas: Labels, cells: Labels, size: int) -> 
     for start in range(0, len(texts), size):
         span = slice(start, start + size)
         yield one_a_line(texts[span]), lemmas[span] if lemmas else None, cells[span] if cells else None
+
+
+def _parts(text: str, lemmas: Labels, cells: Labels) -> Iterator[Batch]:
+    size, start, row = len(text) // _PARTS, 0, 0
+    while start < len(text):
+        end = max(text.rfind("\n", start, start + size), text.index("\n", start)) + 1
+        span = slice(row, row + text.count("\n", start, end))
+        yield text[start:end], lemmas[span] if lemmas else None, cells[span] if cells else None
+        start, row = end, span.stop
 
 
 def _by_word(words: Words, word: Ints) -> Faults:

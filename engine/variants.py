@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from functools import cache
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
@@ -58,7 +57,7 @@ class Batch:
         self._compound = readings.compound
         self._first_block = None if readings.enters is None else first_blocks(grammar, readings.enters)
         self._unlisted = ~readings.listed if readings.listed.any() else None
-        self._by_cell = cache(self._readings_served)
+        self._by_cell: dict[Scope, Rows] = {}  # a cached method would be a cycle, and keep the arrays alive
 
     def rows(self, readings: Rows) -> Rows:
         """The variants of these readings."""
@@ -114,7 +113,9 @@ class Batch:
     def _served_whole(self, scope: Scope) -> Rows:
         telling = list(self.tags.keys() & asked_for(scope.tags)) if self.tags else []
         if not telling:
-            return self.rows(self._by_cell(scope))
+            if scope not in self._by_cell:
+                self._by_cell[scope] = self._readings_served(scope)
+            return self.rows(self._by_cell[scope])
 
         def is_served(cell: int, *has: int) -> bool:
             stem_tags = frozenset(tag for tag, held in zip(telling, has, strict=True) if held)

@@ -1,7 +1,7 @@
 """A batch of words: one flat array of codes, with an edge before the first row and after each."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -26,6 +26,9 @@ from wugsmith.engine.errors import WugsmithError
 
 _FEW_GAPS = 16  # for fewer than one gap in so many codes, a search is quicker than a table of them all
 _HASH_BASE = 0x9E3779B97F4A7C15  # odd, so that it has an inverse
+_HASH_MODULUS = 1 << 64
+_HASH_INVERSE = pow(_HASH_BASE, -1, _HASH_MODULUS)
+_STRETCH = 1 << 15  # codes that are hashed at a time
 
 
 class Words:
@@ -161,9 +164,17 @@ class Words:
         return self._summed(mixed(self.codes.astype(np.uint64)))
 
     def _summed(self, hashes: Ints) -> Ints:
-        powers, inverses = _powers(1 << len(hashes).bit_length())
+        """Each word's hashes, as the digits of one number. The array is used up."""
         starts = self.edges[:-1] + 1
-        return np.multiply(np.add.reduceat(hashes * powers[: len(hashes)], starts), inverses.take(starts))
+        inverses = _powers(_HASH_INVERSE).take(starts & _STRETCH - 1)  # they take a word's place out of its hash
+        for start in range(0, len(hashes), _STRETCH):
+            stretch = hashes[start : start + _STRETCH]
+            stretch *= _powers(_HASH_BASE)[: len(stretch)]
+            if start:
+                stretch *= np.uint64(pow(_HASH_BASE, start, _HASH_MODULUS))
+                first, last = starts.searchsorted((start, start + _STRETCH))
+                inverses[first:last] *= np.uint64(pow(_HASH_INVERSE, start, _HASH_MODULUS))
+        return np.multiply(np.add.reduceat(hashes, starts), inverses)
 
     def flag_prints(self, flag: int) -> Ints:
         """A hash of the gaps inside each word that have the flag."""
@@ -251,8 +262,6 @@ def _with_holes(codes: Ints, holes: Ints) -> Ints:
     return wider
 
 
-@lru_cache(4)
-def _powers(count: int) -> tuple[Ints, Ints]:
-    """Of the hash's base, and of its inverse, which takes a word's place in the batch out of its hash."""
-    inverse = pow(_HASH_BASE, -1, 1 << 64)
-    return np.full(count, _HASH_BASE, np.uint64).cumprod(), np.full(count, inverse, np.uint64).cumprod()
+@cache
+def _powers(base: int) -> Ints:
+    return np.full(_STRETCH, base, np.uint64).cumprod()
