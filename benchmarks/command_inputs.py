@@ -96,8 +96,12 @@ def _write_verbs(folder: Path, rng: Random, size: int, strong_first: bool = Fals
 
 
 def _prefixed(entry: Entry, prefix: str, number: int) -> Entry:
-    listed = tuple(given._replace(form=(prefix + given.form).replace(" ", "")) for given in entry.listed)
-    return replace(entry, lemma=f"{entry.lemma}{number}", stem=(prefix + entry.stem).replace(" ", ""), listed=listed)
+    def attached(form: str) -> str:
+        """A form has spaces only if it needs them, as outshine does between t and ʃ."""
+        return (prefix if " " in form else prefix.replace(" ", "")) + form
+
+    listed = tuple(given._replace(form=attached(given.form)) for given in entry.listed)
+    return replace(entry, lemma=f"{entry.lemma}{number}", stem=attached(entry.stem), listed=listed)
 
 
 @counted_in("verbs")

@@ -44,17 +44,21 @@ class Times(NamedTuple):
     megabytes: float
 
 
+def empty(folder: Path) -> None:
+    """Or a simulation would find its runs already finished."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+
+
 def run_both(job: Job, folder: Path) -> Times:
-    """Time the command and then the call. Either may write in the folder `out`, which it finds empty."""
-    words, printed, out = folder / "words.txt", folder / "printed", folder / "out"
+    """Time the command and then the call."""
+    words, printed = folder / "words.txt", folder / "printed"
     typed = shlex.join(words.read_text("utf-8").splitlines()) if "WORDS" in job.command else ""
     arguments = shlex.split(job.command.replace("WORDS", typed))
-    out.mkdir()
+    empty(folder / "out")
     cost = measure([WUGSMITH, *arguments], folder, stdin=words if "-" in arguments else None, exits=job.exits)
-    shutil.rmtree(out)
-    out.mkdir()
+    empty(folder / "out")
     measure([sys.executable, "-c", CALL.format(job.call)], folder, stdout=printed)
-    shutil.rmtree(out)
     return Times(cost.seconds, float(printed.read_text("utf-8").split()[-1]), cost.megabytes)
 
 
@@ -84,7 +88,7 @@ def main() -> None:
     parser.add_argument("--scale", type=float, default=1, help="multiply every size by this")
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    start = time.perf_counter()
+    start, failures = time.perf_counter(), []
     with TemporaryDirectory() as scratch:
 
         @cache
@@ -96,8 +100,13 @@ def main() -> None:
         header("Job", "Largest input", "A hundredth", "A tenth", "Largest", "Growth", "MB")
         for job in JOBS:
             if not options.words or any(word in job.name for word in options.words):
-                time_job(job, folder_of, options.scale, options.runs)
+                try:
+                    time_job(job, folder_of, options.scale, options.runs)
+                except SystemExit as failure:  # the other jobs are still worth timing
+                    row(job.name, "FAILED")
+                    failures.append(str(failure))
     print(f"\nSeed {options.seed}; {time.perf_counter() - start:.0f} s in all.")
+    sys.exit("\n".join(failures) or 0)
 
 
 if __name__ == "__main__":
