@@ -166,15 +166,16 @@ class Words:
     def _summed(self, hashes: Ints) -> Ints:
         """Each word's hashes, as the digits of one number. The array is used up."""
         starts = self.edges[:-1] + 1
-        inverses = _powers(_HASH_INVERSE).take(starts & _STRETCH - 1)  # they take a word's place out of its hash
+        prints = _powers(_HASH_INVERSE).take(starts & _STRETCH - 1)  # to take a word's place out of its hash
         for start in range(0, len(hashes), _STRETCH):
             stretch = hashes[start : start + _STRETCH]
             stretch *= _powers(_HASH_BASE)[: len(stretch)]
             if start:
                 stretch *= np.uint64(pow(_HASH_BASE, start, _HASH_MODULUS))
                 first, last = starts.searchsorted((start, start + _STRETCH))
-                inverses[first:last] *= np.uint64(pow(_HASH_INVERSE, start, _HASH_MODULUS))
-        return np.multiply(np.add.reduceat(hashes, starts), inverses)
+                prints[first:last] *= np.uint64(pow(_HASH_INVERSE, start, _HASH_MODULUS))
+        prints *= np.add.reduceat(hashes, starts)
+        return prints
 
     def flag_prints(self, flag: int) -> Ints:
         """A hash of the gaps inside each word that have the flag."""
