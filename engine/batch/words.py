@@ -166,7 +166,7 @@ class Words:
     def _summed(self, hashes: Ints) -> Ints:
         """Each word's hashes, as the digits of one number. The array is used up."""
         starts = self.edges[:-1] + 1
-        prints = _powers(_HASH_INVERSE).take(starts & _STRETCH - 1)  # to take a word's place out of its hash
+        prints: Ints = _powers(_HASH_INVERSE).take(starts & _STRETCH - 1)  # to take a word's place out of its hash
         for start in range(0, len(hashes), _STRETCH):
             stretch = hashes[start : start + _STRETCH]
             stretch *= _powers(_HASH_BASE)[: len(stretch)]
