@@ -20,6 +20,7 @@ _LAST_SEGMENT = 1  # the word ends after this segment
 _NO_SEGMENT = 2  # the word ends here
 _FLAG_BITS = 2
 _MANY_ALIKE = 64  # heads with the same features, as in a script of thousands of letters
+_FEW_SITES = 8  # at a node. Among more, nearly every generalisation covers one
 _LEFT, _RIGHT = 0, 1  # the sides of a context
 
 
@@ -56,7 +57,7 @@ class Lattice:
 
         For one change, that is the generalisation of every set of two or more, in whatever order. Among rivals, a
         microrule meets those of its own change and all the generalisations so far, which have doppelgängers.
-        With `sites`, most of those that cover none of them are left out.
+        With `sites`, many of those that cover none of them are left out.
         """
         coded = []
         heard: set[int] = set()
@@ -71,9 +72,10 @@ class Lattice:
                 continue
             for right_depth, sharing in _forks(sharing_left, _RIGHT):
                 node = Context(shared_left, sharing[0].context.right[:right_depth])
-                if sites is None:
+                rows = covered(node) if sites else 0
+                if sites is None or rows.bit_count() > _FEW_SITES:
                     yield from self._at_node(sharing, node)
-                elif rows := covered(node):
+                elif rows:
                     lacks = {self._lacking(sites[row], node) for row in rows_of(rows).tolist()}
                     yield from self._at_node(sharing, node, lacks)
 

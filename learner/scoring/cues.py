@@ -35,7 +35,7 @@ SHARPNESS = 6  # the log odds of producing one form and not another, for a lead 
 FEW_ROOTS = 10  # in a lexicon so small, half the weight goes over to the rules
 MARKED_FORM = 0.25  # the cue `grammar`, for a form that the rules give only with marks
 WORTH_WORDS = 0.5  # `economy` and `faithfulness` name words only for a stem that seems more inflected than this
-BATCH = 200  # stems that are compared with every root at once
+BATCH = 100  # stems that are compared with every root at once
 
 
 class _Item(NamedTuple):
@@ -149,7 +149,7 @@ class _Evidence:
 
     def _stems(self, words: Sequence[Word], tags: Sequence[frozenset[str]], likeness: Likeness) -> Iterator[_Stem]:
         rhymes = self.rhymes
-        shares = rhymes.analogies(words), rhymes.shares(likeness), rhymes.variation(likeness)
+        shares = rhymes.analogies(words), *rhymes.shares(likeness)
         for word, own_tags, alike, analogy, rhyming, variation in zip(words, tags, likeness, *shares, strict=True):
             yield _Stem(
                 word,
@@ -176,16 +176,12 @@ class _Evidence:
         candidate.precedents = self.precedents.get(item.analysis.change, 0)
 
     def _cite(self, stems: Sequence[_Stem], likeness: Likeness) -> None:
-        by_kind: dict[int, list[tuple[int, Candidate]]] = {}
+        neighbours = self.rhymes.nearest(
+            likeness, [(row, item.kind) for row, stem in enumerate(stems) for item in stem.items]
+        )
         for row, stem in enumerate(stems):
             for item in stem.items:
-                by_kind.setdefault(item.kind, []).append((row, item.candidate))
-        for kind, alike in by_kind.items():
-            rows, candidates = zip(*alike, strict=True)
-            for candidate, neighbours in zip(
-                candidates, self.rhymes.nearest(likeness.take(rows, axis=0), kind), strict=True
-            ):
-                candidate.support, candidate.exceptions = neighbours
+                item.candidate.support, item.candidate.exceptions = neighbours[row, item.kind]
 
     def _values(self, stem: _Stem, item: _Item, rivalry: float) -> dict[str, float]:
         edits, island = item.analysis.change.edits, self.islands[item.question]
@@ -229,7 +225,7 @@ class _Evidence:
         return words
 
     def _undergoers(self, stem: _Stem, kind: int) -> str:
-        (neighbours,) = self.rhymes.nearest(stem.likeness, kind)
+        (neighbours,) = self.rhymes.nearest(stem.likeness, [(0, kind)]).values()
         return ", ".join(neighbours.undergoers)
 
 

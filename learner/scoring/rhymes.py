@@ -1,8 +1,7 @@
 """What a wug sounds like: the last syllables of real roots, and their whole stems."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
-from itertools import starmap
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -75,7 +74,8 @@ class Rhymes:
     def analogies(self, stems: Sequence[Word]) -> list[Shares]:
         """The `shares` of each stem, by its similarity to whole stems."""
         distances = _distances(self._stems, stems)
-        return self.shares(np.exp((distances.min(axis=1, keepdims=True) - distances) / STEM_SCALE))
+        shares, _ = self.shares(np.exp((distances.min(axis=1, keepdims=True) - distances) / STEM_SCALE))
+        return shares
 
     def likeness(self, stems: Sequence[Word], tags: Sequence[frozenset[str]]) -> Likeness:
         """Each stem's similarity to the last syllable of every root."""
@@ -84,26 +84,30 @@ class Rhymes:
         likeness: Likeness = in_sound * np.array(list(map(self._tagged, tags)))
         return likeness
 
-    def shares(self, likeness: Likeness) -> list[Shares]:
-        """Of a stem's similarity to all the roots, the share that goes to those of each kind."""
-        return self._shares(likeness, self._voters)
-
-    def variation(self, likeness: Likeness) -> list[Shares]:
-        """The part of those shares that is owed to words with several forms."""
-        return self._shares(likeness, self._doublets)
-
-    def _shares(self, likeness: Likeness, voters: "_Voters") -> list[Shares]:
-        totals = likeness @ self.votes
-        return list((voters.masses(likeness) / np.where(totals, totals, 1)[:, None]).tolist())
+    def shares(self, likeness: Likeness) -> tuple[list[Shares], list[Shares]]:
+        """Of a stem's similarity to all the roots, each kind's share; and the part of it that is owed to doublets."""
+        masses = self._voters.masses(likeness)
+        totals = masses.sum(axis=1, keepdims=True)
+        totals[totals == 0] = 1
+        return (masses / totals).tolist(), (self._doublets.masses(likeness) / totals).tolist()
 
     def kind(self, edits: Hashable) -> int:
         return self.kinds.get(edits, UNATTESTED)
 
-    def nearest(self, likeness: Likeness, kind: int) -> list[Neighbours]:
-        """The roots most like each stem."""
-        undergoes = self._kind_of_root == kind
-        sides = (starmap(self._named, nearest_words(likeness, among)) for among in (undergoes, ~undergoes))
-        return list(map(Neighbours, *sides))
+    def nearest(self, likeness: Likeness, asked: Iterable[tuple[int, int]]) -> dict[tuple[int, int], Neighbours]:
+        """For some rows, each with a kind, the roots most like that stem."""
+        by_kind: dict[int, list[int]] = {}
+        for row, kind in dict.fromkeys(asked):
+            by_kind.setdefault(kind, []).append(row)
+        of_all, found = nearest_words(likeness, np.ones(len(self.roots), bool)), {}
+        kinds_near = self._kind_of_root.take(of_all).tolist()
+        for kind, rows in by_kind.items():
+            undergoes = self._kind_of_root == kind
+            mixed = [row for row in rows if kind in kinds_near[row]]  # for the rest, the nearest of all are others
+            others = dict(zip(mixed, nearest_words(likeness.take(mixed, axis=0), ~undergoes), strict=True))
+            for row, undergoers in zip(rows, nearest_words(likeness.take(rows, axis=0), undergoes), strict=True):
+                found[row, kind] = Neighbours(self._named(*undergoers), self._named(*others.get(row, of_all[row])))
+        return found
 
     def _find_names(self, *roots: int) -> tuple[str, ...]:
         """Their relatives fill any room left."""

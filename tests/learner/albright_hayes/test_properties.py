@@ -74,6 +74,13 @@ def test_a_doppelganger_meets_the_later_microrules_of_its_new_change(contexts, d
     assert set(Lattice(CLASSES).generalisations(heard)) == expected
 
 
+@given(microrules, microrules)
+def test_every_generalisation_that_covers_a_site_is_kept_in_its_order(contexts, sites):
+    lattice, covered, heard = Lattice(CLASSES), Index(sites).covered, [(context, 0) for context in contexts]
+    every, kept = lattice.generalisations(heard), lattice.generalisations(heard, sites)
+    assert list(filter(covered, kept)) == list(filter(covered, every))
+
+
 @given(microrules)
 def test_the_index_finds_what_a_context_covers(contexts):
     contexts += [join(*pair) for pair in combinations(contexts, 2)]
