@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import Flag, auto
 from functools import cache, reduce
 from hashlib import blake2b
+from itertools import compress
 from operator import and_
 from typing import Any, NamedTuple
 
@@ -115,17 +116,20 @@ class Table:
         return values
 
 
-class _Intersection(Table):
-    """The segments that are in each of several tables. The matrices of a long cascade have few terms between them."""
+class _MatrixTable(Table):
+    """The segments that match a matrix. Each of its values has a table, which the matrices of a long cascade share."""
 
-    def __init__(self, alphabet: "Alphabet", parts: Sequence[Table]) -> None:
-        super().__init__(alphabet, lambda segment: all(part.of(segment) for part in parts))
-        self.parts = parts
+    def __init__(self, alphabet: "Alphabet", matrix: Matrix, values: Sequence[Table]) -> None:
+        super().__init__(alphabet, lambda segment: alphabet.inventory.matches(matrix, segment))
+        self.values, self.has_other_terms = values, len(values) < len(matrix.terms)
 
     def _values_from(self, known: int) -> Ints:
-        for part in self.parts:
-            part._catch_up()
-        return reduce(and_, (part.array[known:] for part in self.parts))
+        for table in self.values:
+            table._catch_up()
+        holds: Ints = reduce(and_, (table.array[known:] for table in self.values)).copy()
+        if self.has_other_terms:
+            holds[holds] = [self.of(segment or "") for segment in compress(self.alphabet.segments[known:], holds)]
+        return holds
 
 
 class Alphabet:
@@ -281,8 +285,8 @@ class Alphabet:
         return segment if phone.stress == stress else str(phone._replace(stress=stress))
 
     def _members(self, element: Element) -> Table:
-        if isinstance(element, Matrix) and element.terms and all(isinstance(term, Value) for term in element.terms):
-            return _Intersection(self, list(map(self._with_value, element.terms)))
+        if isinstance(element, Matrix) and (values := [term for term in element.terms if isinstance(term, Value)]):
+            return _MatrixTable(self, element, list(map(self._with_value, values)))
         members = [member[0] for member in self.inventory.listed(element) or [(element,)] if member]
         keys = [self.inventory.identity(member.text).key for member in members if isinstance(member, Segment)]
         is_literal = len(keys) == len(members)
