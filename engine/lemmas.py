@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from wugsmith.engine.batch.stars import look_up_prints
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Entry
@@ -66,7 +67,7 @@ def stray_faults(
 
 
 def _sounds(words: Words) -> list[int]:
-    return list(words.fingerprints(boundaries=False, stress=False).tolist())
+    return list(look_up_prints(words, stress=False).tolist())
 
 
 def _stems_of(lexicon: Lexicon, lemma: str) -> str:

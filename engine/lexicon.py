@@ -11,6 +11,7 @@ import numpy as np
 
 from wugsmith.engine.batch import styles
 from wugsmith.engine.batch.arrays import Ints, Mask, marked, offsets, owners, ranges, where
+from wugsmith.engine.batch.stars import look_up_prints, starred_like, unstarred
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.grammar import Entry, Grammar, Mark, Scope
 from wugsmith.engine.tags import serves, tags, tags_of_stem
@@ -184,15 +185,15 @@ class Lexicon:
 
     @cached_property
     def _prints(self) -> Ints:
-        return self.stems.fingerprints(boundaries=False)
+        return look_up_prints(self.stems)
 
     @cached_property
     def _unstressed_prints(self) -> Ints:
-        return self.stems.fingerprints(boundaries=False, stress=False)
+        return look_up_prints(self.stems, stress=False)
 
     @cached_property
     def _divided_prints(self) -> Ints:
-        return self.stems.fingerprints(stress=False)
+        return unstarred(self.stems).fingerprints(stress=False)
 
     @cached_property
     def _analysed(self) -> Mask:
@@ -212,8 +213,8 @@ class Lexicon:
     def strays(self, words: Words, lemmas: Sequence[str | None]) -> list[int]:
         """The words that are given as a listed lemma, and have none of its stems. A blank stands for any stem."""
         stems, unstressed_stems = self._prints.tolist(), self._unstressed_prints.tolist()
-        prints = words.fingerprints(boundaries=False).tolist()
-        unstressed = words.fingerprints(boundaries=False, stress=False).tolist()
+        prints = look_up_prints(words).tolist()
+        unstressed = look_up_prints(words, stress=False).tolist()
 
         def is_stem(row: int, entry: int) -> bool:
             return prints[row] in (stems[entry], unstressed_stems[entry]) or unstressed[row] == stems[entry]
@@ -229,7 +230,7 @@ class Lexicon:
         """A word and an entry for each entry that has the word as its stem, and `NO_ENTRY` for a word with none."""
         if not self.entries:
             return np.arange(len(words)), np.full(len(words), NO_ENTRY)
-        return self._entries(words, words.fingerprints(boundaries=False), None)
+        return self._entries(words, look_up_prints(words), None)
 
     def homophones(self, words: Words) -> dict[int, list[Entry]]:
         """The entries that have each word as their stem, for the words that have any."""
@@ -249,7 +250,7 @@ class Lexicon:
         """A word that is `typed` with marks has no entry, but keeps its entry's tags unless it is typed with some."""
         word, entry = np.arange(len(words)), np.full(len(words), NO_ENTRY)
         if self.entries:
-            prints = words.fingerprints(boundaries=False)
+            prints = look_up_prints(words)
             word, entry = self._entries(words, prints, lemmas)
         marks = {row: marking(own.marks) for row, own in typed.items() if own.marks is not None}
         own_tags = {row: own.tags for row, own in typed.items() if own.tags is not None}
@@ -260,6 +261,7 @@ class Lexicon:
             self_marked = marked(len(words), np.array(list(marks))).take(word)
             kept = where(~self_marked | _first_of_each(word * len(taggings) + tagging))
             word, entry, tagging = word[kept], np.where(self_marked, NO_ENTRY, entry)[kept], tagging[kept]
+        as_typed = words
         if self.entries:
             words = self._as_stems(words, prints, word, entry)
         numbers, markings = _overridden(self.marking.take(entry), self.markings, word, marks)
@@ -267,6 +269,8 @@ class Lexicon:
         readings = Readings(words, word, entry, numbers, markings, blank, tagging, taggings)
         if self.has_stems.take(entry).any():
             readings = self._with_stems(readings, cells)
+        if readings.words is not as_typed and words.alphabet.star.ever():
+            readings.words = starred_like(as_typed.take(word), readings.words, ~_blank(as_typed).take(word))
         return self._with_listed(readings, cells) if self.has_listed.take(entry).any() else readings
 
     def _homonyms_meant(self, word: Ints, entry: Ints, own_tags: Mapping[int, tuple[str, ...]]) -> tuple[Ints, Ints]:
@@ -288,7 +292,7 @@ class Lexicon:
 
     def _divided_alike(self, words: Words, word: Ints, entry: Ints) -> tuple[Ints, Ints]:
         """Of a word's entries, those with its very boundaries, if any have them. A @derived rule tells them apart."""
-        is_alike = self._divided_prints.take(entry) == words.fingerprints(stress=False).take(word)
+        is_alike = self._divided_prints.take(entry) == unstarred(words).fingerprints(stress=False).take(word)
         return _preferring(is_alike & (entry != NO_ENTRY), word, entry)
 
     def _stem_runs(self, words: Words, prints: Ints) -> _Runs:
@@ -296,7 +300,7 @@ class Lexicon:
         runs = self._index.find(prints)
         if not words.alphabet.stressed.ever():
             return runs
-        unstressed = words.fingerprints(boundaries=False, stress=False)
+        unstressed = look_up_prints(words, stress=False)
         return runs.otherwise(self._unstressed_index.find(prints)).otherwise(self._index.find(unstressed))
 
     def _named_runs(self, lemmas: Sequence[str | None], prints: Ints) -> _Runs:
@@ -314,7 +318,7 @@ class Lexicon:
         typed, stored = word.take(rows), entry.take(rows)
         differ = self._prints.take(stored) != prints.take(typed)
         if differ.any():  # a word that adds stress to its entry keeps it
-            differ &= self._prints.take(stored) != words.fingerprints(boundaries=False, stress=False).take(typed)
+            differ &= self._prints.take(stored) != look_up_prints(words, stress=False).take(typed)
         rows = rows[differ | self._analysed.take(stored)]
         return _replaced(words, word, rows, self.stems, entry.take(rows))
 

@@ -16,7 +16,7 @@ from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.patterns import Element, Matrix, Segment, Value
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.orthography import is_letter, shown
-from wugsmith.engine.sounds.suprasegmentals import FLOATING_TONES
+from wugsmith.engine.sounds.suprasegmentals import FLOATING_TONES, STAR
 
 NO_MORPHEME = 0
 WORD_DIVIDER = "#"  # between two words of a phrase
@@ -168,6 +168,7 @@ class Alphabet:
         self.lettered = Table(self, lambda segment: bool(inventory.phone(segment).tone_letters))
         self.pitches = Table(self, lambda segment: inventory.phone(segment).pitch, 0, np.int64)
         self.sign = Table(self, inventory.is_sign, also=self.dividers)
+        self.star = Table(self, lambda segment: shown(segment) == STAR and inventory.is_sign(segment))
         self.floating = Table(self, lambda segment: segment in FLOATING_TONES and inventory.is_sign(segment))
         self.hashes = Table(self, self._full_hash, 1, np.uint64)
         self.unstressed_hashes = Table(self, self._unstressed_hash, 1, np.uint64)

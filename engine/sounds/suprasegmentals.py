@@ -24,7 +24,8 @@ OWN_FEATURE = "[+"  # starts each feature of one's own that a rule has put on a 
 
 # Rules look past these unless they name them: downstep, upstep, linking, intonation, the stand-in for a letter,
 # the asterisk of a reconstruction, and floating tones.
-SIGNS = "ꜜꜛ↓↑‿↗↘◌*" + "".join(FLOATING_TONES)
+STAR = "*"  # before a reconstruction
+SIGNS = "ꜜꜛ↓↑‿↗↘◌" + STAR + "".join(FLOATING_TONES)
 WORD_ACCENTS = ("¹", "²")  # signs too, in a word that starts with one
 
 _TONE_LETTERS = re.compile(f"[{TONE_LETTERS}].*")  # with any phonation among them, as in ˧ˀ˥

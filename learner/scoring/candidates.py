@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 from unicodedata import normalize
 
 from wugsmith.engine.grammar import Rule
+from wugsmith.engine.sounds.suprasegmentals import STAR
 from wugsmith.learner.common.corpus import Progress, Word
 
 SHOWN = 6  # real words that are named for a candidate, and against it
@@ -112,12 +113,12 @@ def unstressed(word: Word) -> Word:
 
 def sound(word: Word, stress: bool = True) -> str:
     """What two transcriptions of one form share, however they divide it into segments."""
-    return "".join(word if stress else unstressed(word)).replace(TIE_BAR, "")
+    return "".join(word if stress else unstressed(word)).replace(TIE_BAR, "").replace(STAR, "")
 
 
 def as_read(spelling: str) -> str:
     """What two ways to type one spelling share."""
-    return normalize("NFC", spelling.lower())
+    return normalize("NFC", spelling.lower().replace(STAR, ""))
 
 
 def is_heard_as(form: Word, typed: Word) -> bool:

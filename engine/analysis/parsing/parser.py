@@ -11,10 +11,12 @@ from wugsmith.engine.analysis.cases import Case, Paradigm, at_most, entry_words
 from wugsmith.engine.analysis.digests import dots
 from wugsmith.engine.analysis.parsing.stem_search import Bound, StemSearch, bigrams
 from wugsmith.engine.batch.arrays import Ints, where
+from wugsmith.engine.batch.stars import look_up_prints
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Entry, Grammar, Mark
 from wugsmith.engine.history.uses import first_use
 from wugsmith.engine.lexicon import NO_ENTRY
+from wugsmith.engine.sounds.suprasegmentals import STAR
 
 _GUESS_COST = 8  # a guessed stem counts as this many derivations
 _FEWEST_TRIED = 10  # entries for each form, however many forms there are
@@ -139,8 +141,8 @@ class Parser:
     def _listing(self, forms: Sequence[Word]) -> Ints:
         """The entries that list one of the forms."""
         listed = [(number, form) for number, entry in enumerate(self.grammar.entries) for form, _ in entry.listed]
-        prints = self.engine.read([form for _, form in listed]).fingerprints(boundaries=False, stress=False)
-        wanted = self.engine.read(forms).fingerprints(boundaries=False, stress=False)
+        prints = look_up_prints(self.engine.read([form for _, form in listed]), stress=False)
+        wanted = look_up_prints(self.engine.read(forms), stress=False)
         return np.array([number for number, _ in listed], np.intp)[np.isin(prints, wanted)]
 
 
@@ -150,7 +152,7 @@ def as_forms(engine: Engine, texts: Sequence[str]) -> list[Word]:
 
 
 def _letters(text: str) -> Word:
-    return tuple(unicodedata.normalize("NFC", text).strip().removeprefix("*").replace("+", ""))
+    return tuple(unicodedata.normalize("NFC", text).strip().replace(STAR, "").replace("+", ""))
 
 
 def matching(run: Run, forms: Sequence[Word]) -> Iterator[tuple[int, int]]:
@@ -177,15 +179,15 @@ def _sounding_alike(run: Run, forms: Sequence[Word]) -> Iterator[tuple[int, int]
     An output counts as it reads back too, since that is how it reads when it is typed: t and ʃ as a declared tʃ.
     """
     typed, reread = run.engine.read(forms), run.engine.read(run.engine.spell(run.words))
-    prints = typed.fingerprints(boundaries=False)
-    stressed = prints != typed.fingerprints(boundaries=False, stress=False)
+    prints = look_up_prints(typed)
+    stressed = prints != look_up_prints(typed, stress=False)
     for stress in set(stressed.tolist()):
         forms_by_print: dict[int, list[int]] = {}
         for form in where(stressed == stress).tolist():
             forms_by_print.setdefault(int(prints[form]), []).append(form)
         wanted = prints[stressed == stress]
-        derived = run.words.fingerprints(boundaries=False, stress=stress)
-        outputs = np.where(np.isin(derived, wanted), derived, reread.fingerprints(boundaries=False, stress=stress))
+        derived = look_up_prints(run.words, stress=stress)
+        outputs = np.where(np.isin(derived, wanted), derived, look_up_prints(reread, stress=stress))
         for row in where(np.isin(outputs, wanted)).tolist():
             if int(run.case[row]) not in run.faults:  # an error in one variant leaves the word with no output
                 yield from ((form, row) for form in forms_by_print[int(outputs[row])])

@@ -9,13 +9,13 @@ from wugsmith.engine.derivation import Engine, Faults, Showing, Word
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration
+from wugsmith.engine.sounds.suprasegmentals import STAR
 from wugsmith.engine.wording import VARIANT
 from wugsmith.experiments.evaluation.cascade.pairing import WORD_EDGE, as_phrase, edit_distance
 from wugsmith.learner.scoring.candidates import sound
 from wugsmith.tables.requests import Request, one_line_words, word_column
 from wugsmith.tables.table import Table
 
-_RECONSTRUCTED = "*"
 _LETTERS = Grammar((InventoryDeclaration("letters"),))
 
 
@@ -95,7 +95,7 @@ def read_variants(engine: Engine, lines: Sequence[str], is_spelt: bool) -> tuple
     """Each line's forms, in segments or in small letters."""
     forms = [(row, words_in(engine, form)) for row, line in enumerate(lines) for form in line.split(VARIANT)]
     rows = [row for row, own in forms for _ in own]
-    texts = [text.removeprefix(_RECONSTRUCTED) for _, own in forms for text in own]
+    texts = [text.replace(STAR, "") for _, own in forms for text in own]
     reader = Engine.of(_LETTERS) if is_spelt else engine
     words = reader.read([text.lower() for text in texts] if is_spelt else texts)
     segments = iter(reader.segments(words))
