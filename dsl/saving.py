@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from wugsmith.tables.formats import Format
     from wugsmith.tables.results import Results
 
+_WORKBOOK = ".xlsx"
+_FOR_WORD = "Word opens what `export --to html -o NAME.html` writes, and takes tables pasted from an .xlsx file."
+_UNWRITTEN = {  # endings that promise more than text, and what to do instead
+    **dict.fromkeys([".docx", ".doc", ".odt", ".rtf"], _FOR_WORD),
+    **dict.fromkeys([".pptx", ".ppt", ".odp", ".pages", ".epub", ".png", ".jpg", ".jpeg"], "Choose another ending."),
+    **dict.fromkeys([".xls", ".ods", ".numbers"], "Workbooks are written only as xlsx. End the name in .xlsx."),
+    ".pdf": "Print an .html page from a browser, or typeset what `export --to latex --document -o NAME.tex` writes.",
+}
+
 
 def write_whole(
     path: FilePath, content: str | bytes, inputs: Iterable[FilePath | None] = (), *, was: bytes | None = None
@@ -28,6 +37,8 @@ def write_whole(
     """
     data = content.encode() if isinstance(content, str) else content
     draft = writing(path, inputs, kind_of_content(data)) if was is None else _editing(path, inputs, was)
+    if isinstance(content, str) and was is None:
+        _check_text_name(path)
     with draft as file:
         file.write(data)
 
@@ -52,6 +63,10 @@ def write_table(
     from wugsmith.tables.writer import format_of, write_batches
 
     format = format or format_of(path)
+    if format == "xlsx":
+        _check_ending(path)
+    else:
+        _check_text_name(path)
     with writing(path, inputs) as file:
         write_batches(file, batches, format)
 
@@ -64,7 +79,8 @@ def writing(
     path: FilePath, inputs: Iterable[FilePath | None] = (), kind: Kind = Kind.OTHER
 ) -> AbstractContextManager[BinaryIO]:
     """A draft that takes the place of `path` when the block ends well. Until then the old file stands."""
-    check_output(path, inputs, kind)
+    check_writable(path, inputs)
+    _check_kind(path, kind)
     return replacing(path, lambda: _check_kind(path, kind))  # a grammar may be saved there in the meantime
 
 
@@ -80,12 +96,33 @@ def _editing(path: FilePath, inputs: Iterable[FilePath | None], was: bytes) -> A
 def check_output(
     path: FilePath, inputs: Iterable[FilePath | None] = (), kind: Kind = Kind.OTHER, *, force: bool = True
 ) -> None:
-    """Refuse what `writing` would, before long work starts. Without `force`, refuse any file with something in it."""
+    """Refuse a bad path before long work starts. Without `force`, refuse any file with something in it."""
     check_writable(path, inputs)
     _check_kind(path, kind)
+    if kind is Kind.OTHER:
+        _check_ending(path)
+    else:
+        _check_text_name(path)
     if not force and os.path.isfile(path) and os.path.getsize(path):
         hint = "Choose another name, or replace it with --force (in Python, force=True)."
         raise WugsmithError(f"{path} exists, and may hold hand edits", hint=hint)
+
+
+def _check_text_name(path: FilePath) -> None:
+    """Refuse to write text under a name that promises a document or a workbook, which its program wouldn't open."""
+    _check_ending(path)
+    if _ending(path) == _WORKBOOK:
+        hint = "Choose another ending. Only tables are written as workbooks, and with no --format but xlsx."
+        raise WugsmithError(f"{path} is a name for a workbook, but this output is text", hint=hint)
+
+
+def _check_ending(path: FilePath) -> None:
+    if hint := _UNWRITTEN.get(ending := _ending(path)):
+        raise WugsmithError(f"can't write {path}: this output is no {ending} file", hint=hint)
+
+
+def _ending(path: FilePath) -> str:
+    return os.path.splitext(path)[1].lower()
 
 
 def _check_kind(path: FilePath, kind: Kind) -> None:

@@ -27,8 +27,6 @@ _NEEDS_QUOTES = re.compile(r'[\t\n\r]|\A"')
 
 def format_of(path: FilePath) -> Format:
     suffix = os.path.splitext(path)[1].lower()
-    if suffix in (".xls", ".ods"):
-        raise WugsmithError(f"can't write {path}: only xlsx workbooks are written", hint="End the name in .xlsx.")
     return _FORMATS.get(suffix, "tsv")
 
 
