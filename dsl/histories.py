@@ -24,7 +24,8 @@ def history_tables(engine: Engine, request: Request) -> Iterator[Results]:
         for row, fault in record.faults.items():
             raise renumbered(fault, start + row + 1)
         derivations = record.derivations(unmatched=False)
-        yield Results(HEADER, [row for one in derivations if one.underlying for row in _rows(engine, one, labels)])
+        rows = [row for one in derivations if one.underlying for row in _rows(engine, one, labels)]
+        yield Results(HEADER, rows, labels=HEADER.index("step"))
 
 
 def _rows(engine: Engine, derivation: Derivation, labels: Sequence[str]) -> Iterator[tuple[str, str, str]]:

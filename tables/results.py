@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
 from wugsmith.engine.errors import WugsmithError, did_you_mean
@@ -14,6 +14,7 @@ from wugsmith.tables.values import Typed
 Value: TypeAlias = str | int | float | None
 
 _SHOWN_ROWS = 60
+_LONGEST_LABEL = 48  # characters, in aligned text
 _PLAIN_NUMBER = re.compile(r"(-?(0|[1-9][0-9]{0,11})(\.[0-9]+)?)?")  # not 007, nan or 1e5, which may be names
 _EXACT_NUMBER = re.compile(r"((?!-0$)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?)?")  # nor 1.10, which would come back as 1.1
 _EXACT_LENGTH = 15  # the digits that a float, and so a spreadsheet, is sure to keep
@@ -33,6 +34,7 @@ class Results:
 
     header: Sequence[str]
     rows: Sequence[Sequence[Value]]
+    labels: int | None = field(default=None, kw_only=True, compare=False)  # a column that aligned text may shorten
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -67,6 +69,9 @@ class Results:
         from rich.cells import cell_len
 
         texts = [[" ".join(shown(value, 3).splitlines()) for value in row] for row in (self.header, *self.rows)]
+        if self.labels is not None:
+            for row in texts:
+                row[self.labels] = _shortened(row[self.labels])
         widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
         numeric = self.numeric()
 
@@ -77,7 +82,9 @@ class Results:
         return ["  ".join(map(padded, row, widths, numeric)).rstrip() for row in texts]
 
     def __repr__(self) -> str:
-        return "\n".join(Results(self.header, self.rows[:_SHOWN_ROWS]).aligned() + self._remainder())
+        return "\n".join(
+            Results(self.header, self.rows[:_SHOWN_ROWS], labels=self.labels).aligned() + self._remainder()
+        )
 
     def _repr_html_(self) -> str:
         return tables_html(self)
@@ -95,6 +102,12 @@ class Results:
 def tables_html(table: Results, notes: Sequence[object] = (), folded: Mapping[str, Results] | None = None) -> str:
     """For a notebook: a table, its notes, and any other tables folded away under their names."""
     return render("tables/results.html", table=table, notes=notes, folded=folded or {}, most=_SHOWN_ROWS)
+
+
+def _shortened(label: str) -> str:
+    """It loses its middle, since rules often differ only at the end."""
+    half = _LONGEST_LABEL // 2 - 1
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[-half:]}"
 
 
 def _cell(column: str, value: Value, numeric: bool) -> Cell:

@@ -210,11 +210,11 @@ def are_spaced(previous: Box, box: Box) -> bool:
 
 
 def outline(grammar: Grammar) -> Iterator[Heading | Rule]:
-    """The rules under their blocks' headings, with the stages between. A first, plain block needs no heading."""
+    """The rules under their blocks' headings and the stages. A plain block needs none first or after a stage."""
     is_preceded = bool(grammar.every(ClassDeclaration) or grammar.every(Syllables) or grammar.every(Heavy))
     for passed, (block, rules) in enumerate(grammar.blocks):
-        yield from stage_headings(grammar, passed)
-        if passed or is_preceded or block.name or block_conditions(block):
+        yield from (stages := stage_headings(grammar, passed))
+        if ((passed or is_preceded) and not stages) or block.name or block_conditions(block):
             yield Heading(block.name, block_conditions(block))
         yield from rules
     yield from stage_headings(grammar, len(grammar.blocks))

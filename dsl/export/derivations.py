@@ -48,7 +48,7 @@ class Trace(Results):
             header.insert(column, "|")
             for row in rows:
                 row.insert(column, "|")
-        return Results(header, rows).aligned()
+        return Results(header, rows, labels=0).aligned()
 
     def __repr__(self) -> str:
         return "\n".join(self.aligned())

@@ -37,7 +37,7 @@ from wugsmith.tables.html_templates import render
 from wugsmith.tables.results import shown
 
 PARTS = ("rules", "derivations", "paradigms", "glosses")
-_SUBSCRIPTS = str.maketrans("0123456789=", "₀₁₂₃₄₅₆₇₈₉₌")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~^$&#@]")  # of CommonMark, GitHub or Pandoc, within a line
 
@@ -114,8 +114,12 @@ def _row(row: Row) -> str:
 
 
 def _box(box: Box) -> str:
-    """On one line, since a word processor has no stacks."""
+    """On one line, since a word processor has no stacks. Captures and copies are as they are typed."""
     match box:
+        case Text("name", number) if number.isdigit():  # a copy
+            return f"${number}"
+        case Scripted(base, number) if number.startswith("="):  # a capture, whose subscript would read as a count
+            return _box(base) + number
         case Text(_, text):
             return text
         case Stack(brackets, rows):

@@ -51,7 +51,7 @@ def count_changes(grammar: Grammar, table: Table | None = None) -> Answers:
         fault, where = faults[word], f" ({places[word]})" if places.get(word) else ""
         failed = f"{counted(len(faults), 'word')} could not be derived to the end"
         notes.append(f"{failed}, such as {word}{where}: {fault.cause}. {fault.hint}".strip())
-    return Answers(HEADER, _rows(grammar, lexemes, changed), notes)
+    return Answers(HEADER, _rows(grammar, lexemes, changed), notes, labels=0)
 
 
 def _shortest_first(lexeme: Case) -> tuple[int, str]:

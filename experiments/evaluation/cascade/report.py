@@ -116,8 +116,10 @@ def _notes(run: _Run, table: Table) -> Iterator[str]:
 
 def _side_by_side(header: list[str], rows: Mapping[str, list[list[Value]]]) -> Results:
     if len(rows) == 1:
-        return Results(header, *rows.values())
-    return Results(["grammar", *header], [[name, *row] for name, own in rows.items() for row in own])
+        (lines,) = rows.values()
+    else:
+        header, lines = ["grammar", *header], [[name, *row] for name, own in rows.items() for row in own]
+    return Results(header, lines, labels=header.index("rule") if "rule" in header else None)
 
 
 def _figures(run: _Run, table: Table) -> Iterator[list[Value]]:
