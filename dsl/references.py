@@ -9,7 +9,7 @@ from wugsmith.engine.cells import check_declared
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Block, Cells, Entry, Grammar, Rule, Statement, Test
-from wugsmith.engine.sounds.symbols import column_of
+from wugsmith.engine.sounds.symbols import UnknownSymbol, column_of
 from wugsmith.engine.traits import check_mark, check_tag
 
 
@@ -58,7 +58,12 @@ def _unreadable_words(grammar: Grammar, engine: Engine) -> Iterator[WugsmithErro
     words = list(_words(grammar))
     for row, error in engine.read([text for text, _ in words]).faults().items():
         text, statement = words[row]
-        yield fault(statement, error.cause, text[column_of(error, text) - 1 :], error.hint)
+        hint = error.hint
+        if grammar.has_spelling and isinstance(statement, Entry) and isinstance(error, UnknownSymbol):
+            is_borrowed_or_listed = statement.stage or any(text == listed.form for listed in statement.listed)
+            if is_borrowed_or_listed and error.declarable:
+                hint = f"{error.advice}Loans and listed forms are written in segments, not in letters."
+        yield fault(statement, error.cause, text[column_of(error, text) - 1 :], hint)
 
 
 def _refer(check: Callable[[str], None], name: str, statement: Statement) -> Iterator[WugsmithError]:

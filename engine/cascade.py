@@ -66,7 +66,7 @@ class History(NamedTuple):
 
     until: str | None = None  # a stage
     at_stage: Callable[[str, Batch], None] | None = None  # is shown the batch at each stage, spelt if that stage is
-    as_segments: Callable[[Words], Words] | None = None  # what follows a @from-spelling block
+    as_segments: Callable[[Words, Ints | None], Words] | None = None  # what follows a @from-spelling block
 
 
 WHOLE = History()
@@ -102,7 +102,8 @@ def run_blocks(
         else:
             cascade.run(block, rules)
         if block.spelling == "from" and history.as_segments:
-            batch.words = history.as_segments(batch.words)
+            enters = licence.readings.enters
+            batch.words = history.as_segments(batch.words, None if enters is None else enters.take(batch.reading))
     stages.show(shown, passed=len(grammar.blocks))
     return shown
 

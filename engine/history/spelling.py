@@ -15,12 +15,14 @@ from wugsmith.engine.batch.words import Words
 from wugsmith.engine.batch.writing import Writer
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar, InventoryDeclaration
+from wugsmith.engine.history.stages import BEGINNING
 from wugsmith.engine.patterns import Segment, walk
 from wugsmith.engine.sounds.inventory import Inventory
 from wugsmith.engine.sounds.orthography import in_plain_type, is_letter, letter, shown
 from wugsmith.engine.sounds.symbols import UnknownSymbol, named
 
 _DOTLESS = "ı"  # a spelling that has it pairs it with I, and i with İ
+_BOUNDARIES = "-=#"  # more likely than letters
 _UNSPELT = styles.SPACED | styles.DOT_STYLES | styles.ONSET_STRESS | styles.SPACED_TONE | styles.FEET
 
 
@@ -81,12 +83,17 @@ class Spelling:
         text = shown(segment)
         return letter((text.replace("i", "İ") if self._has_dotless else text).upper())
 
-    def as_segments(self, words: Words) -> Words:
-        """With the letters that no rule has read taken as a transcription, together with what rules have written."""
+    def as_segments(self, words: Words, enters: Ints | None = None) -> Words:
+        """With the letters that no rule has read taken as a transcription, together with what rules have written.
+
+        `enters` has the stage at which each row comes in.
+        """
         if not len(words):
             return words
         read = self._segments.read(self._writer.write(words, boundaries=True))
-        faults = {row: _unread(fault) for row, fault in read.faults().items()} | words.faults()
+        unread = read.faults().items()
+        faults = {row: _unread(fault, enters is not None and enters[row] != BEGINNING) for row, fault in unread}
+        faults |= words.faults()
         first = read.edges.take(list(faults)) + 1
         read = read.rewritten(first, np.array([self.alphabet.fault(fault) for fault in faults.values()], np.intp))
         read.style = read.style | words.style
@@ -120,10 +127,17 @@ def _letters_in(grammar: Grammar) -> Iterator[str]:
                 yield shown(text)
 
 
-def _unread(fault: WugsmithError) -> WugsmithError:
-    if not isinstance(fault, UnknownSymbol) or not fault.symbol:
+def _unread(fault: WugsmithError, enters_later: bool) -> WugsmithError:
+    if not isinstance(fault, UnknownSymbol) or not (symbol := fault.symbol):
         return fault
-    if len(fault.symbol) > 1 and fault.symbol.isalpha():  # a token between spaces
+    if len(symbol) > 1 and symbol.isalpha():  # a token between spaces
         return fault
-    hint = f"Add a rule to the @from-spelling block, as in `'{fault.symbol}' -> k`, or `-> ∅` if it is silent."
-    return UnknownSymbol(f"no spelling rule reads the letter {named(fault.symbol)}", hint=hint, symbol=fault.symbol)
+    if symbol in _BOUNDARIES:
+        cause, hint = fault.cause, f"{fault.hint} If it is a letter, give it a @from-spelling rule."
+    elif enters_later:
+        cause = f"{named(symbol)} is no segment, and the word enters after the @from-spelling block"
+        hint = "Write it in segments: --since takes segments, and loans are segments too."
+    else:
+        cause = f"no spelling rule reads the letter {named(symbol)}"
+        hint = f"Add a rule to the @from-spelling block, as in `'{symbol}' -> k`, or `-> ∅` if it is silent."
+    return UnknownSymbol(cause, hint=hint, symbol=symbol)
