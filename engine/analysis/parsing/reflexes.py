@@ -25,7 +25,7 @@ from wugsmith.engine.patterns import (
     Syllable,
     Variable,
 )
-from wugsmith.engine.rules.correspondence import branches, sources, uncaptured
+from wugsmith.engine.rules.correspondence import branches, members, sources, uncaptured
 from wugsmith.engine.sounds.orthography import is_letter, shown
 
 _ALIKE = str.maketrans("ɡı", "gi")  # as spelling writes the one, and as the other's capital folds
@@ -114,7 +114,16 @@ class _Fates:
             return self._with_values(new, self._matching(old, present))
         if isinstance(new, Segment) and self.inventory.is_single(old):
             return product(self._matching(old, present), [self._spelling(new)])
+        if letters := self._letters(new):
+            pairs = zip(members(self.inventory, old) or (), letters, strict=True)
+            return [(segment, letter) for (one,), letter in pairs for segment in self._matching(one, present)]
         return None
+
+    def _letters(self, new: Element) -> list[str]:
+        """A set's members, if they are letters of a spelling."""
+        own = list(chain(*self.inventory.listed(new) or ()))
+        letters = [one.text for one in own if isinstance(one, Segment) and is_letter(one.text)]
+        return letters if len(letters) == len(own) else []
 
     def _written(self, new: Element, captured: dict[int, Element], present: list[str]) -> list[str]:
         match new:
