@@ -196,8 +196,11 @@ def _unknown_cell(grammar: Grammar, cell: str) -> WugsmithError:
 def _unknown_tag(grammar: Grammar, cell: str, tag: str, known: Collection[str]) -> WugsmithError:
     if tag == cell and grammar.cells and meant(cell, grammar.cells):
         return _unknown_cell(grammar, cell)
-    guess = did_you_mean(tag, sorted(known), f"The tags are {abridged(sorted(known))}.")
+    guess = did_you_mean(tag, sorted(known), "")
     cause = f"the grammar has no cell {cell}, and names no tag {tag}"
+    if guess and not grammar.every(Cells):  # a first `cells` line changes too much to be offered for a slip
+        return WugsmithError(cause, hint=guess)
+    guess = guess or f"The tags are {abridged(sorted(known))}."
     return WugsmithError(cause, hint=f"{guess} {_declaring(grammar, cell)}")
 
 

@@ -114,7 +114,7 @@ class Engine:
         return Spelling(self.grammar, self.reader, self.writer)
 
     @cached_property
-    def _gloss_reader(self) -> "GlossReader":
+    def gloss_reader(self) -> "GlossReader":
         from wugsmith.engine.morphemes.glossed_input import GlossReader
 
         return GlossReader(self.grammar, self.inventory.name == "letters")
@@ -228,13 +228,16 @@ class Engine:
         """
         return self.record(texts, lemmas, cells).derivations(structure=structure)
 
-    def readings(self, text: str, lemmas: Labels, cells: Labels) -> tuple[Readings, Faults]:
-        """Each word as each of its entries, and the words with a slip in a mark, a tag, a cell or a lemma."""
+    def readings(self, text: str, lemmas: Labels, cells: Labels, word_cells: Labels = None) -> tuple[Readings, Faults]:
+        """Each word as each of its entries, and the words with a slip in a mark, a tag, a cell or a lemma.
+
+        `word_cells` has a cell for each word of each phrase, in place of one for each line.
+        """
         typed = self._typed(text, lemmas)
-        lemmas, own_cells = typed.for_each_word(lemmas), typed.for_each_word(cells)
-        has_glosses = self.checked and self._may_have_glosses(typed.text)
+        lemmas, own_cells = typed.for_each_word(lemmas), word_cells or typed.for_each_word(cells)
+        has_glosses = self.checked and self.may_have_glosses(typed.text)
         if has_glosses:
-            typed, lemmas, own_cells = self._gloss_reader.expanded(typed, lemmas, own_cells)
+            typed, lemmas, own_cells = self.gloss_reader.expanded(typed, lemmas, own_cells)
         words = self._read_input(typed.text)
         if typed.phrasing is not None:
             words = words.with_style(typed.phrasing.is_spaced, styles.SPACED)
@@ -248,11 +251,13 @@ class Engine:
         if self.checked and lemmas and self.grammar.entries:
             slips |= stray_faults(self.lexicon, words, typed.text.split("\n"), lemmas, self._surface_forms)
         if self.checked and own_cells and (refused := cell_faults(self.grammar, own_cells)):
+            if has_glosses:
+                refused |= self.gloss_reader.phrase_faults(refused.keys() - set(cells or ()))
             slips |= {row: refused[cell] for row, cell in enumerate(own_cells) if cell in refused}
         readings = self.lexicon.readings(words, lemmas, own_cells, traits)
         if typed.phrasing is not None:
             readings.phrasing = typed.phrasing.take(readings.word)
-        if has_glosses:
+        if has_glosses or word_cells:
             readings.cells = readings.cell_of_each(own_cells)
         if self.grammar.stages:
             readings.enters = self._entering(readings, lemmas)
@@ -266,13 +271,13 @@ class Engine:
             slips |= edge_faults(text)
         return readings, slips
 
-    def _may_have_glosses(self, text: str) -> bool:
+    def may_have_glosses(self, text: str) -> bool:
         """A gloss has a hyphen, or a dot after a lemma."""
         if not (self.grammar.cells or self.grammar.conditions):
             return False
         if "-" in text or "=" in text:
             return True
-        return bool(self.grammar.entries) and "." in text and self._gloss_reader.has_dotted_tag(text)
+        return bool(self.grammar.entries) and "." in text and self.gloss_reader.has_dotted_tag(text)
 
     def _entering(self, readings: Readings, lemmas: Labels) -> Ints:
         from wugsmith.engine.history.stages import entering, entries_behind, entry_stages, stage_number

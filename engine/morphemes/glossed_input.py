@@ -1,11 +1,12 @@
 """Words that are typed as their glosses, such as `house-PL-1SG-LOC`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from wugsmith.engine.batch.reading import one_a_line
+from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Grammar
 from wugsmith.engine.morphemes.glosses import Glossary
 from wugsmith.engine.tags import least_cell, tags, tags_in
@@ -50,16 +51,23 @@ class GlossReader:
                 words[row], new_lemmas[row], new_cells[row] = asked.text, asked.lemma, asked.cell or new_cells[row]
         return typed._replace(text=one_a_line(words)), new_lemmas, new_cells
 
+    def phrase_faults(self, cells: Iterable[str | None]) -> dict[str | None, WugsmithError]:
+        """For those of the glosses' unknown cells that have run on into the next word."""
+        hint = "Add the line `phrases` to the grammar, or give each word on its own."
+        fault = WugsmithError("this gloss has several words, but the grammar takes one at a time", hint=hint)
+        return {cell: fault for cell in cells if cell and " " in cell.strip() and not self.grammar.has_phrases}
+
     def _glosses(self, words: Sequence[str], lines: Sequence[int]) -> dict[int, Asked]:
         """Those that are glosses. On a line that has one, a lemma may stand alone too."""
-        found = {row: asked for row, word in enumerate(words) if (asked := self._asked(word))}
+        found = {row: asked for row, word in enumerate(words) if (asked := self.asked(word))}
         glossed_lines = {lines[row] for row in found}
         for row, word in enumerate(words) if found else ():
             if lines[row] in glossed_lines and word in self._entries:
                 found[row] = Asked("", self._entries[word].lemma, None)
         return found
 
-    def _asked(self, word: str) -> Asked | None:
+    def asked(self, word: str) -> Asked | None:
+        """None if the word is no gloss."""
         joints = [joint.start() for joint in _JOINT.finditer(word)]
         for at in reversed(joints):  # the longest name that the lexicon has
             head, rest = word[:at], word[at + 1 :]
@@ -71,7 +79,7 @@ class GlossReader:
                     return Asked("", entries[0].lemma, self._cell(rest))
                 return Asked("+".join(entry.stem for entry in entries), None, self._cell(rest))
         for at in () if self._has_letters else joints:
-            if at and word[at] != "." and self._knows(word[at + 1 :]):
+            if at and word[at] != "." and self._knows(word[at + 1 :].partition(" ")[0]):  # more is a fault of its cell
                 return Asked(word[:at], None, self._cell(word[at + 1 :]))
         return None
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 from wugsmith.engine.errors import WugsmithError
-from wugsmith.engine.grammar import Grammar, Rule
+from wugsmith.engine.grammar import Cells, Grammar, Rule
 from wugsmith.engine.tags import condition, ordered_tags, serves, tags
 
 
@@ -17,14 +17,23 @@ def clash(grammar: Grammar, cell: str, listing: Callable[[], str]) -> WugsmithEr
     for group, (block, rules) in enumerate(grammar.blocks):
         if block.mode != "first-match" or not serves(block.scope, cell):
             continue
-        for winner, loser in combinations(dict.fromkeys(_demands(rules, cell)), 2):
-            own, lost = winner - loser, loser - winner - _asked_elsewhere(grammar, group)
+        demands = list(dict.fromkeys(_demands(rules, cell)))
+        for winner, loser in combinations(demands, 2):
+            elsewhere = _asked_elsewhere(grammar, group)
+            own, lost = winner - loser, loser - winner - elsewhere
             if own and lost and not any(own | lost <= known for known in together):
-                first, second = (next(tag for tag in ordered_tags(cell) if tag in side) for side in (own, lost))
+                first, second = (_shown(side - elsewhere or side, demands, cell) for side in (own, lost))
                 slot = f"the block {block.name}" if block.name else "one block"
-                hint = f"Keep one of them. If {first} is meant to win, add the line `{listing()}`."
+                negating = f"add ;!{first} to the @tags that ask for {second}"  # a first `cells` line would do more
+                remedy = f"add the line `{listing()}`" if grammar.every(Cells) else negating
+                hint = f"Keep one of them. If {first} is meant to win, {remedy}."
                 return WugsmithError(f"{first} and {second} compete for {slot}, in the cell {cell}", hint=hint)
     return None
+
+
+def _shown(among: frozenset[str], demands: Sequence[frozenset[str]], cell: str) -> str:
+    """The tag that an affix is there to show. The others only choose its shape, and have no affix in the block."""
+    return min((tag for tag in ordered_tags(cell) if tag in among), key=lambda tag: {tag} not in demands)
 
 
 def _demands(rules: Sequence[Rule], cell: str) -> Iterator[frozenset[str]]:

@@ -9,7 +9,7 @@ from wugsmith.engine.analysis.parsing.compound_parser import CompoundParser, spe
 from wugsmith.engine.analysis.parsing.impossible_letters import impossible_letters
 from wugsmith.engine.analysis.parsing.obstacles import obstacle_to_guessing
 from wugsmith.engine.analysis.parsing.parser import Parse, Parser, as_forms
-from wugsmith.engine.analysis.parsing.phrase_parser import Analysis, PhraseParser
+from wugsmith.engine.analysis.parsing.phrase_parser import Analysis, PhraseParser, is_in_several_cells
 from wugsmith.engine.analysis.parsing.slot_parser import builds_cells, parser_for
 from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.derivation import Engine, Word
@@ -130,14 +130,14 @@ def _table(grammar: Grammar, texts: list[str], parses: dict[str, list[Analysis]]
 
 
 def _columns(analysis: Analysis) -> list[Value]:
-    """Its lemmas, stems, marks and cell. In a phrase, a word that has no lemma or no marks holds its place."""
+    """Its lemmas, stems, marks and cell. In a phrase, a word that has no lemma, marks or cell holds its place."""
     lemmas = [parse.entry.lemma if parse.entry else "+".join(one.lemma for one in parse.members) for parse in analysis]
     brackets = list(map(_brackets, analysis))
     return [
         " ".join(lemma or "?" for lemma in lemmas) if any(lemmas) else None,
         " ".join(parse.stem for parse in analysis),
         " ".join(own or "[]" for own in brackets) if any(brackets) else None,
-        analysis[0].cell,
+        " ".join(parse.cell or "-" for parse in analysis) if is_in_several_cells(analysis) else analysis[0].cell,
     ]
 
 

@@ -81,8 +81,7 @@ class WordColumn(NamedTuple):
 
 
 def _asked_forms(engine: Engine, table: Table, asking: Asking) -> AskedForms:
-    cells, bad_cells = _cells(engine.grammar, table, asking, most=1)
-    stems = tagged_stems(engine, table, asking.tagging, are_forms=bool(asking.from_cell))
+    stems, cells, bad_cells = _stems_and_cells(engine, table, asking, most=1)
     texts = one_line_words(table, "form")
     forms = _read(engine, table, "form", texts, _read_forms(engine, texts))
     faults = forms.faults | stems.faults | bad_cells
@@ -117,8 +116,7 @@ def score_stems(
 ) -> Scores:
     """The `top` candidates for each row's stem, in each of its cells."""
     mistaken = lemmas_as_stems(engine.lexicon, table)
-    cells, bad_cells = _cells(engine.grammar, table, asking, MOST_CELLS)
-    stems = tagged_stems(engine, table, asking.tagging, are_forms=bool(asking.from_cell))
+    stems, cells, bad_cells = _stems_and_cells(engine, table, asking, MOST_CELLS)
     faults = stems.faults | mistaken | bad_cells
     _note_strange_letters(engine, table, [stems.texts], faults, asking.tagging.tell)
     wugs = [
@@ -149,8 +147,27 @@ def _at_stem(fault: WugsmithError, table: Table, row: int) -> WugsmithError:
     return fault if fault.place else table.locate(fault, row, "stem")
 
 
-def tagged_stems(engine: Engine, table: Table, tagging: Tagging, are_forms: bool = False) -> StemColumn:
-    """A stem's tags are those in its brackets, and those of its row. Surface forms may stand in for stems."""
+def _stems_and_cells(
+    engine: Engine, table: Table, asking: Asking, most: int
+) -> tuple[StemColumn, list[Sequence[str | None]], Faults]:
+    """A gloss, such as `qala-PL-LOC`, stands for a stem and its cell."""
+    texts, named = one_line_words(table, "stem"), list(table.optional("cell"))
+    glossed: dict[int, str] = {}
+    for row, text in enumerate(texts if engine.may_have_glosses("\n".join(texts)) else ()):
+        if gloss := engine.gloss_reader.asked(typed_word(text, engine.only_tags)[0]):
+            glossed[row] = gloss.text or engine.grammar.entries[engine.lexicon.named(gloss.lemma or "")[0]].stem
+            named[row] = gloss.cell or named[row]
+    cells, faults = _cells(engine.grammar, table, named, asking, most)
+    return tagged_stems(engine, table, asking.tagging, bool(asking.from_cell), glossed), cells, faults
+
+
+def tagged_stems(
+    engine: Engine, table: Table, tagging: Tagging, are_forms: bool = False, glossed: Mapping[int, str] | None = None
+) -> StemColumn:
+    """A stem's tags are those in its brackets, and those of its row. Surface forms may stand in for stems.
+
+    `glossed` has the stems of the rows that are typed as glosses.
+    """
     typed = one_line_words(table, "stem")
     texts, (tags, faults) = list(typed), row_tags(engine.grammar, table, tagging)
     for row, text in enumerate(typed):
@@ -160,6 +177,8 @@ def tagged_stems(engine: Engine, table: Table, tagging: Tagging, are_forms: bool
                 texts[row], tags[row] = word, (*_wug_tags(engine.grammar, traits), *tags[row])
             except WugsmithError as error:
                 faults[row] = table.locate(located(error, text, row), row, "stem")
+    for row, stem in (glossed or {}).items():
+        texts[row] = stem
     batch = _read_forms(engine, texts) if are_forms else read_stems(engine, texts)
     return StemColumn(texts, tags, _read(engine, table, "stem", texts, batch).faults | faults)
 
@@ -222,10 +241,11 @@ def cells_to_test(grammar: Grammar, cell: str | None, most: int = 1, given: str 
     return cells or [given]
 
 
-def _cells(grammar: Grammar, table: Table, asking: Asking, most: int) -> tuple[list[Sequence[str | None]], Faults]:
+def _cells(
+    grammar: Grammar, table: Table, named: Sequence[str | None], asking: Asking, most: int
+) -> tuple[list[Sequence[str | None]], Faults]:
     """The cells to test each row in: its own, or else those of `cells_to_test`."""
-    cell, named = asking.cell, table.optional("cell")
-    refused = cell_faults(grammar, named)
+    cell, refused = asking.cell, cell_faults(grammar, named)
     default: Sequence[str | None] = [None]
     if cell or None in named:
         try:
@@ -234,5 +254,6 @@ def _cells(grammar: Grammar, table: Table, asking: Asking, most: int) -> tuple[l
             if cell or not any(named):
                 raise
             refused[None] = error
-    faults = {row: refused[name].placed(table.place(row, "cell")) for row, name in enumerate(named) if name in refused}
+    column = "cell" if "cell" in table else "stem"
+    faults = {row: refused[name].placed(table.place(row, column)) for row, name in enumerate(named) if name in refused}
     return [[name] if name else default for name in named], faults

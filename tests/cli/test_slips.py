@@ -30,7 +30,7 @@ def row(**columns):
         (PLURAL, "pl", "no cell pl", "ev"),
         (PLURAL, "bare form", "no cell bare form", "ev"),
         (PLURAL + "test /ev/ => ev @cell=singular\n", "dual", "no cell dual", "ev"),
-        (TAGGED, "PL;LOK", "no tag LOK", "evler"),
+        (TAGGED, "PL;NOM", "no tag NOM", "evler"),
         (TAGGED, "N;LOC(PL)", "no tag N", "evlerde"),
         ("-i\n", "plural", "no cell plural", "evi"),
         ("cells singular plural\n" + PLURAL, "singular;plural", "no cell singular;plural", "ev"),

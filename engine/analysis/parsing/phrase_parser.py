@@ -1,6 +1,6 @@
 """From a phrase back to its words: each is parsed as it may have been before sandhi, and the whole is derived again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 from typing import NamedTuple, TypeAlias
 
@@ -8,16 +8,18 @@ from wugsmith.engine.analysis.case_runs import Run, batches
 from wugsmith.engine.analysis.cases import Case, at_most
 from wugsmith.engine.analysis.parsing.obstacles import obstacle_to_phrases
 from wugsmith.engine.analysis.parsing.parser import Parse, matching
-from wugsmith.engine.analysis.parsing.slot_parser import parser_for
+from wugsmith.engine.analysis.parsing.slot_parser import SlotParser, parser_for
 from wugsmith.engine.analysis.parsing.stem_search import Bound, StemSearch
 from wugsmith.engine.batch.arrays import where
+from wugsmith.engine.batch.reading import one_a_line
 from wugsmith.engine.cascade import Licence, Rows
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.grammar import Rule
+from wugsmith.engine.record import Variants
 from wugsmith.engine.traits import Traits
 
-Analysis: TypeAlias = tuple[Parse, ...]  # one for each word, all in one cell
+Analysis: TypeAlias = tuple[Parse, ...]  # one for each word
 _MOST_GUESSED = 20  # forms before sandhi that a word's stems are sought for
 
 
@@ -25,6 +27,10 @@ class Analyses(NamedTuple):
     found: list[Analysis]
     guessed: bool  # stems were sought beyond the lexicon
     complete: bool  # every combination of the words' parses was tried
+
+
+def is_in_several_cells(analysis: Analysis) -> bool:
+    return len({parse.cell for parse in analysis}) > 1
 
 
 class _WithoutSandhi(Licence):
@@ -60,15 +66,28 @@ class PhraseParser:
         return [parse for form in tried for parse in self.words.stems(form, self.bound, self.most, entries)]
 
     def _confirmed(self, phrase: Sequence[Word], choices: list[list[Parse]]) -> tuple[list[Analysis], bool]:
+        """With all the words in one cell, and then in several. Listed cells are mixed only if no one of them does."""
+        choices = [list(dict.fromkeys(parses)) for parses in choices]
         by_cell = (
-            product(*([parse for parse in dict.fromkeys(parses) if parse.cell == cell] for parses in choices))
+            product(*([parse for parse in parses if parse.cell == cell] for parses in choices))
             for cell in dict.fromkeys([*self.words.cells, *(parse.cell for parse in choices[0])])
         )
-        analyses, complete = at_most(chain.from_iterable(by_cell), self.most)
+        found, complete = self._among(phrase, chain.from_iterable(by_cell))
+        if found and not isinstance(self.words, SlotParser):
+            return found, complete
+        if len({parse.cell for parse in chain(*choices)}) < 2:
+            return found, complete
+        mixed, all_tried = self._among(phrase, filter(is_in_several_cells, product(*choices)))
+        return found + mixed, complete and all_tried
+
+    def _among(self, phrase: Sequence[Word], candidates: Iterable[Analysis]) -> tuple[list[Analysis], bool]:
+        analyses, complete = at_most(candidates, self.most)
         return [analysis for batch in batches(analyses) for analysis in self._giving(phrase, batch)], complete
 
     def _giving(self, phrase: Sequence[Word], analyses: Sequence[Analysis]) -> Iterator[Analysis]:
-        run = Run(self.engine, [Case(self._typed(analysis), None, analysis[0].cell) for analysis in analyses])
+        texts, cells = list(map(self._typed, analyses)), [parse.cell for parse in chain(*analyses)]
+        readings, _ = self.engine.readings(one_a_line(texts), None, None, word_cells=cells)
+        run = Run(self.engine, list(map(Case, texts)), (readings, Variants(*self.engine.run(readings, None))))
         matches = set(matching(run, phrase))
         right = (
             int(run.case[first])

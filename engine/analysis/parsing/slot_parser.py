@@ -10,7 +10,7 @@ from wugsmith.engine.analysis.parsing.stem_search import StemSearch
 from wugsmith.engine.cells import cell_faults
 from wugsmith.engine.derivation import Engine, Word
 from wugsmith.engine.grammar import Grammar
-from wugsmith.engine.tags import tags
+from wugsmith.engine.tags import cell_conditions, tags
 
 
 def builds_cells(grammar: Grammar) -> bool:
@@ -18,8 +18,10 @@ def builds_cells(grammar: Grammar) -> bool:
 
 
 def parser_for(engine: Engine, cell: str | None) -> Parser:
-    kind = SlotParser if not cell and builds_cells(engine.grammar) else Parser
-    return kind(engine.grammar, cell, engine)
+    grammar = engine.grammar
+    if cell or not cell_conditions(grammar) or grammar.has_cut_tags:
+        return Parser(grammar, cell, engine)
+    return (SlotParser if builds_cells(grammar) else ListedFirstParser)(grammar, None, engine)
 
 
 class SlotParser(Parser):
@@ -52,3 +54,20 @@ class SlotParser(Parser):
             return super()._stem_search(form)
         refused = cell_faults(self.grammar, cells)
         return self._search.within([cell for cell in cells if cell not in refused])
+
+
+class ListedFirstParser(Parser):
+    """Tags also combine beyond a `cells` line, so the slots are searched for a form that no listed cell gives."""
+
+    @cached_property
+    def _by_slots(self) -> SlotParser:
+        return SlotParser(self.grammar, None, self.engine)
+
+    def entries(self, forms: Sequence[Word], most: int | None = None) -> tuple[list[list[Parse]], bool]:
+        found, complete = super().entries(forms, most)
+        missing = [number for number, own in enumerate(found) if not own]
+        if missing and self.grammar.entries:
+            beyond, _ = self._by_slots.entries([forms[number] for number in missing], most)
+            for number, own in zip(missing, beyond, strict=True):
+                found[number] = [parse for parse in own if parse.cell]
+        return found, complete
