@@ -32,7 +32,7 @@ def test_both_formats_have_the_same_cells_and_text_stays_text():
 
 def test_a_rule_is_on_one_line():
     grammar = wugsmith.read("block\nhop: C=1 -> [-voice, +long] / {a, i} C0 _ @optional")
-    assert cells(wugsmith.html(grammar, rules="hop"))[3:] == ["hop", "C₌₁ → [−voice, +long] / {a, i} C₀ _", "optional"]
+    assert cells(wugsmith.html(grammar, rules="hop"))[3:] == ["hop", "C=1 → [−voice, +long] / {a, i} C₀ _", "optional"]
 
 
 def test_a_loan_is_blank_before_it_enters():
