@@ -26,6 +26,7 @@ _MOST_POINTS = 8  # code points that a message lists
 _SYNTAX = ",=%@/[]'\"‘“"  # on a `segment` line
 _STRAY = "A diacritic follows a segment or a class. To add or drop one by rule, write V -> Vː or Cʰ -> C."
 _ADVICE = {
+    "\\": "An editor turns a backslash and a name into a symbol only when you pick it, with Enter or Tab.",
     **dict.fromkeys("012456789", "For a tone, raise the digits, as in ma⁵¹. For spelling, use `inventory letters`."),
     **dict.fromkeys("ᵢⱼ", "To name a segment, number it: `C=1 -> ∅ / _ $1`."),
     **dict.fromkeys("[]", "Marks and tags follow the word: stɪŋ[+backing]. For cycles, add `block NAME @cyclic`."),

@@ -50,9 +50,9 @@ class Answer:
         return filled_table(self._problem, self.grammar, self._solution.rivals)
 
     def attested(self) -> Results:
-        """The table's forms, a row each, under the grammar's names for their lemmas and cells."""
-        pairs = _pairs(self._problem, self.grammar)
-        return Results(["lemma", "cell", "form"], [(pair.lemma, pair.cell or "", pair.typed_form) for pair in pairs])
+        """The table as it was read, under the grammar's names for its lemmas and cells."""
+        rows = [(row.lemma, *row.typed) for row in self._problem.paradigms]
+        return Results(["lemma", *(cell or "form" for cell in self._problem.cells)], rows)
 
 
 def answers(request: Request, progress: Progress, tell: Tell) -> list[Answer]:
@@ -155,8 +155,8 @@ def _pairs(problem: Problem, grammar: Grammar) -> list[Pair]:
     """Each form, with the stem that the grammar gives its lemma."""
     stems = {entry.lemma: entry.stem for entry in grammar.entries}
     return [
-        Pair((), form, row.lemma, cell or None, place=row.place, typed_stem=stems[row.lemma], typed_form=typed)
+        Pair((), form, row.lemma, cell or None, place=row.place, typed_stem=stems[row.lemma])
         for row in problem.paradigms
-        for cell, form, typed in zip(problem.cells, row.forms, row.typed, strict=True)
+        for cell, form in zip(problem.cells, row.forms, strict=True)
         if form and row.lemma in stems
     ]

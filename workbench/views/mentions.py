@@ -1,6 +1,7 @@
 """The words that tables and `test` lines name, and the forms that they expect of them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from os.path import basename
 from typing import NamedTuple
 
@@ -82,6 +83,7 @@ def tested(engine: Engine) -> Iterator[Mention]:
 
 def tabled(engine: Engine, table: Table, columns: Columns, cell: str, notes: list[str]) -> list[Mention]:
     """A mention for each row, and for each form in a column of a cell. How the table was read goes into `notes`."""
+    table = _with_lemmas(engine, table)
     if _lacks_stems(table):
         table = read_pairs(table, columns)
     expected = _expected_columns(engine.grammar, table)
@@ -118,6 +120,14 @@ def stems(engine: Engine, table: Table, cell: str, notes: list[str]) -> Iterator
         else:
             word = Word(text and with_tags(text, tags[row]), (lemma or "").replace("\n", " "), own_cell or cell)
         yield Mention(word, (), table.faults.get(row) or unknown_tags.get(row) or _slip(engine, word))
+
+
+def _with_lemmas(engine: Engine, table: Table) -> Table:
+    """A problem has only surface forms, and its entries go by their glosses."""
+    is_problem = "gloss" in table and not any(role in table for role in ("stem", "lemma", "form"))
+    if is_problem and any(engine.lexicon.named(gloss or "") for gloss in table.optional("gloss")):
+        return replace(table, roles=table.roles | {"lemma": table.index("gloss")})
+    return table
 
 
 def _lacks_stems(table: Table) -> bool:

@@ -59,6 +59,7 @@ def draw(subject: Subject) -> str:
         is_wide=len(grid.headings) > 1 and _width(grid) > _PAGE_WIDTH,
         expected=len(subject.verdicts),
         right=sum(verdict.right for verdict in subject.verdicts),
+        wrong=sum(not one.right and one.word not in subject.outputs.faults for one in subject.verdicts),
         faults=len(subject.outputs.faults),
         notes=subject.word_list.notes,
         cut=len(subject.word_list.cut),

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from wugsmith.dsl.locating import BUNDLED, locate
 from wugsmith.engine.errors import WugsmithError
+from wugsmith.engine.grammar import InventoryDeclaration
 from wugsmith.tables.columns import Naming
+from wugsmith.tables.confinement import lies_under
 from wugsmith.tables.files import WORKBOOK_SUFFIXES, read_saved, read_text
 from wugsmith.tables.reader import OTHER_SHEETS, bundled_table, read_sheet
 from wugsmith.tables.results import Results
@@ -62,6 +64,16 @@ def open_dropped(draft: Draft, name: str, base64: str) -> Opened:
 
 def version(draft: Draft, name: str) -> str | None:
     return draft.folder.version(name)
+
+
+def included_versions(draft: Draft) -> list[str | None]:
+    """Of the folder's files that the grammar reads: those that it includes, and a feature table."""
+    _, *included = draft.document.family
+    paths = [member.path for member in included]
+    for line in draft.document.grammar.every(InventoryDeclaration):
+        if line.table is not None and line.place:
+            paths.append(os.path.join(os.path.dirname(line.place.file), line.name))
+    return [draft.folder.version(path) for path in paths if lies_under(path, draft.folder.root)]
 
 
 def save(draft: Draft, version: str | None) -> str:

@@ -14,7 +14,7 @@ _FUNCTIONS_BY_MODULE = {
     "reading": ["read"],
     "results": ["show", "derive", "undergoers", "changes"],
     "editing": ["lint", "explain", "complete", "tidy", "old_name", "rename"],
-    "files": ["listing", "open_file", "open_bundled", "open_dropped", "version", "save"],
+    "files": ["listing", "open_file", "open_bundled", "open_dropped", "version", "included_versions", "save"],
     "downloads": ["download"],
 }
 _MODULE_OF = {name: module for module, names in _FUNCTIONS_BY_MODULE.items() for name in names}

@@ -174,8 +174,9 @@ def test_colours_hover_completion_and_the_palette(bench):
     bench.write("words", "ta")
     bench.press("IPA")
     bench.press("velar nasal, eng, engma")
+    bench.page.keyboard.type("k")
     bench.press("IPA")
-    bench.shows("təŋ")
+    bench.shows("təŋk")
 
 
 def test_rename_and_tidy(bench):
@@ -270,6 +271,35 @@ def test_two_windows_keep_in_step(local, context, served):
     other.holds("a -> e")
     other.write("grammar", "a -> i")
     local.holds("a -> i")
+
+
+def test_a_watching_window_takes_back_no_key(local, context, served):
+    local.new("% ")
+    other, text = Bench(context, served[1]), "the quick brown fox jumps over the lazy dog " * 2
+    other.holds("% ")
+    local.page.keyboard.type(text, delay=8)
+    other.holds("% " + text)
+    local.page.reload()
+    local.holds("% " + text)
+
+
+def test_half_an_arrow_is_not_the_last_good_grammar(local):
+    local.new("a -> e\n", "ta")
+    local.shows("te")
+    local.page.keyboard.insert_text("t -")
+    local.shows("tte")
+    local.page.keyboard.type(">")
+    local.shows("te")
+
+
+def test_an_included_file_is_followed(local, file):
+    included = file.with_name("included.rules")
+    included.write_text("a -> o")
+    local.write("words", "ta")
+    local.write("grammar", 'include "included.rules"')
+    local.shows("to")
+    included.write_text("a -> u")
+    local.shows("tu")
 
 
 def test_saving_a_new_grammar_never_replaces_a_file(local, served):

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from base64 import b64decode, b64encode
 
 import openpyxl
@@ -157,12 +158,22 @@ def test_a_job_tells_its_progress_and_gives_a_grammar(folder):
     [
         ("gloss,sg,pl\nbread,xlep,xleba\nyear,ɡot,ɡoda\ncat,kot,kota\ntype,tip,tipa\ndock,dok,-\n", 9),
         ("sg,pl\nxlep,xleba\nɡot,ɡoda\nkot,kota\ntip,tipa\n", 8),
+        ("xlep,xleba\nɡot,ɡoda\nkot,kota\ntip,tipa\n", 8),
         ("tal\nlata\nara\nmira\nsol\nuri\n", 6),
     ],
 )
 def test_a_solved_table_is_checked_against_its_grammar(ask, folder, words, forms):
     found = job(folder, words=words)[-1]["answer"]
     assert f"{forms} of {forms} right" in ask("show", found, view="words")["answer"]["html"]
+
+
+def test_a_problem_is_checked_against_the_entries_that_its_glosses_name(ask):
+    grammar = "cells sg pl\n-a @cell=pl\nb -> p / _ #\nlexicon\ntooth /zub/"
+    words = "gloss,sg,pl\ntooth,zup,zuba\ncat,kot,kota"
+    html = ask("show", {"grammar": grammar, "words": words}, view="words")["answer"]["html"]
+    assert "2 of 4 right" in html
+    assert "the lexicon has no lemma cat" in html
+    assert not re.search(r"\d wrong", html)
 
 
 def test_a_job_on_a_bad_table_names_the_place(folder):

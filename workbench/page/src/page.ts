@@ -17,7 +17,7 @@ import { settings } from "./shell/settings";
 import { share } from "./shell/sharing";
 import { offerTheme } from "./shell/theme";
 
-const DISK_CHECK = 2000; // milliseconds between looks at the open file
+const DISK_CHECK = 2000; // milliseconds between looks at the open file, and those that it includes
 
 const backend = settings.inBrowser ? inBrowser() : local();
 const ask = asking(backend);
@@ -55,12 +55,19 @@ else watchFolder();
 
 function watchFolder(): void {
   onClick("save", save);
-  addEventListener("focus", () => {
-    drafts.visit++;
+  const readAfresh = () => {
+    drafts.visit = Date.now();
     follower.wake();
-  });
+  };
+  addEventListener("focus", readAfresh); // for a file that was missing or broken
+  let known = "[]";
+  const followIncludes = async () => {
+    const versions = JSON.stringify(await ask("included_versions", {}, drafts.sent()));
+    if (versions !== known) readAfresh();
+    known = versions;
+  };
   const look = async () => {
-    if (!document.hidden) await saver.check();
+    if (!document.hidden) await Promise.allSettled([saver.check(), followIncludes()]);
     setTimeout(look, DISK_CHECK);
   };
   look();

@@ -1,7 +1,8 @@
 // The back end of `wugsmith workbench`. The page's address holds the token, so relative addresses carry it.
 import type { Backend, News, Reply } from "./backend";
 
-const STOPPED = "The workbench has stopped. Your work is kept in this browser: run `wugsmith workbench` again.";
+const STOPPED =
+  "The workbench has stopped. Your work is kept in this browser: run `wugsmith workbench`, and open its new address.";
 
 export function local(): Backend {
   return {

@@ -75,6 +75,7 @@ interface Functions {
   open_bundled(given: { name: string }): Opened;
   open_dropped(given: { name: string; base64: string }): Opened;
   version(given: { name: string }): string | null;
+  included_versions(given: object): (string | null)[];
   save(given: { version: string | null }): string;
   download(given: { what: string }): string;
 }

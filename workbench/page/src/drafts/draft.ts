@@ -24,6 +24,11 @@ export function newDraft({ name, grammar, words, version }: Opened): Draft {
   return { id, name, ...texts, kept: texts, good: null, version, opened: now, seen: now };
 }
 
+/** A change may outlast its draft, if another window closes that at the same moment. */
+export function isWhole(fields: Partial<Draft>): fields is Draft {
+  return "id" in fields;
+}
+
 /** As the editor holds a text. Python saves it with the file's own line ends. */
 export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, "\n");

@@ -1,7 +1,7 @@
 // The open drafts, of which there is always at least one.
 import type { Opened, Sent } from "../backend/requests";
 import { tell } from "../shell/dialogs";
-import { type Draft, isEdited, newDraft, SUFFIX, titleOf } from "./draft";
+import { type Draft, isEdited, isWhole, newDraft, SUFFIX, titleOf } from "./draft";
 import { Store } from "./store";
 
 export const EMPTY: Opened = { name: `new${SUFFIX}`, grammar: "", words: "", version: null };
@@ -9,18 +9,20 @@ const NOT_KEPT = "This browser won’t keep your work. Save or download it befor
 
 export class Drafts {
   current: Draft;
-  /** Raised when files may have changed, so that Python reads included ones afresh. */
+  /** The last time that files may have changed. At each new one, Python reads included files afresh. */
   visit = 0;
   private isKept = true;
+  /** Drafts that nobody has touched, and that the store doesn't have yet. */
+  private readonly unstored = new WeakSet<Draft>();
   private readonly listeners: (() => void)[] = [];
 
   private constructor(
     readonly all: Draft[],
     private readonly store: Store | null,
-    first: Draft,
+    start: Opened,
   ) {
-    this.current = first;
-    store?.onWriteElsewhere((id, draft) => this.follow(id, draft));
+    this.current = all.toSorted((one, other) => other.seen - one.seen)[0] ?? this.append(newDraft(start));
+    store?.onWriteElsewhere((id, fields) => this.follow(id, fields));
     addEventListener("beforeunload", (event) => {
       if (!this.isKept) event.preventDefault();
     });
@@ -30,8 +32,7 @@ export class Drafts {
   static async restored(place: string, start: Opened): Promise<Drafts> {
     const store = await Store.open(place).catch(() => null);
     const all = ((await store?.all()) ?? []).sort((one, other) => one.opened - other.opened);
-    const last = all.toSorted((one, other) => other.seen - one.seen)[0] ?? newDraft(start);
-    return new Drafts(all.length ? all : [last], store, last);
+    return new Drafts(all, store, start);
   }
 
   onChange(listener: () => void): void {
@@ -55,8 +56,7 @@ export class Drafts {
     const known = opened.version ? this.ofFile(opened.name) : this.all.find(isSame);
     if (known) return known;
     if (!opened.version) draft.name = this.freeName(opened.name);
-    this.all.push(draft);
-    this.change(draft, {});
+    this.change(this.append(draft), {});
     return draft;
   }
 
@@ -78,8 +78,9 @@ export class Drafts {
   }
 
   change(draft: Draft, fields: Partial<Draft>): void {
+    const news = Object.entries(fields).filter(([name, value]) => draft[name as keyof Draft] !== value);
     Object.assign(draft, fields);
-    if (this.all.includes(draft)) this.keep(draft.id, draft);
+    if (this.all.includes(draft)) this.keep(draft.id, this.unstored.delete(draft) ? draft : Object.fromEntries(news));
     this.announce();
   }
 
@@ -88,21 +89,28 @@ export class Drafts {
     this.follow(draft.id, null);
   }
 
-  private follow(id: string, draft: Draft | null): void {
+  private append(draft: Draft): Draft {
+    this.all.push(draft);
+    this.unstored.add(draft);
+    return draft;
+  }
+
+  /** Each window finds for itself which text was the last good one. */
+  private follow(id: string, fields: Partial<Draft> | null): void {
     const index = this.all.findIndex((known) => known.id === id);
     const known = this.all[index];
-    if (known && draft) Object.assign(known, draft);
-    else if (draft) this.all.push(draft);
+    if (known && fields) Object.assign(known, fields, { good: known.good });
     else if (known) this.all.splice(index, 1);
-    if (!this.all.length) this.all.push(newDraft(EMPTY));
+    else if (fields && isWhole(fields)) this.all.push(fields);
+    if (!this.all.length) this.append(newDraft(EMPTY));
     if (!this.all.includes(this.current)) this.current = this.all[Math.max(index - 1, 0)] as Draft;
     this.announce();
   }
 
-  private async keep(id: string, draft: Draft | null): Promise<void> {
+  private async keep(id: string, fields: Partial<Draft> | null): Promise<void> {
     try {
       if (!this.store) throw new Error(NOT_KEPT);
-      await this.store.write(id, draft);
+      await this.store.write(id, fields);
     } catch {
       if (this.isKept) tell(NOT_KEPT);
       this.isKept = false;

@@ -1,7 +1,14 @@
-// Drafts outlive the page: each change goes at once into IndexedDB, and to the page's other windows.
-import type { Draft } from "./draft";
+// Drafts outlive the page: each change goes at once into IndexedDB, and to the page's other windows. Each field is a
+// record of its own, so that a window which is only watching never writes back an older text.
+import { type Draft, isWhole } from "./draft";
 
 const TABLE = "drafts";
+
+interface Field {
+  id: string;
+  name: string;
+  value: unknown;
+}
 
 export class Store {
   private constructor(
@@ -12,20 +19,24 @@ export class Store {
   /** Each `place`, which is a folder or a site, has drafts of its own. */
   static async open(place: string): Promise<Store> {
     const request = indexedDB.open(`wugsmith ${place}`);
-    request.onupgradeneeded = () => request.result.createObjectStore(TABLE);
+    request.onupgradeneeded = () => request.result.createObjectStore(TABLE, { keyPath: ["id", "name"] });
     return new Store(await done(request), new BroadcastChannel(`wugsmith ${place}`));
   }
 
-  all(): Promise<Draft[]> {
-    return done(this.database.transaction(TABLE).objectStore(TABLE).getAll());
+  async all(): Promise<Draft[]> {
+    const records: Field[] = await done(this.database.transaction(TABLE).objectStore(TABLE).getAll());
+    const drafts = new Map<string, Partial<Draft>>();
+    for (const { id, name, value } of records) drafts.set(id, { ...drafts.get(id), [name]: value });
+    return [...drafts.values()].filter(isWhole);
   }
 
   /** Null removes the draft. */
-  write(id: string, draft: Draft | null): Promise<void> {
-    this.windows.postMessage({ id, draft });
+  write(id: string, fields: Partial<Draft> | null): Promise<void> {
+    this.windows.postMessage({ id, fields });
     const transaction = this.database.transaction(TABLE, "readwrite");
-    if (draft) transaction.objectStore(TABLE).put(draft, id);
-    else transaction.objectStore(TABLE).delete(id);
+    const table = transaction.objectStore(TABLE);
+    if (fields) for (const [name, value] of Object.entries(fields)) table.put({ id, name, value });
+    else table.delete(IDBKeyRange.bound([id], [id, []])); // an array sorts after any name
     transaction.commit(); // now, in case the page is closing
     return new Promise((resolve, reject) => {
       transaction.oncomplete = () => resolve();
@@ -33,8 +44,8 @@ export class Store {
     });
   }
 
-  onWriteElsewhere(hear: (id: string, draft: Draft | null) => void): void {
-    this.windows.onmessage = ({ data }) => hear(data.id, data.draft);
+  onWriteElsewhere(hear: (id: string, fields: Partial<Draft> | null) => void): void {
+    this.windows.onmessage = ({ data }) => hear(data.id, data.fields);
   }
 }
 

@@ -52,7 +52,7 @@ function completion(find: (context: CompletionContext) => Promise<Completions | 
     const typed = context.state.sliceDoc(range.from, range.to);
     if (!context.explicit && found.items.some(({ text }) => text === typed)) return null; // Enter must end the line
     const options = found.items.map(({ text, detail }) => ({ label: text, detail }));
-    return { ...range, options, filter: !found.ranked };
+    return { ...range, options, filter: !found.ranked, commitCharacters: SYMBOL_NAME.test(typed) ? [" "] : [] };
   };
   return [
     autocompletion({ override: [source], icons: false, interactionDelay: 0, activateOnTypingDelay: 30 }),

@@ -11,7 +11,7 @@ export function offerPalette(first: EditorView, ...others: EditorView[]): void {
     palette.hidden = !palette.hidden;
     byId("ipa").ariaExpanded = String(!palette.hidden);
   };
-  palette.onmousedown = (event) => event.preventDefault(); // the cursor stays where it is
+  palette.onmousedown = byId("ipa").onmousedown = (event) => event.preventDefault(); // the cursor stays where it is
   palette.onclick = (event) => {
     if (!(event.target instanceof HTMLButtonElement)) return;
     target.dispatch(target.state.replaceSelection(event.target.value), { scrollIntoView: true });

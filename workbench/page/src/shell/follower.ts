@@ -26,6 +26,7 @@ export class Follower {
   /** A lint can take seconds, so one is asked for at a time, of the text as it then stands. */
   private linting = Promise.resolve();
   private mistakes: Problem[] = [];
+  private beforeHyphen: string | null = null;
   /** What the results in the pane are of. */
   private shown: Sent | null = null;
   /** The grammar before the last edit, and when that edit was last added to. */
@@ -111,6 +112,7 @@ export class Follower {
     this.draft = draft;
     this.shown = null;
     this.mistakes = [];
+    this.beforeHyphen = null;
     this.edit = { before: null, time: 0 };
     this.answered.clear();
     this.pane.clear();
@@ -119,17 +121,25 @@ export class Follower {
 
   private async read(): Promise<void> {
     const [draft, sent, text] = [this.draft, this.drafts.sent(), this.editor.state.doc];
-    const lines = linesInView(this.editor);
+    const [lines, cursor] = [linesInView(this.editor), this.editor.state.selection.main.head];
+    const isAfterHyphen = text.sliceString(Math.max(cursor - 1, 0), cursor) === "-";
     await this.once("read", [sent, lines], async () => {
       const { colours, mistakes } = await this.ask("read", lines, sent);
       const wereMistakes = this.mistakes.length > 0;
       this.mistakes = mistakes;
-      if (!mistakes.length && draft.good !== sent.grammar) this.drafts.change(draft, { good: sent.grammar });
+      this.noteGood(draft, mistakes.length ? null : (sent.grammar ?? ""), isAfterHyphen);
       if (this.editor.state.doc !== text) return false;
       showColours(this.editor, colours);
       if (mistakes.length || wereMistakes) showProblems(this.editor, mistakes); // else the lint stays for now
       return true;
     });
+  }
+
+  /** `a -` is a prefix, and so is good. But if a mistake comes next, it was half an arrow. */
+  private noteGood(draft: Draft, text: string | null, isAfterHyphen: boolean): void {
+    const good = text ?? this.beforeHyphen ?? draft.good;
+    this.beforeHyphen = text !== null && isAfterHyphen ? (this.beforeHyphen ?? draft.good) : null;
+    if (good !== draft.good) this.drafts.change(draft, { good });
   }
 
   private async show(): Promise<void> {

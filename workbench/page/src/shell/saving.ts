@@ -41,7 +41,7 @@ export class Saver {
   private async write(draft: Draft, name: string): Promise<void> {
     const { grammar } = draft;
     const version = await this.ask("save", { version: draft.version }, { name, grammar });
-    this.drafts.visit++;
+    this.drafts.visit = Date.now();
     this.drafts.change(draft, { name, version, kept: { ...draft.kept, grammar } });
   }
 
