@@ -1,6 +1,7 @@
 """Statements that parse but can't mean anything."""
 
 from functools import cache
+from itertools import chain
 from typing import assert_never
 
 from wugsmith.dsl.letter_runs import BUILT_IN_CLASSES
@@ -27,6 +28,7 @@ from wugsmith.engine.patterns import (
     Syllable,
     Value,
     Variable,
+    variables_in,
     walk,
 )
 from wugsmith.engine.rules.correspondence import branches, sources
@@ -41,7 +43,7 @@ _MOST_BRANCHES = limits.ELEMENTS // 10  # ways in which the sets of one rule's t
 class Checker:
     def __init__(self, inventory: Inventory, provided: Provided) -> None:
         self.inventory, self.provided = inventory, provided
-        self._class_size = cache(lambda name, depth: self.size((inventory.classes[name],), depth + 1))
+        self._element_size = cache(self._new_element_size)
 
     def size(self, pattern: Pattern, depth: int = 0) -> int:
         """How many elements a pattern has with its counts and classes written out. Too many are an error."""
@@ -55,14 +57,14 @@ class Checker:
             raise WugsmithError(f"the pattern has over {limits.ELEMENTS:,} elements", hint="Write several rules.")
         return total
 
-    def _element_size(self, element: Element, depth: int) -> int:
+    def _new_element_size(self, element: Element, depth: int) -> int:
         match element:
             case Segment() | Boundary() | Null() | Copy():
                 return 1
             case Syllable(nucleus):
                 return self.size((nucleus,), depth)
             case Class(name):
-                return self._class_size(name, depth)
+                return self.size((self.inventory.classes[name],), depth + 1)
             case Set(members):
                 sizes = [self.size(member, depth + 1) for member in members]
                 return 1 if all(size == 1 for size in sizes) else sum(sizes)
@@ -251,5 +253,4 @@ def _check_copies(rule: Rule, matched: Pattern, change: Pattern) -> None:
 
 
 def _variables(pattern: Pattern) -> list[Variable]:
-    matrices = (element for element in walk(pattern) if isinstance(element, Matrix))
-    return [term for matrix in matrices for term in matrix.terms if isinstance(term, Variable)]
+    return list(chain.from_iterable(map(variables_in, pattern)))

@@ -34,9 +34,9 @@ _ONE_SEGMENT = "A matrix describes one segment."
 class MatrixResolver:
     def __init__(self, vocabulary: Vocabulary, runs: RunResolver) -> None:
         self.vocabulary, self.inventory, self._runs = vocabulary, vocabulary.inventory, runs
-        self.matrix = cache(self._matrix)
+        self.matrix, self.element = cache(self._matrix), cache(self._element)
 
-    def element(self, text: str) -> Matrix | Syllable:
+    def _element(self, text: str) -> Matrix | Syllable:
         """A matrix that names σ is a syllable. Its `heavy` is the weight, unless segments have such a feature."""
         signs = [Value(sign, PLUS, PLUS) for sign in (self.vocabulary.syllable, SIGMA_TWIN)]
         if not any(sign.feature in text for sign in signs):

@@ -25,21 +25,25 @@ class RunResolver:
         self.vocabulary, self.inventory, self.classes = vocabulary, vocabulary.inventory, vocabulary.classes
         self._is_attested = is_attested
         self._finder = class_finder(self.classes)
+        self._slip = cache(self._new_slip)
         self.elements = cache(self._elements)
 
     def check_not_a_slip(self, text: str) -> None:
         """`stop` could be read as four segments; but the class `stops`, or `[stop]`, is surely meant."""
-        if name := slipped_name(text, self.classes):
-            meant = name
-        elif self.inventory.phonetic and text not in self.classes and (name := feature_word(text)):
-            meant = f"[{name}]"
-        else:
-            return
-        if not self._is_attested(text):
+        if (slip := self._slip(text)) and not self._is_attested(text):
+            name, meant = slip
             hint = f"Did you mean {meant}?"
             if text.islower() or self.inventory.name == "letters" or name in text:
                 hint += " For these segments, put spaces between them."
             raise mistake(f"unknown class {text}", 1, hint)
+
+    def _new_slip(self, text: str) -> tuple[str, str] | None:
+        """The name that the run may be a slip for, and how to write that."""
+        if name := slipped_name(text, self.classes):
+            return name, name
+        if self.inventory.phonetic and text not in self.classes and (name := feature_word(text)):
+            return name, f"[{name}]"
+        return None
 
     def _elements(self, text: str, quoted: bool) -> Pattern:
         if quoted:

@@ -4,10 +4,13 @@
 `apply`. Here only the constructor is compiled, and only once it is called.
 """
 
+from collections.abc import Sequence
 from copy import copy
-from dataclasses import FrozenInstanceError, dataclass, field, fields, make_dataclass
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields, make_dataclass
 from operator import attrgetter
+from threading import RLock
 from typing import Any, NoReturn, TypeVar, cast, dataclass_transform
+from weakref import WeakValueDictionary
 
 T = TypeVar("T")
 
@@ -22,6 +25,37 @@ def frozen(cls: type[T]) -> type[T]:
 def frozen_with_keywords(cls: type[T]) -> type[T]:
     """As `frozen`, with `kw_only=True`."""
     return _defined(cls, kw_only=True)
+
+
+@dataclass_transform(frozen_default=True)
+def interned(cls: type[T]) -> type[T]:
+    """As `frozen`, but equal values are one object. So it costs nothing to compare them, or to use them as keys."""
+    made: Any = dataclass(init=False, repr=False, eq=False, slots=True, weakref_slot=True)(cls)
+    defaults = {one.name: one.default for one in fields(made)}
+    living: WeakValueDictionary[tuple[Any, ...], T] = WeakValueDictionary()
+    lock = RLock()
+
+    def new(cls: type[T], *values: Any, **named: Any) -> T:
+        if named or len(values) != len(defaults):
+            values = _completed(defaults, values, named)
+        if (self := living.get(values)) is not None:
+            return self
+        self = object.__new__(cls)
+        _restore(self, values)
+        with lock:
+            return living.setdefault(values, self)
+
+    made.__new__, made.__reduce__ = new, lambda self: (made, tuple(_state(self)))
+    made.__repr__, made.__setattr__, made.__delattr__ = _shown, _refuse, _refuse
+    return cast(type[T], made)
+
+
+def _completed(defaults: dict[str, Any], values: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, ...]:
+    """A value for each field, in order."""
+    rest = [named.pop(name, default) for name, default in list(defaults.items())[len(values) :]]
+    if named or len(values) > len(defaults) or MISSING in rest:
+        raise TypeError(f"the fields are {', '.join(defaults)}")
+    return (*values, *rest)
 
 
 def _defined(cls: type[T], kw_only: bool) -> type[T]:
@@ -52,7 +86,7 @@ def _state(self: Any) -> list[Any]:
     return [getattr(self, name) for name in self.__dataclass_fields__]
 
 
-def _restore(self: Any, state: list[Any]) -> None:
+def _restore(self: Any, state: Sequence[Any]) -> None:
     for name, value in zip(self.__dataclass_fields__, state, strict=True):
         object.__setattr__(self, name, value)
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple, TypeAlias, assert_never
 
-from wugsmith.engine.frozen import frozen
+from wugsmith.engine.frozen import interned
 
 PLUS, MINUS = 1, 0
+MOST_PATTERNS = 1 << 13  # for which a function remembers its answer
 
 
-@frozen
+@interned
 class Segment:
     """One segment, with any stress or tone that the rule asks for: `a`, `pʰ`, `ˈeɪ`, `á`."""
 
     text: str
 
 
-@frozen
+@interned
 class Class:
     """`C`, `V` or a declared class."""
 
@@ -56,21 +58,21 @@ class Member(NamedTuple):
     negated: bool = False
 
 
-@frozen
+@interned
 class Matrix:
     """`[+nasal, -voice]`. With no terms it is any segment."""
 
     terms: tuple[Value | Variable | Member, ...] = ()
 
 
-@frozen
+@interned
 class Set:
     """`{p, t, k}`. A member may be a sequence, as in `{a i, a u}`; the empty one is `∅`."""
 
     members: tuple["Pattern", ...]
 
 
-@frozen
+@interned
 class Repeat:
     """`(C)` is 0 to 1 times, `C0` is 0 to None, and `C{1,2}` is 1 to 2."""
 
@@ -79,7 +81,7 @@ class Repeat:
     most: int | None = None
 
 
-@frozen
+@interned
 class Capture:
     """`C=1`: what the element matches can be copied as `$1`."""
 
@@ -87,7 +89,7 @@ class Capture:
     number: int
 
 
-@frozen
+@interned
 class Copy:
     """`$1`, or in a change `$1[-stress]`."""
 
@@ -95,7 +97,7 @@ class Copy:
     change: Matrix | None = None
 
 
-@frozen
+@interned
 class Syllable:
     """`σ`, or `[σ, +heavy, -stress]`. Any value but its weight is its nucleus's."""
 
@@ -122,6 +124,8 @@ class Null(Enum):
 
     NULL = "∅"
 
+    __hash__ = object.__hash__
+
 
 Element: TypeAlias = Segment | Class | Matrix | Set | Repeat | Capture | Copy | Syllable | Boundary | Null
 Pattern: TypeAlias = tuple[Element, ...]
@@ -140,28 +144,38 @@ def one_of(*texts: str) -> Set:
 
 def walk(pattern: Pattern) -> Iterator[Element]:
     """Every element of a pattern, nested ones included."""
-    for element in pattern:
-        yield element
-        match element:
-            case Matrix():
-                for term in element.terms:
-                    if isinstance(term, Member):
-                        yield from walk((term.of,))
-            case Segment() | Class() | Boundary() | Null():
-                pass
-            case Set(members):
-                for member in members:
-                    yield from walk(member)
-            case Repeat(inner):
-                yield from walk(inner)
-            case Capture(inner):
-                yield from walk((inner,))
-            case Copy(_, change):
-                yield from walk((change,) if change else ())
-            case Syllable(nucleus):
-                yield from walk((nucleus,) if nucleus.terms else ())
-            case _:
-                assert_never(element)
+    return chain.from_iterable(map(_with_nested, pattern))
+
+
+@lru_cache(MOST_PATTERNS)
+def _with_nested(element: Element) -> Pattern:
+    return (element, *walk(_nested(element)))
+
+
+def _nested(element: Element) -> Pattern:
+    match element:
+        case Matrix():
+            return tuple(term.of for term in element.terms if isinstance(term, Member))
+        case Segment() | Class() | Boundary() | Null():
+            return ()
+        case Set(members):
+            return tuple(chain.from_iterable(members))
+        case Repeat(inner):
+            return inner
+        case Capture(inner):
+            return (inner,)
+        case Copy(_, change):
+            return (change,) if change else ()
+        case Syllable(nucleus):
+            return (nucleus,) if nucleus.terms else ()
+        case _:
+            assert_never(element)
+
+
+@lru_cache(MOST_PATTERNS)
+def variables_in(element: Element) -> tuple[Variable, ...]:
+    matrices = (part for part in walk((element,)) if isinstance(part, Matrix))
+    return tuple(term for matrix in matrices for term in matrix.terms if isinstance(term, Variable))
 
 
 def head(element: Element) -> Element:

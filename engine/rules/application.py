@@ -59,11 +59,18 @@ class Outcome:
         return column if self.source is None else column.take(self.source)
 
 
-class Branch(NamedTuple):
-    """One plain rewrite of a rule."""
+class Branch:
+    """One plain rewrite of a rule. Its change is compiled once there is a use for it."""
 
-    finder: Finder
-    rewriter: Rewriter
+    def __init__(
+        self, matcher: Matcher, rule: Rule, target: Pattern, change: Pattern, environments: tuple[Environment, ...]
+    ) -> None:
+        self.finder = Finder(matcher, rule, target, environments)
+        self._parts = matcher, rule, target, change, environments
+
+    @cached_property
+    def rewriter(self) -> Rewriter:
+        return Rewriter.of(*self._parts)
 
 
 class Claim(NamedTuple):
@@ -80,12 +87,11 @@ class Application:
     def __init__(self, matcher: Matcher, rule: Rule, syllabify: Syllabifier | None) -> None:
         self.rule, self.alphabet = rule, matcher.alphabet
         self.branches = [
-            Branch(Finder(matcher, rule, target, environments), Rewriter(matcher, rule, target, change, environments))
+            Branch(matcher, rule, target, change, environments)
             for whole, written, environments in rewrites(rule)
             for target, change in branches(matcher.inventory, whole, written)
         ]
         self.view = Viewer(matcher.alphabet, rule, syllabify)
-        self._moves_dots = any(rewriter.dots & ~PLACINGS for _, rewriter in self.branches)
         self.backwards = rule.sites in ("rightmost", "rtl")
 
     def apply(
@@ -160,7 +166,7 @@ class Application:
         return self._copies(view, source, edits, np.arange(len(source))), source
 
     def _matches(self, view: View, rows: Mask | None) -> Threads:
-        found = [finder.find(view.seen, rows) for finder, _ in self.branches]
+        found = [branch.finder.find(view.seen, rows) for branch in self.branches]
         if view.barred is not None:
             found = [
                 matches.take(view.allowed(Spans(matches["start"], matches["end"]), branch.rewriter.dots))
@@ -311,11 +317,12 @@ class Application:
     def _repeatedly(self, words: Words, rows: Mask | None) -> Outcome:
         first = outcome = self._pass(words, rows)
         allowed = limits.PASSES + limits.PASSES_A_SEGMENT * (words.sizes - 1)
+        dots = any(branch.rewriter.dots & ~PLACINGS for branch in self.branches)
         for passes in count(1):
             rows = outcome.applied.copy()
             alike = where(rows & (words.sizes == outcome.words.sizes))
             before, after = words.take(alike), outcome.words.take(alike)
-            rows[alike] = before.fingerprints(dots=self._moves_dots) != after.fingerprints(dots=self._moves_dots)
+            rows[alike] = before.fingerprints(dots=dots) != after.fingerprints(dots=dots)
             hopeless = rows & ((outcome.words.sizes > limits.WORD_LENGTH + 1) | (passes > allowed))
             hint = "It feeds itself: narrow it, or use @ltr or @rtl."
             words, rows = self._failing(outcome.words, hopeless, "never settles", hint), rows & ~hopeless

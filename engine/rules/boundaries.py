@@ -1,5 +1,6 @@
 """What a rewrite says about the boundaries in and around its target, as the flags of an edit."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from wugsmith.engine.batch.edits import (
@@ -15,7 +16,7 @@ from wugsmith.engine.batch.edits import (
     WITHIN,
 )
 from wugsmith.engine.grammar import Environment
-from wugsmith.engine.patterns import Boundary, Capture, Copy, Element, Null, Pattern
+from wugsmith.engine.patterns import MOST_PATTERNS, Boundary, Capture, Copy, Element, Null, Pattern
 
 
 class _Dots(NamedTuple):
@@ -76,6 +77,7 @@ def _side_of_insertion(environments: tuple[Environment, ...]) -> int:
     return 0
 
 
+@lru_cache(MOST_PATTERNS)
 def _dots(pattern: Pattern) -> _Dots:
     before, sounds = [], 0
     for element in pattern:

@@ -1,6 +1,6 @@
 """Patterns compiled to steps, each of which narrows or forks a set of threads."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, assert_never
 
@@ -11,6 +11,7 @@ from wugsmith.engine.batch.alphabet import Alphabet, Table
 from wugsmith.engine.batch.arrays import Ints, marked, owners, ranges
 from wugsmith.engine.batch.codes import FOOT_END, FOOT_START, MORPHEME, SYLLABLE, WORD, has, is_row_edge
 from wugsmith.engine.patterns import (
+    MOST_PATTERNS,
     Boundary,
     Capture,
     Class,
@@ -24,7 +25,7 @@ from wugsmith.engine.patterns import (
     Set,
     Syllable,
     Variable,
-    walk,
+    variables_in,
 )
 from wugsmith.engine.rules.threads import UNBOUND, Step, Threads, TooManyThreads, run
 from wugsmith.engine.sounds.features import Setting
@@ -47,6 +48,7 @@ class Matcher:
         self._setting = cache(self._setting_table)
         self._segment = cache(self._segment_steps)
         self.width = cache(self._width)
+        self.shared = lru_cache(MOST_PATTERNS)(lambda kind, *parts: kind(self, *parts))  # among rules with equal parts
 
     def steps(self, pattern: Pattern, forward: bool, captured: dict[int, Element], greedy: bool = False) -> list[Step]:
         """`captured` has the rule's numbered elements. Stars try the shortest stretch first, unless `greedy`."""
@@ -192,15 +194,11 @@ class Matcher:
         return threads.keep(fits & ~marked(len(fits), owners(length)[here != captured]))
 
 
-def variables_in(element: Element) -> list[Variable]:
-    matrices = (part for part in walk((element,)) if isinstance(part, Matrix))
-    return [term for matrix in matrices for term in matrix.terms if isinstance(term, Variable)]
-
-
 def opposed(setting: Setting) -> Setting:
     return tuple(None if value is None else int(not value) for value in setting)
 
 
+@cache
 def _boundary(boundary: Boundary, forward: bool) -> Step:
     def word(codes: Ints, threads: Threads) -> Threads:
         after = codes.take(threads["at"])

@@ -43,6 +43,7 @@ def names_vowel_quality(inventory: Inventory, pattern: Pattern) -> bool:
     return False
 
 
+@remembered
 def _mentioned(inventory: Inventory, element: object, what: Suprasegmental) -> bool:
     if isinstance(element, Segment):
         phone = inventory.phone(element.text)

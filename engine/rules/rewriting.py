@@ -38,11 +38,12 @@ from wugsmith.engine.patterns import (
     Segment,
     Set,
     Syllable,
+    variables_in,
     walk,
 )
 from wugsmith.engine.rules.boundaries import effect_on_dots, erased_pluses, undotted
 from wugsmith.engine.rules.correspondence import sources, uncaptured
-from wugsmith.engine.rules.matching import Matcher, check_copied, variables_in
+from wugsmith.engine.rules.matching import Matcher, check_copied
 from wugsmith.engine.rules.mentions import suprasegmental_of, writes
 from wugsmith.engine.rules.output_segments import Match, image
 from wugsmith.engine.rules.stress import conserved, in_their_syllables, merged_tones
@@ -55,9 +56,21 @@ Piece: TypeAlias = Callable[[Ints, Threads], tuple[Ints, Ints | None]]
 
 
 class Rewriter:
+    @staticmethod
+    def of(
+        matcher: Matcher, rule: Rule, target: Pattern, change: Pattern, environments: tuple[Environment, ...] = ()
+    ) -> "Rewriter":
+        """Rules that make one change in different contexts share one, and with it all that it works out."""
+        captures = (element for element in walk(sum(rule.patterns(), ())) if isinstance(element, Capture))
+        stretches = tuple(one for one in captures if not matcher.inventory.is_single(one.element))
+        dots = effect_on_dots(target, change, environments)
+        rewriter: Rewriter = matcher.shared(Rewriter, target, change, stretches, dots)
+        return rewriter
+
     def __init__(
-        self, matcher: Matcher, rule: Rule, target: Pattern, change: Pattern, environments: tuple[Environment, ...] = ()
+        self, matcher: Matcher, target: Pattern, change: Pattern, stretches: tuple[Capture, ...], dots: int
     ) -> None:
+        """`stretches` are the rule's captures that may be longer than one segment."""
         self.matcher, self.alphabet, self.inventory = matcher, matcher.alphabet, matcher.inventory
         self._faults: set[int] = set()  # the symbols for the changes that fail, which have yet to name a rule
         self.sources = sources(self.inventory, target, change)
@@ -71,9 +84,9 @@ class Rewriter:
         self.spans = len(target) > 1
         one_for_one = len(undotted(target)) == len(undotted(change)) or len(target) == len(change)
         self._kept = Kept(self.keeps_stress, self.keeps_tone, one_for_one)
-        self.stretches = self._stretches(rule)
+        self.stretches = {one.number: one.element for one in stretches}
         self.erase = erased_pluses(target, change)
-        self.dots = effect_on_dots(target, change, environments)
+        self.dots = dots
         self.pieces: list[Piece] = []
         for index, element in enumerate(change):
             if not _frames(element, index, target, change):
@@ -85,7 +98,7 @@ class Rewriter:
             self.dots |= WITHIN  # the copies bring their own
 
     def edits(self, codes: Ints, matches: Threads, rule: Rule) -> Edits:
-        """A fault names this `rule`, which is the one that was compiled, though it may have moved to another line."""
+        """A fault names this `rule`, which is one of those that make the change."""
         lengths, written = _interleaved([piece(codes, matches) for piece in self.pieces], len(matches))
         if self._faults:
             written = tabulate(partial(self._placed, rule), written >> SHIFT) | written & FLAGS
@@ -109,11 +122,6 @@ class Rewriter:
             return symbol << SHIFT
         error = self.alphabet.faults[symbol]
         return self.alphabet.fault(WugsmithError(f"in {rule.label}, {error.cause}", rule.place, error.hint))
-
-    def _stretches(self, rule: Rule) -> dict[int, Element]:
-        """The captures that may be longer than one segment, by number."""
-        captures = (element for element in walk(sum(rule.patterns(), ())) if isinstance(element, Capture))
-        return {one.number: one.element for one in captures if not self.inventory.is_single(one.element)}
 
     def _pieces(self, element: Element, slot: int | None, target: Pattern) -> list[Piece]:
         """`slot` is the place in the target that the element stands for."""

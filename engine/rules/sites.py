@@ -1,5 +1,7 @@
 """A rule's structural description, compiled: where in a batch it is met."""
 
+from collections.abc import Hashable
+from functools import cache
 from itertools import takewhile
 
 import numpy as np
@@ -79,5 +81,6 @@ class Finder:
         return Boundary.MORPHEME in takewhile(lambda element: not self.matcher.width(element), pattern)
 
 
-def _noting(key: object, source: str, more: int = 0) -> Step:
+@cache
+def _noting(key: Hashable, source: str, more: int = 0) -> Step:
     return lambda codes, threads: threads.copy(key, source, more)

@@ -15,6 +15,7 @@ from wugsmith.engine.grammar import (
 )
 from wugsmith.engine.patterns import (
     MINUS,
+    MOST_PATTERNS,
     PLUS,
     Boundary,
     Capture,
@@ -56,6 +57,8 @@ class Inventory(Segments):
         super().__init__(grammar)
         self.classes = _classes(grammar)
         self.is_vowel = cache(self._is_vowel)
+        self.is_single = lru_cache(MOST_PATTERNS)(self._is_single)
+        self.is_syllables = lru_cache(MOST_PATTERNS)(self._is_syllables)
         self.has_value = cache(self._has_value)
         self._answer = lru_cache(_MOST_ANSWERS)(lambda function, *arguments: function(self, *arguments))
 
@@ -69,7 +72,7 @@ class Inventory(Segments):
 
     # What an element is made of
 
-    def is_single(self, element: Element) -> bool:
+    def _is_single(self, element: Element) -> bool:
         """Whether the element always matches exactly one segment."""
         match element:
             case Segment() | Matrix():
@@ -83,7 +86,7 @@ class Inventory(Segments):
             case _:
                 assert_never(element)
 
-    def is_syllables(self, element: Element) -> bool:
+    def _is_syllables(self, element: Element) -> bool:
         """Whether all that the element matches is whole syllables."""
         match element:
             case Syllable():

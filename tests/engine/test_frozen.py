@@ -1,4 +1,6 @@
 import pickle
+import weakref
+from copy import deepcopy
 from dataclasses import FrozenInstanceError, field, replace
 
 import pytest
@@ -43,3 +45,21 @@ def test_nothing_can_be_changed():
 @pytest.mark.parametrize("thing", [Repeat((Segment("a"),), 1), Associate(), Phrases(comment="x"), Comment("a")])
 def test_pickling_keeps_every_field(thing):
     assert pickle.loads(pickle.dumps(thing)) == thing
+
+
+def test_equal_elements_are_one_object_however_they_are_made():
+    star = Repeat((Segment("a"),))
+    others = [Repeat((Segment("a"),), 0, None), Repeat(most=None, pattern=(Segment(text="a"),)), deepcopy(star)]
+    others += [replace(Repeat((Segment("a"),), 1), least=0), pickle.loads(pickle.dumps(star))]
+    assert all(other is star for other in others)
+    assert star != Repeat((Class("a"),))
+
+
+@pytest.mark.parametrize("values, named", [((), {}), (("a", "b"), {}), (("a",), {"text": "a"}), (("a",), {"x": 1})])
+def test_an_element_needs_just_its_fields(values, named):
+    with pytest.raises(TypeError):
+        Segment(*values, **named)
+
+
+def test_an_element_that_nothing_holds_is_forgotten():
+    assert weakref.ref(Segment("held by nothing"))() is None

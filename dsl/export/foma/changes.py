@@ -39,7 +39,7 @@ class Change:
 
     def __init__(self, patterns: Patterns, rule: Rule, target: Pattern, change: Pattern) -> None:
         self.patterns, self.symbols, self.rule, self.target = patterns, patterns.symbols, rule, target
-        self.rewriter = Rewriter(self.symbols.engine.matcher, rule, target, change)
+        self.rewriter = Rewriter.of(self.symbols.engine.matcher, rule, target, change)
         self.lengths: set[int] = set()  # of the new stretches that need a Carry
         self.passes_stress = self.erases = False  # whether the rule reaches a vowel or a boundary outside its sites
         bracketed = tuple(element for element in target if not isinstance(element, Boundary))
