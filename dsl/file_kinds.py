@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import islice
 
 import webencodings
 
@@ -46,8 +47,8 @@ def kind_of_file(path: str) -> Kind:
 
 
 def kind_of_content(content: bytes) -> Kind:
-    lines = [line for line in _lines(content[:HEAD_BYTES]) if line.strip() and not line.lstrip().startswith("%")]
-    del lines[HEAD_LINES:]
+    uncommented = (line for line in _lines(content[:HEAD_BYTES]) if line.strip() and not line.lstrip().startswith("%"))
+    lines = list(islice(uncommented, HEAD_LINES))
     if lines and tuple(lines[0].split("\t")) in (golden.HEADER, golden.STAGED_HEADER):
         return Kind.GOLDEN
     if _is_grammar(lines):
@@ -57,7 +58,8 @@ def kind_of_content(content: bytes) -> Kind:
 
 def _lines(content: bytes) -> list[str]:
     text, _ = webencodings.decode(content, "utf-8", "replace")
-    return re.split("[\r\n\u2028]", text.replace("\0", ""))  # UTF-16 without its mark is half zeros
+    text = text.replace("\0", "")  # UTF-16 without its mark is half zeros
+    return text.replace("\r", "\n").replace("\u2028", "\n").split("\n")
 
 
 def _is_grammar(lines: list[str]) -> bool:

@@ -29,9 +29,14 @@ class Line(Generic[D]):
     gap: bool  # a blank line stands above
     included: "Sequence[Line[Draft]]" = ()
 
+    @property
+    def placing(self) -> dict[str, Any]:
+        """The fields that a statement has from its line."""
+        return {"comment": self.comment, "place": self.place, "gap": self.gap}
+
     def placed(self, statement: S) -> S:
         """The statement, as it stands on this line."""
-        return replace(statement, comment=self.comment, place=self.place, gap=self.gap)
+        return replace(statement, **self.placing)
 
 
 class Lines:

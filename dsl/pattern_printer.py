@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import assert_never
 
@@ -10,6 +10,7 @@ from wugsmith.dsl.class_diacritics import typed_marks
 from wugsmith.dsl.letter_runs import SIGMA, class_finder, feature_word, slipped_name, syllable_sign
 from wugsmith.dsl.quoting import quoted
 from wugsmith.engine.patterns import (
+    MOST_PATTERNS,
     ANY_TONE,
     MINUS,
     PLUS,
@@ -51,7 +52,7 @@ class PatternPrinter:
         self.joiner = Joiner(inventory)
         self.classes = class_finder(inventory.classes)
         self.sigma = syllable_sign(inventory)
-        self.pattern, self.element = cache(self._pattern), cache(self._element)
+        self.pattern, self.element = lru_cache(MOST_PATTERNS)(self._pattern), lru_cache(MOST_PATTERNS)(self._element)
 
     def bracketed(self, element: Element) -> str:
         """As `element`, but a matrix stays one even if marks on a class could say it."""

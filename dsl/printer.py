@@ -13,7 +13,7 @@ from wugsmith.dsl.quoting import label, quoted
 from wugsmith.dsl.statements import known
 from wugsmith.engine import grammar as model
 from wugsmith.engine.grammar import Environment, Grammar, Mark, Rule, Scope, Statement
-from wugsmith.engine.sounds.inventory import Inventory
+from wugsmith.engine.sounds.inventory import Inventory, remembered
 from wugsmith.engine.wording import sign
 
 _NAME_WIDTH, _RULE_WIDTH, _LEMMA_WIDTH, _STEM_WIDTH = 16, 32, 14, 16  # characters
@@ -31,7 +31,7 @@ class Printer:
 
     def __init__(self, grammar: Grammar) -> None:
         self.inventory = Inventory.of(grammar)
-        self._patterns = PatternPrinter(self.inventory)
+        self._patterns = _pattern_printer(self.inventory)
         self.joiner = self._patterns.joiner
         self.pattern, self.element = self._patterns.pattern, self._patterns.element
 
@@ -157,6 +157,11 @@ class Printer:
     def environment(self, environment: Environment) -> str:
         left, right = (self.pattern(side) if side else "" for side in environment)
         return f"{left} _ {right}".strip()
+
+
+@remembered
+def _pattern_printer(inventory: Inventory) -> PatternPrinter:
+    return PatternPrinter(inventory)
 
 
 def _with_their_comments(statements: tuple[Statement, ...]) -> Iterator[list[Statement]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import assert_never
+from typing import Any, assert_never
 
 from lark import Token
 
@@ -58,8 +58,8 @@ class Resolver:
         self._runs = RunResolver(self.vocabulary, is_attested)
         self._matrices = MatrixResolver(self.vocabulary, self._runs)
 
-    def rule(self, draft: RuleDraft, block: Block | None = None) -> Rule:
-        """In a spelling block, one side of the rule is letters."""
+    def rule(self, draft: RuleDraft, block: Block | None = None, **placing: Any) -> Rule:
+        """In a spelling block, one side of the rule is letters. `placing` is that of its line."""
         if block and block.spelling:
             from wugsmith.dsl.spelling_rules import with_letters
 
@@ -74,10 +74,11 @@ class Resolver:
             affix=draft.rewrite.affix,
             tier=None if draft.tier is None else self.element(draft.tier),
             **draft.settings,
+            **placing,
         )
 
     def pattern(self, raws: RawPattern, in_change: bool = False, depth: int = 0) -> Pattern:
-        pattern = tuple(element for raw in raws for element in self._elements(raw, in_change, depth))
+        pattern = tuple([element for raw in raws for element in self._elements(raw, in_change, depth)])
         for element in pattern:
             if isinstance(element, Set) and len(element.members) == 1 and len(element.members[0]) > 1:
                 hint = "Write {p, t, k}. A sequence needs no braces."

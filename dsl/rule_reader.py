@@ -31,7 +31,7 @@ class RuleReader:
         if known := self._known.get(key):
             return line.placed(known)
         doubts = declarations.doubts
-        rule = line.placed(declarations.resolver.rule(draft, block))
+        rule = declarations.resolver.rule(draft, block, **line.placing)
         declarations.checker.rule(rule, block)
         if declarations.doubts == doubts:
             self._known[key] = rule

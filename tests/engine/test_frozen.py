@@ -62,4 +62,5 @@ def test_an_element_needs_just_its_fields(values, named):
 
 
 def test_an_element_that_nothing_holds_is_forgotten():
-    assert weakref.ref(Segment("held by nothing"))() is None
+    reference = weakref.ref(Segment("held by nothing"))
+    assert reference() is None
