@@ -140,11 +140,12 @@ class Drafter(Transformer[Token, ParsedLine | EntryDetails]):
     def prefix(self, change: RawPattern) -> RawRewrite:
         return RawRewrite((), change, "prefix")
 
-    def environments(self, *environments: RawEnvironment) -> tuple[RawEnvironment, ...]:
-        return environments
+    def environments(self, *environments: tuple[RawEnvironment]) -> tuple[RawEnvironment, ...]:
+        return tuple(environment for (environment,) in environments)
 
-    def environment(self, left: RawPattern | None, right: RawPattern | None) -> RawEnvironment:
-        return RawEnvironment(left or (), right or ())
+    def environment(self, left: RawPattern | None, right: RawPattern | None) -> tuple[RawEnvironment]:
+        """A lone one stands for `environments`."""
+        return (RawEnvironment(left or (), right or ()),)
 
     def options(self, *given: Token | GivenTier) -> Given:
         return given
