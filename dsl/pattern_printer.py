@@ -10,9 +10,9 @@ from wugsmith.dsl.class_diacritics import typed_marks
 from wugsmith.dsl.letter_runs import SIGMA, class_finder, feature_word, slipped_name, syllable_sign
 from wugsmith.dsl.quoting import quoted
 from wugsmith.engine.patterns import (
-    MOST_PATTERNS,
     ANY_TONE,
     MINUS,
+    MOST_PATTERNS,
     PLUS,
     STRETCH,
     Boundary,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -37,6 +37,7 @@ from wugsmith.engine.rules.visibility import View, Viewer
 _PLUS, _HASH = (Boundary.MORPHEME,), (Boundary.WORD,)
 _TOO_MANY_WAYS = "matches in too many ways", "Use fewer stars and copies."
 _MOST_SITES = 30  # keeps a count of variants from overflowing; so many sites are far past the limit on those
+_Choice: TypeAlias = Callable[[Words, Threads], Threads]  # of the matches that count
 
 
 class Crowded(WugsmithError):
@@ -120,24 +121,35 @@ class Application:
 
     def claim(self, words: Words, rows: Mask | None) -> Claim | None:
         """What the rule would do to these rows in a simultaneous block, if anything."""
+        return self._claim(words, rows, self._contending)
+
+    def proposed(self, words: Words) -> Claim | None:
+        """What it would do in a `@best` block, where each edit gives a candidate of its own."""
+        return self._claim(words, None, self._proposing)
+
+    def _contending(self, words: Words, matches: Threads) -> Threads:
+        if self.rule.sites != "all":
+            matches = self._first_in_each(words, matches)
+        return matches.keep(firsts(matches["start"]) | (matches["start"] < matches["end"]))
+
+    def _proposing(self, words: Words, matches: Threads) -> Threads:
+        return self._first_in_each(words, matches) if self.rule.sites in ("leftmost", "rightmost") else matches
+
+    def _claim(self, words: Words, rows: Mask | None, choose: _Choice) -> Claim | None:
         view = self.view(words)
-        edits = self._claimed(view, rows)
+        edits = self._claimed(view, rows, choose)
         return None if edits is None else Claim(view, edits)
 
-    def _claimed(self, view: View, rows: Mask | None) -> Edits | None:
+    def _claimed(self, view: View, rows: Mask | None, choose: _Choice) -> Edits | None:
         words = view.seen
         try:
             matches = self._matches(view, rows)
-            if not len(matches):
-                return None
-            if self.rule.sites != "all":
-                matches = self._first_in_each(words, matches)
-            return self._edits(words, matches.keep(firsts(matches["start"]) | (matches["start"] < matches["end"])))
+            return self._edits(words, choose(words, matches)) if len(matches) else None
         except TooManyThreads:
             chosen = np.arange(len(words)) if rows is None else where(rows)
             if len(chosen) == 1:
                 return words.faulting(marked(len(words), chosen), self._error(*_TOO_MANY_WAYS))
-            halves = [self._claimed(view, marked(len(words), half)) for half in np.array_split(chosen, 2)]
+            halves = [self._claimed(view, marked(len(words), half), choose) for half in np.array_split(chosen, 2)]
             parts = [edits for edits in halves if edits is not None]
             return Edits.concatenate(parts) if parts else None
 
@@ -147,21 +159,12 @@ class Application:
 
     def proposals(self, words: Words) -> tuple[Words, Ints]:
         """A candidate for each site, and the row that it comes from."""
-        try:
-            return self._proposals(words)
-        except TooManyThreads:
-            if len(words) == 1:
-                return self._failing(words, np.ones(1, bool), *_TOO_MANY_WAYS), np.zeros(1, np.intp)
-            halves = np.array_split(np.arange(len(words)), 2)
-            parts, sources = zip(*(self.proposals(words.take(half)) for half in halves), strict=True)
-            return Words.concatenate(parts), np.concatenate(list(map(np.take, halves, sources)))
+        claim = self.proposed(words)
+        return self.candidates(claim) if claim else (words.take([]), np.zeros(0, np.intp))
 
-    def _proposals(self, words: Words) -> tuple[Words, Ints]:
-        view = self.view(words)
-        matches = self._matches(view, None)
-        if self.rule.sites in ("leftmost", "rightmost"):
-            matches = self._first_in_each(view.seen, matches)
-        edits = self._edits(view.seen, matches)
+    def candidates(self, claim: Claim) -> tuple[Words, Ints]:
+        """A word for each edit, and the row that it comes from."""
+        view, edits = claim
         source = view.seen.rows(edits.start)
         return self._copies(view, source, edits, np.arange(len(source))), source
 

@@ -1,6 +1,6 @@
 """What a rule sees of a batch, and the way back from there."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -108,6 +108,11 @@ class Viewer:
             return View(words, words, self)
         projection = Projection(words, np.logical_or.reduce(hidden))
         return View(words, projection.words, self, projection)
+
+    @property
+    def manner(self) -> Hashable:
+        """All that decides how a rule that sees the whole of some words makes an edit to them."""
+        return self.rule.target, self.rule.change, self.rule.keep_tone, self.sees_syllables, self.syllabify
 
     def with_edges(self, words: Words) -> Words:
         """Syllabified by the template, if the rule or the words' tones need that."""

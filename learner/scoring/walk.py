@@ -17,13 +17,14 @@ import numpy as np
 
 from wugsmith.engine.analysis.case_runs import batches
 from wugsmith.engine.analysis.transcription import final_writing
-from wugsmith.engine.batch.arrays import Ints, Mask, firsts, owners, tabulate, where
+from wugsmith.engine.batch.arrays import Ints, Mask, firsts, tabulate, where
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.errors import WugsmithError
 from wugsmith.engine.faults import located
 from wugsmith.engine.grammar import Block, Entry, Macron, Rule, Stage, Statement, confidence, in_force, run_order
 from wugsmith.engine.prosody.uses import WITHIN_ONE_RULE, refuse_prosody
+from wugsmith.engine.rules.proposals import proposals
 from wugsmith.learner.scoring.candidates import Candidate, Wug
 from wugsmith.learner.scoring.compounds import compound_candidates, compounds_among
 from wugsmith.learner.scoring.contests import Contest
@@ -170,8 +171,8 @@ class _Walk:
             self._give(chosen.table, first, np.arange(len(choices.rows)))
             chosen.table["affixed"] = False
             for some in batches([first, *others], PROPOSERS) if len(choices.rows) else ():
-                proposals, source = self._proposals(chosen, some)
-                proposed.append(proposals)
+                candidates, source = self._proposals(chosen, some)
+                proposed.append(candidates)
                 matches[choices.rows.take(source)] = True
             met = self._choices(passing.table, block, first, matches & (passing.table["marking"] != IMPOSSIBLE))
             passing.table["marking"][met.rows] = IMPOSSIBLE if self.takes_marks else met.if_passed
@@ -180,10 +181,15 @@ class _Walk:
 
     def _proposals(self, chosen: States, rules: Sequence[Rule]) -> tuple[States, Ints]:
         """The best way to each form that some rules propose, and the rows that any of them applies to."""
-        words, sources = zip(*(self.engine.proposals(rule, chosen.words) for rule in rules), strict=True)
-        source, proposer = np.concatenate(sources), owners(np.array(list(map(len, sources))))
-        proposed = States(Words.concatenate(words), chosen.table.take(source))
-        table, confidences = proposed.table, np.array(list(map(confidence, rules)))
+        confidences = np.array(list(map(confidence, rules)))
+        best_first = (-confidences).argsort(kind="stable")
+        found = proposals([self.engine.compiled(rules[number]) for number in best_first], chosen.words)
+        proposer = best_first.take(found.proposer)
+        order = proposer.argsort(kind="stable")  # a tie goes to the earlier rule
+        source, proposer = found.source.take(order), proposer.take(order)
+        proposed = States(found.words.take(order), chosen.table.take(source))
+        table = proposed.table
+        table["share"] *= found.votes.take(order)
         table["confidence"] = np.where(table["confidence"], table["confidence"], 1) * confidences.take(proposer)
         table["last_step"] = tabulate(
             lambda number, last: self._next_step(last, rules[number]), proposer, table["last_step"]
