@@ -64,10 +64,10 @@ class Drafter(Transformer[Token, ParsedLine | EntryDetails]):
     def run(self, token: Token) -> Run:
         if token.type == "QUOTED":
             return Run(unquoted(token), column_at(token) + 1, quoted=True)
-        return Run(str(token), column_at(token), quoted=False)
+        return Run(token.rstrip(), column_at(token), quoted=False)
 
     def matrix(self, token: Token) -> RawMatrix:
-        return RawMatrix(str(token), column_at(token))
+        return RawMatrix(token.rstrip(), column_at(token))
 
     def copy(self, token: Token) -> RawCopy:
         change = token.lstrip("$0123456789")

@@ -52,22 +52,25 @@ T = TypeVar("T")
 _SIGNS = "+-−–"
 # What can be typed in a stem's brackets, and asked for in a condition.
 _STEM_TAG = compiled_on_use(r"(?![-+−–!])[^][\s,|()]+(\([^][\s|]*\))?")
+_NUMBER = compiled_on_use(r"(\d{1,18}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
+_LIKE_A_SHARE = compiled_on_use(r"[\d.eE-]+")
+_HITS = compiled_on_use(r"(\d{1,18})/(\d{1,18})")
 
 
 def _number(text: str) -> float:
-    if not re.fullmatch(r"(\d{1,18}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text):
+    if not _NUMBER.fullmatch(text):
         raise ValueError("a number, such as 0.75")
     return float(text)
 
 
 def _share(text: str) -> float:
-    if not re.fullmatch(r"[\d.eE-]+", text) or not 0 <= _number(text) <= 1:
+    if not _LIKE_A_SHARE.fullmatch(text) or not 0 <= _number(text) <= 1:
         raise ValueError("a number from 0 to 1, such as 0.75")
     return float(text)
 
 
 def _hits(text: str) -> tuple[int, int]:
-    counts = re.fullmatch(r"(\d{1,18})/(\d{1,18})", text)
+    counts = _HITS.fullmatch(text)
     if not counts or int(counts[1]) > int(counts[2]):
         raise ValueError("the hits and then the scope, such as 4/5")
     return int(counts[1]), int(counts[2])
@@ -200,7 +203,7 @@ def _settings(given: Given, known: dict[str, Option], owner: str, rule_name: str
     for typed in given:
         text = "@tier" if isinstance(typed, GivenTier) else typed
         column = typed.column or 1
-        name, equals, value = (part.strip() for part in text[1:].partition("="))
+        name, equals, value = map(str.strip, text[1:].partition("="))
         if name not in known:
             names = [f"@{option}" for option in known]
             hint = did_you_mean(f"@{name}", names, f"The options of {owner} are {', '.join(names)}.")
@@ -272,7 +275,7 @@ def _marks(text: str) -> tuple[Mark, ...]:
 
 def _terms(bracketed: str) -> list[str]:
     closed_up = re.sub(r"(?<![^\s,\[])([-+−–])\s+", r"\1", bracketed)  # `+ backing` is `+backing`
-    return split_tags(" ".join(closed_up[1:-1].split()), " ,")
+    return split_tags(" ".join(closed_up.rstrip()[1:-1].split()), " ,")
 
 
 def _mark(term: str) -> Mark:
