@@ -57,8 +57,8 @@ def kind_of_content(content: bytes) -> Kind:
 
 
 def _lines(content: bytes) -> list[str]:
-    text, _ = webencodings.decode(content, "utf-8", "replace")
-    text = text.replace("\0", "")  # UTF-16 without its mark is half zeros
+    decoded, _ = webencodings.decode(content, "utf-8", "replace")
+    text: str = decoded.replace("\0", "")  # UTF-16 without its mark is half zeros
     return text.replace("\r", "\n").replace("\u2028", "\n").split("\n")
 
 

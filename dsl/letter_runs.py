@@ -39,6 +39,8 @@ def syllable_finder(sign: str) -> re.Pattern[str]:
 
 def slipped_name(run: str, names: Collection[str]) -> str | None:
     """The name that a run of letters misses by its case, or by one letter added, dropped, changed or swapped."""
+    if all(len(name) < _SHORTEST_MISCASED for name in names):
+        return None
     letters = re.sub(f"^[ˈˌ]|[{_MARKS}]+$", "", run)
     return None if letters in names else next((name for name in names if _is_slip(letters, name)), None)
 

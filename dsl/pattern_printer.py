@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from typing import assert_never
 
@@ -187,5 +187,6 @@ class PatternPrinter:
         return f"{name}={_TONE_NAMES.get(low, low)}" if feature == "tone" else f"{name}={low}"
 
 
+@cache
 def is_combining(letter: str) -> bool:
     return unicodedata.category(letter).startswith("M")

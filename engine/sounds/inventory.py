@@ -1,7 +1,8 @@
 """The classes that a grammar's segments fall into, and whether a segment is in one."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, wraps
+from itertools import chain, repeat
 from typing import Any, TypeVar, assert_never, cast
 
 from wugsmith.engine.grammar import (
@@ -59,6 +60,7 @@ class Inventory(Segments):
         self.is_vowel = cache(self._is_vowel)
         self.is_single = lru_cache(MOST_PATTERNS)(self._is_single)
         self.is_syllables = lru_cache(MOST_PATTERNS)(self._is_syllables)
+        self._expansion = lru_cache(MOST_PATTERNS)(self._new_expansion)
         self.has_value = cache(self._has_value)
         self._answer = lru_cache(_MOST_ANSWERS)(lambda function, *arguments: function(self, *arguments))
 
@@ -124,12 +126,17 @@ class Inventory(Segments):
             case _:
                 assert_never(element)
 
-    def expanded(self, pattern: Pattern, but: Container[str] = ()) -> Iterator[Element]:
+    def expanded(self, pattern: Pattern, but: tuple[str, ...] = ()) -> Iterator[Element]:
         """Every element of a pattern, and of the classes that it names."""
-        for element in walk(pattern):
-            yield element
+        return chain.from_iterable(map(self._expansion, pattern, repeat(but)))
+
+    def _new_expansion(self, outer: Element, but: tuple[str, ...]) -> Pattern:
+        found: list[Element] = []
+        for element in walk((outer,)):
+            found.append(element)
             if isinstance(element, Class) and element.name not in but:
-                yield from self.expanded((self.classes[element.name],), but)
+                found += self._expansion(self.classes[element.name], but)
+        return tuple(found)
 
     # What it matches
 
@@ -143,7 +150,7 @@ class Inventory(Segments):
             case Set(members):
                 return any(len(member) == 1 and self.matches(member[0], segment) for member in members)
             case Matrix(terms):
-                return all(self._holds(term, segment, element) for term in terms)
+                return all(map(self._holds, terms, repeat(segment), repeat(element)))
             case Repeat() | Capture() | Copy() | Syllable() | Boundary() | Null():
                 return False
             case _:

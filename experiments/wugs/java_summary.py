@@ -54,20 +54,19 @@ def _rows(grammar: Grammar, best: list[Rule], test: WugTest, layout: Layout) -> 
         pattern = patterns.setdefault(cells["Change"], len(patterns) + 1)
         return _template(cells | _written({"constraint": number, "output": 1, "pattern": pattern}), layout)
 
-    cited = cache(_cited)
+    cited, rounded = cache(_cited), cache(lambda score: str(round(score, 4)))
     # A stem that is asked for twice is two forms, so its rows are grouped by identity.
     for form, (_, items) in enumerate(groupby(test.items, lambda item: id(item.wug)), 1):
         for wug, candidate in items:
             used = [numbers[id(rule)] for rule in candidate.rules if id(rule) in numbers] if candidate else []
             if candidate and used:
-                own = form, _plain(wug.stem), _plain(candidate.text), round(candidate.score, 4)
-                yield template(used[0]).format(*own, cited(candidate.support), cited(candidate.exceptions))
+                own = form, _plain(wug.stem), _plain(candidate.text), rounded(candidate.score)
+                yield template(used[0]) % (*own, cited(candidate.support), cited(candidate.exceptions))
 
 
 def _template(of_rule: Mapping[str, str], layout: Layout) -> str:
-    """A rule's line, with a numbered gap for each of a candidate's `_OWN` cells."""
-    cells = {name: cell.replace("{", "{{").replace("}", "}}") for name, cell in of_rule.items()}
-    cells |= {name: f"{{{number}}}" for number, name in enumerate(_OWN)}
+    """A rule's line, with a gap for each of a candidate's `_OWN` cells, which both layouts have in that order."""
+    cells = {name: cell.replace("%", "%%") for name, cell in of_rule.items()} | dict.fromkeys(_OWN, "%s")
     signs, names = iter(_SIGNS), _HEADERS[layout].split("|")
     row = [cells.get(_SYNONYMS.get(name, name), "NA") if name else next(signs) for name in names]
     return "\t".join(row) + "\t" * _PADDING[layout]

@@ -73,15 +73,17 @@ def _score_columns(
     grammar: Grammar, candidates: Sequence[Candidate | None], with_forms: bool, detailed: bool
 ) -> dict[str, list[Value]]:
     printer = Printer(grammar)
-    rules = {id(rule): rule for candidate in candidates if candidate for rule in candidate.rules} if detailed else {}
-    rule_texts = {identity: _rule_text(printer, rule) for identity, rule in rules.items()}
+    derived = {id(candidate.rules): candidate for candidate in candidates if candidate} if detailed else {}
+    rules = {id(rule): rule for candidate in derived.values() for rule in candidate.rules}
+    texts = {identity: _rule_text(printer, rule) for identity, rule in rules.items()}
+    rule_texts = {key: "; ".join(texts[id(rule)] for rule in shown_rules(one)) for key, one in derived.items()}
     values: dict[str, Callable[[Candidate], Value]] = {}
     if with_forms:
         values["form"] = lambda candidate: candidate.text
     values["score"] = lambda candidate: candidate.score
     if detailed:
         values["share"] = lambda candidate: candidate.share
-        values["rule"] = lambda candidate: "; ".join(rule_texts[id(rule)] for rule in shown_rules(candidate))
+        values["rule"] = lambda candidate: rule_texts[id(candidate.rules)]
         values["support"] = lambda candidate: ", ".join(candidate.support)
         values["exceptions"] = lambda candidate: ", ".join(candidate.exceptions)
     return {

@@ -26,17 +26,18 @@ def paragraph(
     """A change's rules, best first. If none is context-free, one that never applies gives the context-free rate."""
     template = sites.templates[change]
 
-    def counted(context: Context) -> Rule:
+    def counted(context: Context, confidence: float | None = None) -> Rule:
         covered = sites.covered(context)
         hits = sites.words(covered & evidence.right)
         misses = sites.words(covered) & ~hits
         return template.rule(
             environment(context, classes),
+            confidence=confidence,
             hits=(round(sites.count(hits)), round(sites.count(covered))),
             comment=write_examples(sites.lemmas(hits, examples + 1), sites.lemmas(misses, examples + 1), examples),
         )
 
-    rules = [replace(counted(choice.context), confidence=choice.confidence) for choice in chosen]
+    rules = [counted(choice.context, choice.confidence) for choice in chosen]
     rules.sort(key=_merit, reverse=True)
     if all(choice.context != template.anywhere for choice in chosen):
         rules.append(replace(counted(template.anywhere), exists=0, comment="the context-free rate"))
