@@ -4,7 +4,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-NEW_OBJECTS = 100_000  # between two searches. A grammar is many small objects that all stay
+NEW_OBJECTS = 300_000  # between two searches. A thousand rules at work are nearly so many, and they all stay
 
 
 @contextmanager
