@@ -92,7 +92,8 @@ def _anchors(matcher: Matcher, target: Pattern, environment: Environment) -> Ite
             elif element is Boundary.MORPHEME:
                 yield Anchor(_MORPHEME_EDGE, offset if forward else offset + 1, element)
             elif width:
-                yield Anchor(_commonness(matcher, uncaptured(element)), offset, uncaptured(element))
+                sound = uncaptured(element)
+                yield Anchor(_commonness(matcher, sound), offset, sound)
             offset += width if forward else -width
 
 

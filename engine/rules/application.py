@@ -11,6 +11,7 @@ from wugsmith.engine import limits
 from wugsmith.engine.batch.arrays import (
     Ints,
     Mask,
+    any_of,
     firsts,
     leftmost_longest,
     marked,
@@ -202,7 +203,7 @@ class Application:
         if len(matches) < 2:
             return matches
         start, end = matches["start"], matches["end"]
-        if (start[1:] >= end[:-1]).all() and (start[1:] > start[:-1]).all():
+        if not any_of(start[1:] < end[:-1]) and not any_of(start[1:] <= start[:-1]):
             return matches
         if not self.backwards:
             return matches.take(leftmost_longest(start, end))

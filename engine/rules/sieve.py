@@ -81,8 +81,8 @@ class Sieve:
         if not self.suits(words) or words.styled(styles.SYLLABLE_TONE):  # there rules see tones that aren't written
             return _EVERY_BIT
         reached, state = self._firsts, self._past_optional(self._firsts)
-        for symbol in (words.codes >> SHIFT).tolist():
-            if (admitting := self._admitting(symbol)) is None:
+        for admitting in map(self._admitting, (words.codes >> SHIFT).tolist()):
+            if admitting is None:
                 return _EVERY_BIT
             state = self._past_optional((state << 1 | state & self._repeating) & admitting | self._firsts)
             reached |= state

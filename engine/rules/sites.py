@@ -19,7 +19,7 @@ from wugsmith.engine.rules.threads import Step, Threads, run
 class Finder:
     def __init__(self, matcher: Matcher, rule: Rule, target: Pattern, environments: tuple[Environment, ...]) -> None:
         self.matcher = matcher
-        elements = [element for pattern in rule.patterns() for element in walk(pattern)]
+        elements = walk(sum(rule.patterns(), ()))
         self.captured = {element.number: element.element for element in elements if isinstance(element, Capture)}
         self.anchors = anchors_of(matcher, target, environments[0] if len(environments) == 1 else Environment())
         self.greedy = [element.number for element in walk(target) if isinstance(element, Capture)][::-1]
@@ -57,7 +57,7 @@ class Finder:
     def _context(self, environment: Environment) -> list[Step]:
         left = self.matcher.steps(environment.left, False, self.captured)
         right = self.matcher.steps(environment.right, True, self.captured)
-        return [_noting("at", "start"), *left, _noting("at", "end"), *right]
+        return [*([_noting("at", "start"), *left] if left else []), _noting("at", "end"), *right]
 
     def _derived(self, target: Pattern, environment: Environment) -> list[Step]:
         """As `_context`, but all that is matched must span a boundary or hold a changed segment."""

@@ -33,19 +33,20 @@ class Threads:
     def __contains__(self, key: Hashable) -> bool:
         return key in self.columns
 
-    def __getitem__(self, key: Hashable) -> Ints:
-        return self.plus(key, 0)
-
-    def plus(self, key: Hashable, more: int) -> Ints:
+    def plus(self, key: Hashable, more: int = 0) -> Ints:
         array, constant = self.columns.get(key) or (np.full(len(self), UNBOUND), 0)
         return array + (constant + more) if constant + more else array
+
+    __getitem__ = plus
 
     def set(self, key: Hashable, array: Ints) -> "Threads":
         return Threads({**self.columns, key: (array, 0)}, self.forked)
 
     def copy(self, key: Hashable, source: Hashable, more: int = 0) -> "Threads":
         array, constant = self.columns[source]
-        return Threads({**self.columns, key: (array, constant + more)}, self.forked)
+        columns = self.columns.copy()
+        columns[key] = array, constant + more
+        return Threads(columns, self.forked)
 
     def drop(self, key: Hashable) -> "Threads":
         return Threads({other: column for other, column in self.columns.items() if other != key}, self.forked)
@@ -79,7 +80,8 @@ class Threads:
 
     @staticmethod
     def join(parts: Sequence["Threads"]) -> "Threads":
-        parts = [part for part in parts if len(part)] or parts[:1]
+        if len(parts) > 1:
+            parts = [part for part in parts if len(part)] or parts[:1]
         if len(parts) == 1:
             return parts[0]
         keys = dict.fromkeys(key for part in parts for key in part.columns)
@@ -100,7 +102,7 @@ Step: TypeAlias = Callable[[Ints, Threads], Threads]
 
 def run(steps: Sequence[Step], codes: Ints, threads: Threads) -> Threads:
     for step in steps:
-        if not len(threads):
+        if not threads.columns["at"][0].size:  # as `len(threads)`, whose call is a tenth of a step on one word
             break
         threads = step(codes, threads)
     return threads
