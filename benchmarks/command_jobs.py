@@ -16,7 +16,7 @@ class Job(NamedTuple):
     exits: tuple[int, ...] = (0,)
 
 
-def on_verbs(name: str, command: str, call: str, size: int = 40_000, exits: tuple[int, ...] = (0,)) -> Job:
+def on_verbs(name: str, command: str, call: str, size: int = 10_000, exits: tuple[int, ...] = (0,)) -> Job:
     return Job(name, size, inputs.verbs, command, call, exits)
 
 
@@ -44,10 +44,10 @@ def exporting(name: str, format: str, part: str) -> Job:
 
 
 JOBS = [
-    applying("apply", 500_000, inputs.english_words, "english-past"),
+    applying("apply", 200_000, inputs.english_words, "english-past"),
     Job(
         "apply, stream",
-        500_000,
+        200_000,
         inputs.english_words,
         "apply english-past -i -",
         'for _ in stream("english-past", file="words.txt"): pass',
@@ -62,30 +62,30 @@ JOBS = [
         'list(histories("latin-to-spanish", words()))',
     ),
     on_verbs("apply --paradigm", "apply verbs.rules --paradigm", 'paradigms("verbs.rules")'),
-    applying("apply --stages", 50_000, inputs.latin_words, "latin-to-spanish", "stages"),
+    applying("apply --stages", 10_000, inputs.latin_words, "latin-to-spanish", "stages"),
     Job(
         "apply --gloss",
-        10_000,
+        5000,
         inputs.turkish_nouns,
         "apply nouns.rules -i nouns.tsv --gloss",
         'apply("nouns.rules", Path("nouns.tsv"), gloss=True)',
     ),
-    applying("apply, feet", 100_000, inputs.long_words, "pintupi-stress", "syllables"),
-    applying("apply, tones", 100_000, inputs.words_with_melodies, "mende"),
-    applying("apply, phrases", 100_000, inputs.phrases, "french-liaison"),
-    applying("apply, compounds", 100_000, inputs.compounds, "members.rules"),
+    applying("apply, feet", 50_000, inputs.long_words, "pintupi-stress", "syllables"),
+    applying("apply, tones", 50_000, inputs.words_with_melodies, "mende"),
+    applying("apply, phrases", 50_000, inputs.phrases, "french-liaison"),
+    applying("apply, compounds", 50_000, inputs.compounds, "members.rules"),
     on_verbs("fmt", "fmt --check verbs.rules", 'fmt("verbs.rules", check=True)'),
-    Job("test", 40_000, inputs.verbs_with_golden_file, "test verbs.rules", 'run_tests("verbs.rules")'),
+    Job("test", 10_000, inputs.verbs_with_golden_file, "test verbs.rules", 'run_tests("verbs.rules")'),
     on_verbs("check", "check verbs.rules", 'check("verbs.rules")', exits=MAY_FIND_FAULT),
     on_verbs("check --order", "check verbs.rules --order", 'orderings("verbs.rules")'),
     Job(
         "check --counts",
-        50_000,
+        10_000,
         inputs.latin_words,
         "check latin-to-spanish -i words.txt --counts",
         'rule_counts("latin-to-spanish", words())',
     ),
-    on_verbs("diff", "diff verbs.rules edited.rules", 'diff("verbs.rules", "edited.rules")', 10_000, MAY_FIND_FAULT),
+    on_verbs("diff", "diff verbs.rules edited.rules", 'diff("verbs.rules", "edited.rules")', exits=MAY_FIND_FAULT),
     on_verbs("parse", "parse verbs.rules splˈʌŋ", 'parse("verbs.rules", "splˈʌŋ")'),
     Job(
         "parse, slots",
@@ -96,18 +96,18 @@ JOBS = [
     ),
     Job("features", 0, inputs.nothing, "features ŋ", 'features("ŋ")'),
     Job("grammars", 0, inputs.nothing, "grammars", "bundled()"),
-    learning("compact", 10_000),
-    learning("albright-hayes", 10_000),
-    learning("dunbar-ml", 40_000, epochs=5),
+    learning("compact", 4000),
+    learning("albright-hayes", 4000),
+    learning("dunbar-ml", 4000, epochs=5),
     Job("learn, paradigms", 1000, inputs.turkish_paradigms, "learn paradigms.tsv", 'learn(Path("paradigms.tsv"))'),
     Job("solve", 1000, inputs.polish_paradigms, "solve paradigms.tsv", 'solve(Path("paradigms.tsv"))'),
-    Job("solve, word list", 10_000, inputs.allophones, "solve words.txt", 'solve(Path("words.txt"))'),
-    Job("islands", 10_000, inputs.verbs_with_islands, "islands learned.rules", 'islands("learned.rules")'),
-    on_verbs("wug, one stem", "wug verbs.rules splˈɪŋ", 'wug("verbs.rules", "splˈɪŋ")', 10_000),
+    Job("solve, word list", 1000, inputs.allophones, "solve words.txt", 'solve(Path("words.txt"))'),
+    Job("islands", 4000, inputs.verbs_with_islands, "islands learned.rules", 'islands("learned.rules")'),
+    on_verbs("wug, one stem", "wug verbs.rules splˈɪŋ", 'wug("verbs.rules", "splˈɪŋ")'),
     Job("wug", 1000, inputs.wugs, "wug english-past -i words.txt", 'wug("english-past", words())'),
     Job(
         "wug --from",
-        1000,
+        300,
         inputs.polish_singulars,
         "wug nouns.rules -i words.txt --from singular --cell plural",
         'wug("nouns.rules", words(), from_cell="singular", cell="plural")',
@@ -116,7 +116,7 @@ JOBS = [
     on_verbs("eval", "eval verbs.rules verbs.tsv", 'evaluate("verbs.rules", Path("verbs.tsv"))'),
     Job(
         "eval, stages",
-        10_000,
+        3000,
         inputs.latin_words,
         "eval draft.rules reflexes.tsv",
         'evaluate("draft.rules", Path("reflexes.tsv"))',
@@ -130,13 +130,13 @@ JOBS = [
     Job("free-rider", 2000, inputs.children, "free-rider children.tsv", 'free_rider(Path("children.tsv"))'),
     Job(
         "replicate, one table",
-        40_000,
+        30_000,  # a hundredth must hold every strong verb, and some weak ones
         inputs.verbs_with_every_strong_one,
         "replicate --tables 3.2 --seeds 2 --data verbs.tsv",
         'replicate(["3.2"], seeds=2, data="verbs.tsv")',
     ),
     on_verbs(
-        "report", "report verbs.rules -o out/report.html", 'report("verbs.rules", output="out/report.html")', 10_000
+        "report", "report verbs.rules -o out/report.html", 'report("verbs.rules", output="out/report.html")', 4000
     ),
     on_verbs("export, foma", "export verbs.rules --to foma", 'foma("verbs.rules")'),
     exporting("export, LaTeX", "latex", "derivations"),
