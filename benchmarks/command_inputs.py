@@ -124,7 +124,7 @@ def english_words(folder: Path, rng: Random, size: int) -> None:
 
 @counted_in("wugs")
 def wugs(folder: Path, rng: Random, size: int) -> None:
-    """Novel stems, and what people made of two forms of each: ratings, counts of choices, and typed responses."""
+    """Novel stems, and what people made of two forms of each: counts of choices, and typed responses."""
     stems = made_up(
         rng, size, "PR", P=ENGLISH_PREFIXES, R=_syllables("pbkgf", ["", "l", "ɹ"], "ˈ", "iɪɛæu", "ptkdzmnŋlsvbgʃ")
     )
@@ -132,9 +132,7 @@ def wugs(folder: Path, rng: Random, size: int) -> None:
     offered = {stem: (form, f"{stem[:-2]}ʌ{stem[-1]}") for stem, form in zip(stems, weak, strict=True)}
     items = [(stem, form) for stem, forms in offered.items() for form in forms]
     trials = ((person, stem, rng.choice(forms)) for person in range(PEOPLE) for stem, forms in offered.items())
-    ratings = ((person, *item, rng.randint(1, 7)) for person in range(PEOPLE) for item in items)
     save(folder / "words.txt", stems)
-    save_table(folder / "ratings.tsv", ["participant", "stem", "form", "rating"], ratings)
     save_table(folder / "choices.tsv", ["stem", "form", "choice"], ((*item, rng.randint(1, 20)) for item in items))
     save_table(folder / "responses.tsv", ["participant", "stem", "response"], trials)
 
@@ -211,19 +209,6 @@ def long_words(folder: Path, rng: Random, size: int) -> None:
 def words_with_melodies(folder: Path, rng: Random, size: int) -> None:
     syllables, melodies = _syllables("ptkfmnl", "aeiou"), ["Ⓗ", "Ⓛ", "ⒽⓁ", "ⓁⒽ", "ⓁⒽⓁ"]
     save(folder / "words.txt", made_up(rng, size, "SSM SSSM SSSSM", S=syllables, M=melodies))
-
-
-@counted_in("phrases")
-def phrases(folder: Path, rng: Random, size: int) -> None:
-    words = made_up(rng, 1000, "VCVF CVCVF", C="pbdmnlʃh", V="aeiou", F=["", "t", "z"])
-    save(folder / "words.txt", made_up(rng, size, "W_W W_W_W", W=words, _=" "))
-
-
-@counted_in("compounds")
-def compounds(folder: Path, rng: Random, size: int) -> None:
-    members = made_up(rng, 5000, "SS SSS", S=_syllables("ksthmnrbdz", "aeiou"))
-    wugsmith.write(with_lexicon("japanese-rendaku", numbered(members)), folder / "members.rules")
-    save(folder / "words.txt", made_up(rng, size, "M_M", M=members, _="+"))
 
 
 def _syllables(*parts: Sequence[str]) -> list[str]:

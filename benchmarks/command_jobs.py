@@ -72,8 +72,6 @@ JOBS = [
     ),
     applying("apply, feet", 50_000, inputs.long_words, "pintupi-stress", "syllables"),
     applying("apply, tones", 50_000, inputs.words_with_melodies, "mende"),
-    applying("apply, phrases", 50_000, inputs.phrases, "french-liaison"),
-    applying("apply, compounds", 50_000, inputs.compounds, "members.rules"),
     on_verbs("fmt", "fmt --check verbs.rules", 'fmt("verbs.rules", check=True)'),
     Job("test", 10_000, inputs.verbs_with_golden_file, "test verbs.rules", 'run_tests("verbs.rules")'),
     on_verbs("check", "check verbs.rules", 'check("verbs.rules")', exits=MAY_FIND_FAULT),
@@ -121,7 +119,7 @@ JOBS = [
         "eval draft.rules reflexes.tsv",
         'evaluate("draft.rules", Path("reflexes.tsv"))',
     ),
-    *map(fitting, ["ratings", "choices", "responses"]),
+    *map(fitting, ["choices", "responses"]),
     on_verbs(
         "simulate, two children",
         "simulate verbs.tsv --inventory english --seeds 2 --epochs 1 -o out",
