@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wugsmith.engine.batch.arrays import Ints, mixed, offsets, owners, ranks
+from wugsmith.engine.batch.arrays import Ints, any_of, mixed, offsets, owners, ranks
 from wugsmith.engine.batch.edits import Edits
 from wugsmith.engine.batch.words import Words
 from wugsmith.engine.rules.application import Application, Claim
@@ -49,6 +49,6 @@ def _prints(edits: Edits) -> Ints:
     codes = mixed(mixed(mixed(edits.codes.astype(np.uint64)) + ranks(edits.lengths).astype(np.uint64)))
     sums, starts = np.concatenate([np.zeros(1, np.uint64), codes.cumsum()]), offsets(edits.lengths)
     prints: Ints = sums.take(starts + edits.lengths) - sums.take(starts)
-    for column in (edits.start, edits.end, edits.lengths, edits.erase, edits.orphan, edits.dots):
+    for column in filter(any_of, (edits.start, edits.end, edits.lengths, edits.erase, edits.orphan, edits.dots)):
         prints = mixed(prints + column.astype(np.uint64))
     return prints
