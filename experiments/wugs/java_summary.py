@@ -54,14 +54,13 @@ def _rows(grammar: Grammar, best: list[Rule], test: WugTest, layout: Layout) -> 
         pattern = patterns.setdefault(cells["Change"], len(patterns) + 1)
         return _template(cells | _written({"constraint": number, "output": 1, "pattern": pattern}), layout)
 
-    cited, rounded = cache(_cited), cache(lambda score: str(round(score, 4)))
+    cited, plain, rounded = cache(_cited), cache(_plain), cache(lambda score: str(round(score, 4)))
     # A stem that is asked for twice is two forms, so its rows are grouped by identity.
     for form, (_, items) in enumerate(groupby(test.items, lambda item: id(item.wug)), 1):
         for wug, candidate in items:
-            used = [numbers[id(rule)] for rule in candidate.rules if id(rule) in numbers] if candidate else []
-            if candidate and used:
-                own = form, _plain(wug.stem), _plain(candidate.text), rounded(candidate.score)
-                yield template(used[0]) % (*own, cited(candidate.support), cited(candidate.exceptions))
+            if candidate and (number := next(filter(None, map(numbers.get, map(id, candidate.rules))), None)):
+                own = form, plain(wug.stem), _plain(candidate.text), rounded(candidate.score)
+                yield template(number) % (*own, cited(candidate.support), cited(candidate.exceptions))
 
 
 def _template(of_rule: Mapping[str, str], layout: Layout) -> str:

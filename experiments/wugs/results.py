@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from wugsmith.dsl.printer import Printer
 from wugsmith.engine.derivation import Engine
@@ -82,10 +83,11 @@ def _score_columns(
         values["form"] = lambda candidate: candidate.text
     values["score"] = lambda candidate: candidate.score
     if detailed:
+        listed = cache(", ".join)
         values["share"] = lambda candidate: candidate.share
         values["rule"] = lambda candidate: rule_texts[id(candidate.rules)]
-        values["support"] = lambda candidate: ", ".join(candidate.support)
-        values["exceptions"] = lambda candidate: ", ".join(candidate.exceptions)
+        values["support"] = lambda candidate: listed(candidate.support)
+        values["exceptions"] = lambda candidate: listed(candidate.exceptions)
     return {
         name: [value(candidate) if candidate else None for candidate in candidates] for name, value in values.items()
     }

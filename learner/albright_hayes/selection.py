@@ -143,8 +143,7 @@ class _Pool:
         counts, reached = [], 0
         for covered in map(self.sites.covered, contexts):
             counts.append(count(covered))
-            for right in rights:
-                counts.append(count(covered & right))
+            counts += [count(hits) if hits else 0 for hits in map(covered.__and__, rights)]
             reached |= covered
         return _Counts(np.array(counts, float).reshape(len(contexts), 1 + len(rights)), reached)
 
