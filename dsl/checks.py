@@ -1,6 +1,6 @@
 """Statements that parse but can't mean anything."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import assert_never
 
@@ -13,6 +13,7 @@ from wugsmith.engine.grammar import Block, ClassDeclaration, Environment, Rule, 
 from wugsmith.engine.patterns import (
     ANY,
     FOOT_EDGES,
+    MOST_PATTERNS,
     Boundary,
     Capture,
     Class,
@@ -82,7 +83,7 @@ class Checker:
         """A class, a syllable template or a heavy rhyme."""
         self.size(pattern)
         check_declared_pattern(self.inventory, statement, pattern, self.provided)
-        if _variables(pattern) or any(isinstance(element, Capture | Copy) for element in walk(pattern)):
+        if any(map(_binds, pattern)):
             raise fault(statement, "variables and copies belong in rules", "", "Move them into the rule.")
         if (
             isinstance(statement, ClassDeclaration)
@@ -182,6 +183,8 @@ class Checker:
 
     def _check_bindings(self, rule: Rule, matched: Pattern, change: Pattern) -> None:
         """What is matched must give each copy and each variable its value."""
+        if not any(map(_binds, matched + change)):
+            return
         _check_copies(rule, matched, change)
         groups: dict[str, tuple[str, ...]] = {}
         for name, feature, _ in _variables(matched):
@@ -250,6 +253,12 @@ def _check_copies(rule: Rule, matched: Pattern, change: Pattern) -> None:
         if isinstance(copy, Copy) and copy.number not in numbers:
             hint = f"Number the element to copy, as in C={copy.number}."
             raise fault(rule, f"${copy.number} copies nothing", f"${copy.number}", hint)
+
+
+@lru_cache(MOST_PATTERNS)
+def _binds(element: Element) -> bool:
+    """Whether it has a variable, a number or a copy in it."""
+    return bool(variables_in(element)) or any(isinstance(part, Capture | Copy) for part in walk((element,)))
 
 
 def _variables(pattern: Pattern) -> list[Variable]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -77,7 +77,7 @@ def _stated_after(marks: str, on_vowel: bool) -> dict[str, int]:
     return stated
 
 
-def shedding(inventory: Inventory, target: Pattern, change: Pattern, typed: Collection[Element]) -> Pattern:
+def shedding(inventory: Inventory, target: Pattern, change: Pattern, typed: Iterable[Element]) -> Pattern:
     """The change, with the marks spelt out that a class drops by lacking them, as in `ˈVː -> ˈV` and `Cʰ -> C h`.
 
     `typed` are the elements of the change that were typed as a class with marks. Stress and tone are the syllable's,
@@ -85,7 +85,7 @@ def shedding(inventory: Inventory, target: Pattern, change: Pattern, typed: Coll
     """
     if not any(is_marked(uncaptured(element)) for element in target):
         return change
-    originals = _originals(inventory, target, change)
+    originals, typed = _originals(inventory, target, change), set(typed)
     protected: set[str] = set()
     if not _adds_nothing(target, change, originals):
         protected = {"stress", "tone"}.difference(*(_kinds(inventory, element) for element in change))

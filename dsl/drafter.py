@@ -1,9 +1,10 @@
 """The syntax of notation.lark to drafts: a method for each of its rules, called with that rule's children."""
 
 import re
-from typing import NamedTuple, TypeAlias, cast, get_args
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias, cast, get_args
 
-from lark import Token, Transformer, v_args
+from lark import Token
 
 from wugsmith.dsl import options
 from wugsmith.dsl.drafts import (
@@ -57,8 +58,15 @@ def comment_text(comment: str | None) -> str:
     return comment[1:].removeprefix(" ").rstrip() if comment else ""
 
 
-@v_args(inline=True)
-class Drafter(Transformer[Token, ParsedLine | EntryDetails]):
+class Callbacks:
+    """The drafter's methods, as Lark calls them: with a list. Its own `v_args` adds three calls to each."""
+
+    def __getattr__(self, rule: str) -> Callable[[list[Any]], Any]:
+        method = getattr(Drafter(), rule)
+        return lambda children: method(*children)
+
+
+class Drafter:
     # Elements
 
     def run(self, token: Token) -> Run:

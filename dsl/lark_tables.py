@@ -9,7 +9,7 @@ from typing import get_args
 
 import lark
 
-from wugsmith.dsl.drafter import Drafter
+from wugsmith.dsl.drafter import Callbacks
 from wugsmith.dsl.syntax_errors import Start
 from wugsmith.tables.cache_folder import cache_folder
 
@@ -24,7 +24,7 @@ def notation_parser() -> lark.Lark:
     with suppress(Exception), open(path, "rb") as file:  # a damaged pickle may raise anything
         if file.read(len(key)) == key:
             return lark.Lark.load(file)
-    parser = lark.Lark(syntax, parser="lalr", start=starts, transformer=Drafter())
+    parser = lark.Lark(syntax, parser="lalr", start=starts, transformer=Callbacks())
     with suppress(OSError):
         _save(parser, key, path)
     return parser

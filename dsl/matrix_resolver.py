@@ -38,9 +38,9 @@ class MatrixResolver:
 
     def _element(self, text: str) -> Matrix | Syllable:
         """A matrix that names σ is a syllable. Its `heavy` is the weight, unless segments have such a feature."""
-        signs = [Value(sign, PLUS, PLUS) for sign in (self.vocabulary.syllable, SIGMA_TWIN)]
-        if not any(sign.feature in text for sign in signs):
+        if self.vocabulary.syllable not in text and SIGMA_TWIN not in text:
             return self.matrix(text)
+        signs = [Value(sign, PLUS, PLUS) for sign in (self.vocabulary.syllable, SIGMA_TWIN)]
         raws = list(terms(text, 1))
         values = [raw for raw in raws if raw.quoted or raw.term not in signs]
         if len(values) == len(raws):
@@ -111,9 +111,11 @@ class MatrixResolver:
 
     def _check_anterior(self, matrix: Matrix) -> None:
         """SPE's `[+anterior, -coronal]` and `[αanterior, βcoronal]` would pass over labials and velars in silence."""
+        if not self.inventory.phonetic:
+            return
         stated = {long_name(term.feature): term for term in matrix.terms if not isinstance(term, Member)}
         anterior, coronal = stated.get("anterior"), stated.get("coronal")
-        if not self.inventory.phonetic or anterior is None or coronal is None:
+        if anterior is None or coronal is None:
             return
         if anterior == unspecified(anterior.feature) or coronal == Value(coronal.feature, PLUS, PLUS):
             return

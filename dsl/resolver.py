@@ -97,8 +97,8 @@ class Resolver:
         if rewrite.affix:
             raws = tuple(raw._replace(is_affix=True) if isinstance(raw, Run) else raw for raw in raws)
         target, change = self.pattern(rewrite.target), self.pattern(raws, in_change=True)
-        unbracketed = [raw for raw in raws if isinstance(raw, Run | Marked)]
-        typed = {element for raw in unbracketed for element in self._elements(raw, in_change=True, depth=0)}
+        unbracketed = (raw for raw in raws if isinstance(raw, Run | Marked))
+        typed = (element for raw in unbracketed for element in self._elements(raw, in_change=True, depth=0))
         return target, shedding(self.inventory, target, change, typed)
 
     def _environment(self, raw: RawEnvironment) -> Environment:

@@ -1,6 +1,7 @@
 """The segments, classes and features that a grammar's patterns may name, and the errors for those that they may not."""
 
 from collections.abc import Iterable
+from functools import cache
 from string import ascii_uppercase
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ class Vocabulary:
         self.classes = dict.fromkeys([*BUILT_IN_CLASSES, *classes])
         is_class = any(SIGMA in name for name in self.classes)  # the inventory may not have them yet
         self.syllable = SIGMA_TWIN if is_class else syllable_sign(self.inventory)
+        self.is_feature = cache(self._is_feature)
         self._literals: dict[str, tuple[Segment, ...] | WugsmithError] = {}
 
     def prefetch(self, literals: Iterable[str]) -> None:
@@ -56,7 +58,7 @@ class Vocabulary:
         """Whether what looks like a mark is a segment in this inventory."""
         return mark in self.inventory.spellings or (self.inventory.name == "letters" and mark.isalnum())
 
-    def is_feature(self, name: str) -> bool:
+    def _is_feature(self, name: str) -> bool:
         return long_name(name) in self.inventory.names or long_name(name) in BUNDLES
 
     def mark_terms(self, before: str, after: str, on_vowel: bool) -> tuple[Value, ...]:

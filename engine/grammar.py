@@ -235,12 +235,11 @@ class Rule(Statement, Displayed):
         """What a message calls the rule."""
         return f"rule {self.name}" if self.name else f"the rule on line {self.place.line}" if self.place else "a rule"
 
-    def patterns(self) -> Iterator[Pattern]:
-        yield from (self.target, self.change)
+    def patterns(self) -> list[Pattern]:
+        patterns = [self.target, self.change]
         for environment in self.environments + self.exceptions:
-            yield from environment
-        if self.tier:
-            yield (self.tier,)
+            patterns += environment
+        return [*patterns, (self.tier,)] if self.tier else patterns
 
 
 @frozen

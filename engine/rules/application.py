@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -95,6 +95,12 @@ class Application:
         ]
         self.view = Viewer(matcher.alphabet, rule, syllabify)
         self.backwards = rule.sites in ("rightmost", "rtl")
+
+    def __copy__(self) -> Self:
+        """`copy` would go by way of pickling's protocol, at a tenth of the cost of compiling."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
 
     def apply(
         self, words: Words, rows: Mask | None = None, once: bool = False, families: Ints | None = None

@@ -23,6 +23,7 @@ class Kept(NamedTuple):
     length: bool = False
 
 
+@remembered
 def stated_values(inventory: Inventory, term: Value) -> Stated:
     """What one term of a matrix asks of a changed segment."""
     name, bundle = long_name(term.feature), inventory.bundle(term.feature)

@@ -179,10 +179,10 @@ class Inventory(Segments):
     def _has_value(self, segment: str, term: Value) -> bool:
         name = long_name(term.feature)
         value = self.value(segment, name)
-        if term == unspecified(term.feature):
-            return value is None
         if value is not None:
-            return term.low <= value <= term.high
+            return term.low <= value <= term.high  # which the empty range of an unspecified one never is
+        if term == unspecified(term.feature):
+            return True
         bundle = self.bundle(name)
         return bundle is not None and self.has_bundle(segment, name, bundle) == bool(term.low)
 
