@@ -39,7 +39,7 @@ def starts(anchors: Sequence[Anchor], words: Words, rows: Mask | None) -> tuple[
 
     Each has the first anchor, unless that is a # and the words are phrases.
     """
-    if words.styled(PHRASE):
+    if words.alphabet.dividers and words.styled(PHRASE):
         anchors = [anchor for anchor in anchors if anchor.element is not Boundary.WORD]
     if not anchors:
         return np.arange(1, len(words.codes)) if rows is None else words.gaps(where(rows)), 0

@@ -278,7 +278,9 @@ def _across_words(flags: int) -> Piece:
 def _interleaved(pieces: list[tuple[Ints, Ints | None]], matches: int) -> tuple[Ints, Ints]:
     """How much the pieces write at each match, and all of that, match by match."""
     counted = [counts for _, counts in pieces if counts is not None]
-    lengths: Ints = sum(counted, np.full(matches, len(pieces) - len(counted), np.intp))
+    lengths: Ints = np.empty(matches, np.intp)
+    lengths.fill(len(pieces) - len(counted))  # `np.full` takes four times as long on a few matches
+    lengths = sum(counted, lengths)
     if len(pieces) == 1:
         return lengths, pieces[0][0]
     written, at = np.empty(lengths.sum(), np.intp), offsets(lengths)
