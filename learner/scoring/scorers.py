@@ -1,7 +1,7 @@
 """The scorers by name, and a wug test with any of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pkgutil import resolve_name
 from typing import TypeAlias
 
@@ -179,8 +179,14 @@ def find(candidates: Sequence[Candidate], form: Asked) -> Candidate | None:
 
 def _rank(candidate: Candidate) -> tuple[float, float, bool, int, str]:
     """The likeliest answer first; among equals the best score, the unmarked form, and the shortest derivation."""
-    strength, score = round(candidate.strength, SCORE_DIGITS), round(candidate.score, SCORE_DIGITS)
+    strength, score = _rounded(candidate.strength), _rounded(candidate.score)
     return -strength, -score, not candidate.unmarked, len(candidate.rules), candidate.text
+
+
+@lru_cache(1 << 12)
+def _rounded(score: float) -> float:
+    """The candidates of one rule share a score, and rounding is slow."""
+    return round(score, SCORE_DIGITS)
 
 
 def _share_out(candidates: Sequence[Candidate]) -> None:

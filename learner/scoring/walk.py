@@ -36,7 +36,7 @@ from wugsmith.learner.subset import PLAIN_ENTRY, PLAIN_RULE, SITES, Options, con
 MOST_FORMS = 20_000  # of one stem
 BATCH = 1000  # stems
 UNMARKED_BATCH = 5000  # stems, where no marks or optional rules multiply them
-PROPOSERS = 64  # rules of a `@best` block, whose proposals are merged at once
+PROPOSERS = 256  # rules of a `@best` block, whose proposals are merged at once
 SUPPORTED = {
     Block: Options({"name", "scope", "spelling"}, {"mode": ("in-turn", "simultaneous", "first-match", "best")}),
     Rule: Options(
