@@ -19,7 +19,8 @@ def notation_parser() -> lark.Lark:
     """Lark's own cache is for one version of Python. This one can be made for a browser's."""
     syntax = Path(__file__).with_name("notation.lark").read_text(encoding="utf-8")
     starts = list(get_args(Start))
-    key = hashlib.sha256(f"{lark.__version__} {starts} {syntax}".encode()).digest()
+    drafter = Path(__file__).with_name("drafter.py").read_text(encoding="utf-8")  # its callbacks are pickled too
+    key = hashlib.sha256(f"{lark.__version__} {starts} {syntax} {drafter}".encode()).digest()
     path = os.path.join(cache_folder(), "notation")
     with suppress(Exception), open(path, "rb") as file:  # a damaged pickle may raise anything
         if file.read(len(key)) == key:

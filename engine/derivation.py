@@ -47,7 +47,7 @@ Labels: TypeAlias = Sequence[str | None] | None  # a lemma or a cell for each wo
 Batch: TypeAlias = tuple[str, Labels, Labels]  # a word a line, with lemmas and cells
 Faults: TypeAlias = dict[int, WugsmithError]  # by word
 BATCH = 60_000  # words at a time
-LARGE = 200_000  # characters in a batch that is worth handing to another thread
+LARGE = 200_000  # characters in a batch that is worth handing to a worker
 _PARTS = 4  # what a batch is cut into when it has too many variants ...
 _LARGE_LEXICON = 10_000  # ... or when two threads work beside more entries than this, to spare memory
 _MOST_RECENT = 4  # engines that each thread keeps
@@ -144,6 +144,8 @@ class Engine:
     def stream(self, batches: Iterable[Batch | None]) -> Iterator[Outputs]:
         """`apply_lines` for each batch in turn. None is a pause, before which every batch is answered."""
 
+        has_large_lexicon = len(self.grammar.entries) > _LARGE_LEXICON
+
         def worker(engine: Engine) -> Callable[[Batch], Outputs]:
             return lambda batch: engine.apply_lines(*batch)
 
@@ -153,9 +155,9 @@ class Engine:
 
         def another() -> Callable[[Batch], Outputs]:
             engine = Engine(self.grammar, checked=self.checked, showing=self.showing)
-            return engine._in_parts if len(self.grammar.entries) > _LARGE_LEXICON else worker(engine)
+            return engine._in_parts if has_large_lexicon else worker(engine)
 
-        return pipelined(worker(self), another, batches, is_large)
+        return pipelined(worker(self), another, batches, is_large, shares_memory=has_large_lexicon)
 
     def apply_lines(self, text: str, lemmas: Labels = None, cells: Labels = None) -> Outputs:
         """`apply` for one batch of text with a word on each line."""

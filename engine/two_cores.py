@@ -1,37 +1,21 @@
-"""Large inputs on two cores. NumPy lets go of the interpreter's lock while it works, so threads are enough."""
+"""Large inputs on two cores."""
 
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import cycle
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from concurrent.futures import Future
+from wugsmith.engine.workers import Batch, Forked, Result, Threaded, can_fork
 
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
-WORKERS = min(os.cpu_count() or 1, 2)  # more would mostly wait for the lock
+Worker: TypeAlias = Threaded[Batch, Result] | Forked[Batch, Result]
+WORKERS = min(os.cpu_count() or 1, 2)  # more would mostly wait for their input
 HAS_THREADS = sys.platform != "emscripten"  # Python in a browser can start none
 _LARGE_BLOCK = 30_000_000  # bytes, just under the 32 MiB up to which glibc's malloc adapts to what is freed
-
-
-class _Worker(Generic[Batch, Result]):
-    """A thread, and the function that only it calls."""
-
-    def __init__(self, function: Callable[[Batch], Result]) -> None:
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._function, self._thread = function, ThreadPoolExecutor(1)
-
-    def submit(self, batch: Batch) -> "Future[Result]":
-        return self._thread.submit(self._function, batch)
-
-    def stop(self) -> None:
-        self._thread.shutdown(cancel_futures=True)
 
 
 def pipelined(
@@ -39,14 +23,15 @@ def pipelined(
     new_function: Callable[[], Callable[[Batch], Result]],
     batches: Iterable[Batch | None],
     is_large: Callable[[Batch], bool],
+    shares_memory: bool = False,
 ) -> Iterator[Result]:
     """Each batch's result, in order. A small batch goes to `function` and is answered before the next is asked for.
 
     So is every batch before a None, which is a pause in the input.
-    `new_function` makes the like of `function` for one more thread to call.
+    `new_function` makes the like of `function` for one more worker to call. With `shares_memory`, that is a thread.
     """
-    workers: list[_Worker[Batch, Result]] = []
-    waiting: deque[Future[Result]] = deque()
+    workers: list[Worker[Batch, Result]] = []
+    busy: deque[Worker[Batch, Result]] = deque()
     coming, turns = iter(batches), cycle(range(WORKERS))
     try:
         while True:
@@ -55,28 +40,33 @@ def pipelined(
             except StopIteration:
                 break
             except Exception:  # what was read before a fault in the input still comes out
-                yield from _results(waiting)
+                yield from _results(busy)
                 raise
             if batch is None:
-                yield from _results(waiting)
+                yield from _results(busy)
             elif HAS_THREADS and is_large(batch):
-                workers = workers or _started(new_function)
-                waiting.append(workers[next(turns)].submit(batch))
-                yield from _results(waiting, leaving=WORKERS)
+                workers = workers or _started(new_function, shares_memory)
+                worker = workers[next(turns)]
+                worker.submit(batch)
+                busy.append(worker)
+                yield from _results(busy, leaving=WORKERS)
             else:
-                yield from _results(waiting)
+                yield from _results(busy)
                 yield function(batch)
-        yield from _results(waiting)
+        yield from _results(busy)
     finally:
         for worker in workers:
             worker.stop()
 
 
-def _started(new_function: Callable[[], Callable[[Batch], Result]]) -> list[_Worker[Batch, Result]]:
+def _started(new_function: Callable[[], Callable[[Batch], Result]], shares_memory: bool) -> list[Worker[Batch, Result]]:
     np.empty(_LARGE_BLOCK, np.uint8)  # having freed this, malloc keeps our arrays' pages for reuse
-    return [_Worker(new_function()) for _ in range(WORKERS)]
+    if can_fork() and not shares_memory:
+        with suppress(OSError):  # the system may allow no more processes
+            return [Forked(new_function) for _ in range(WORKERS)]
+    return [Threaded(new_function) for _ in range(WORKERS)]
 
 
-def _results(waiting: "deque[Future[Result]]", leaving: int = 0) -> Iterator[Result]:
-    while len(waiting) > leaving:
-        yield waiting.popleft().result()
+def _results(busy: deque[Worker[Batch, Result]], leaving: int = 0) -> Iterator[Result]:
+    while len(busy) > leaving:
+        yield busy.popleft().result()

@@ -5,14 +5,16 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
+from wugsmith.engine.workers import widen
+
 _BURST = 4096  # bytes at once, which suggest that more will follow
 _PATIENCE = 0.02  # seconds that the rest of a block is then waited for
-_PIPE_BYTES = 1 << 20  # the most that Linux lets a pipe hold. Its usual 64 KiB would keep the sender waiting.
 
 
 def arrivals(file: io.BufferedReader, size: int) -> Iterator[bytes | None]:
     """Blocks of at most this size, and None before any read that may have to wait."""
-    _widen(file)
+    if not file.seekable():
+        widen(file.fileno())
     while block := file.read1(size):
         deadline = time.monotonic() + (_PATIENCE if len(block) >= _BURST else 0)
         while (is_ready := _is_ready(file, deadline)) and len(block) < size:
@@ -33,11 +35,3 @@ def _is_ready(file: io.BufferedReader, deadline: float) -> bool:
     with suppress(OSError, ValueError):  # Windows can't tell
         return any(select([file], [], [], max(deadline - time.monotonic(), 0)))
     return False
-
-
-def _widen(file: io.BufferedReader) -> None:
-    if not file.seekable():
-        with suppress(ImportError, OSError):  # only Linux can, and only a pipe
-            from fcntl import F_SETPIPE_SZ, fcntl
-
-            fcntl(file, F_SETPIPE_SZ, _PIPE_BYTES)

@@ -21,7 +21,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 BYTE_ORDER_MARK = "\ufeff"
 LINE_END = compiled_on_use("\r\n?|[\n\u2028]")
-CHUNK_BYTES = 700_000
+CHUNK_BYTES = 500_000
 LONGEST_LINE = 1_000_000  # characters
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 UTF8 = "utf-8"  # the encoding of a file that no --encoding governs; None is one that the user left unnamed
