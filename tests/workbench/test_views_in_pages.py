@@ -162,7 +162,7 @@ def test_a_rules_examples_are_the_words_that_it_changes(reader):
 
 def test_an_error_opens_its_derivation_whose_like_rules_lead_to_their_own_lines(reader):
     reader.open(VERBS, PASTS)
-    expect(reader.view("words").locator(".tally")).to_have_text(re.compile("1 of 3 right.*2 wrong, 1 not derived"))
+    expect(reader.view("words").locator(".tally")).to_have_text(re.compile("1 of 3 right.*1 wrong, 1 not derived"))
     errors = reader.view("errors")
     errors.get_by_role("button", name="spˈɪŋ").press("Enter")
     derivation = errors.locator(".derivation")
