@@ -7,12 +7,12 @@ from typing import NamedTuple
 from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Entry
 from wugsmith.engine.lexicon import listed_forms, listed_stem
-from wugsmith.engine.wording import counted
+from wugsmith.engine.wording import abridged, counted
 from wugsmith.learner.common.alignment import is_slip
 from wugsmith.learner.common.corpus import Pair, Word
 from wugsmith.learner.common.deriver import Deriver
 from wugsmith.learner.common.lexemes import Lexeme
-from wugsmith.learner.common.notes import listing
+from wugsmith.learner.common.notes import SHOWN, listing
 from wugsmith.learner.common.sound_changes import sound_changes
 from wugsmith.learner.compact.lexicon import words_of
 
@@ -98,8 +98,11 @@ def _doublets(lexemes: Sequence[Lexeme], engine: Engine) -> list[str]:
     for pair in (pair for lexeme in lexemes for pair in lexeme.pairs.values()):
         rivals.setdefault((pair.lemma, pair.stem, pair.cell), {})[pair.form] = pair
     doublets = [list(forms.values()) for forms in rivals.values() if len(forms) > 1]
+    heading = "Rows that contradict each other became doublets, with an entry for each form"
+    if len(doublets) > SHOWN:  # so many are no slips
+        return [f"{heading}: {abridged(list(dict.fromkeys(own[0].lemma for own in doublets)))}."]
     lines = [f"{own[-1].label}: {' ~ '.join(pair.form_text(engine) for pair in own)}" for own in doublets]
-    return listing("Rows that contradict each other became doublets, with an entry for each form", lines)
+    return listing(heading, lines)
 
 
 def _typing_errors(
