@@ -11,6 +11,7 @@ from pathlib import Path
 from timing import WUGSMITH, header, measure, row
 
 import wugsmith
+from wugsmith.engine.analysis.parsing.obstacles import obstacle_to_guessing
 from wugsmith.engine.analysis.parsing.parser import Parser
 from wugsmith.engine.analysis.parsing.stem_search import Bound
 from wugsmith.engine.grammar import Grammar
@@ -47,6 +48,8 @@ def recall(name: str) -> None:
     """The search for stems never looks an entry up, though the lexicon guides its guesses."""
     grammar = wugsmith.load(name)
     parser = Parser(grammar)
+    if obstacle := obstacle_to_guessing(parser.engine):
+        return row(Path(name).name, f"no guesses through {obstacle.construct}", "")
     ruled = [entry for entry in grammar.entries if not entry.listed and all(mark.plus for mark in entry.marks)]
     cases = [(entry, cell) for entry in ruled for cell in grammar.cells or [None]]
     marked = [(entry, cell) for entry, cell in cases if entry.marks]

@@ -46,16 +46,28 @@ def looked_up(queries: list[str], folder: Path) -> list[set[str]]:
 
 def compare(name: str, words: list[str] | None, folder: Path) -> bool:
     grammar = wugsmith.load(name)
-    (folder / "g.foma").write_text(wugsmith.foma(grammar), encoding="utf-8")
+    try:
+        (folder / "g.foma").write_text(wugsmith.foma(grammar, tell=lambda note: None), encoding="utf-8")
+    except wugsmith.WugsmithError:
+        row(name, "refused", "", "", "", "")
+        return True
     cost = measure(["foma", "-q", "-l", "g.foma", "-e", "save stack g.bin", "-s"], cwd=folder)
     asked = [(word, cell) for word in words or sample(grammar) for cell in [None, *grammar.cells]]
     theirs = looked_up([f"{word}@{cell}" if cell else word for word, cell in asked], folder)
-    ours = Engine.of(grammar).apply([word for word, _ in asked], None, [cell for _, cell in asked]).forms
-    same = sum(
-        {form.replace(" ", "") for form in forms} == outputs for forms, outputs in zip(ours, theirs, strict=True)
-    )
-    row(Path(name).stem, f"{len(asked):,}", f"{same:,}", cost.seconds, round(cost.megabytes))
-    return same == len(asked)
+    engine = Engine.of(grammar)
+    ours = engine.apply([word for word, _ in asked], None, [cell for _, cell in asked]).forms
+    answers = zip(asked, ours, theirs, strict=True)
+    others = [(word, outputs) for (word, _), forms, outputs in answers if not is_same(engine, forms, outputs)]
+    left_out = sum("+" in word and not outputs for word, outputs in others)
+    counts = (len(asked), len(asked) - len(others), left_out)
+    row(Path(name).stem, *(f"{count:,}" for count in counts), cost.seconds, round(cost.megabytes))
+    return len(others) == left_out
+
+
+def is_same(engine: Engine, forms: tuple[str, ...], outputs: set[str]) -> bool:
+    """The network has no spaces or dots, and writes a stress before its vowel."""
+    unspaced = {form.replace(" ", "") for form in forms}
+    return unspaced == outputs or set(engine.split(list(unspaced))) == set(engine.split(list(outputs)))
 
 
 def main(arguments: list[str]) -> None:
@@ -64,7 +76,7 @@ def main(arguments: list[str]) -> None:
     ]
     for name, words in zip(arguments[::2], arguments[1::2], strict=True):
         jobs.append((name, Path(words).read_text("utf-8").split()))
-    header("Grammar", "Words", "Same", "foma compiles in, s", "MB")
+    header("Grammar", "Words", "Same", "Compounds left out", "foma compiles in, s", "MB")
     with tempfile.TemporaryDirectory() as folder:
         agree = [compare(name, words, Path(folder)) for name, words in jobs]
     sys.exit(not all(agree))

@@ -41,6 +41,7 @@ def serve(folder: str, first: str | None, port: int | None, announce: Callable[[
     desk, token = Desk(folder), secrets.token_urlsafe(TOKEN_BYTES)
     page_html(folder, first, in_browser=False)  # a file that can't be opened is an error now, and not in the browser
     with _listening(desk.folder.root, port) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a reply's body waits 40 ms on its headers
         _, port = listener.getsockname()
         app = _guarded(_routes(desk, first, token), {f"{LOOPBACK}:{port}", f"localhost:{port}"}, token)
         config = uvicorn.Config(app, log_level="warning", headers=_HEADERS, ws="none", timeout_graceful_shutdown=1)
