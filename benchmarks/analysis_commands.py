@@ -12,8 +12,9 @@ from timing import WUGSMITH, header, measure, row
 
 import wugsmith
 from wugsmith.engine.analysis.parsing.obstacles import obstacle_to_guessing
-from wugsmith.engine.analysis.parsing.parser import Parser
+from wugsmith.engine.analysis.parsing.slot_parser import parser_for
 from wugsmith.engine.analysis.parsing.stem_search import Bound
+from wugsmith.engine.derivation import Engine
 from wugsmith.engine.grammar import Grammar
 
 SAMPLE = 100  # forms of one grammar
@@ -47,7 +48,7 @@ def times(name: str, folder: Path) -> None:
 def recall(name: str) -> None:
     """The search for stems never looks an entry up, though the lexicon guides its guesses."""
     grammar = wugsmith.load(name)
-    parser = Parser(grammar)
+    parser = parser_for(Engine.of(grammar), None)
     if obstacle := obstacle_to_guessing(parser.engine):
         return row(Path(name).name, f"no guesses through {obstacle.construct}", "")
     ruled = [entry for entry in grammar.entries if not entry.listed and all(mark.plus for mark in entry.marks)]
