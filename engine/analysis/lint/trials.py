@@ -38,7 +38,7 @@ def settle(
         share = max(BATCH // len(questions), 1)
         drawn = {question: list(islice(cases, share)) for question, cases in questions.items()}
         spent += sum(map(len, drawn.values()))
-        done = set(answered(drawn))
+        done = set(answered(drawn) if any(drawn.values()) else ())
         exhausted |= {question: True for question in drawn if question not in done and len(drawn[question]) < share}
         done.update(exhausted)
         questions = {question: cases for question, cases in questions.items() if question not in done}
