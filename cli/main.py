@@ -15,6 +15,7 @@ from wugsmith.experiments.collector import NEW_OBJECTS
 if TYPE_CHECKING:  # it is imported once `main` has calmed the garbage collector
     import typer
 
+INTERRUPTED = 130  # the exit status that shells use, and Typer too
 COMMANDS = {
     "workbench": "Write, learn and wug-test in a browser.",
     "apply": "Derive surface forms, derivation tables or paradigms.",
@@ -85,6 +86,8 @@ def run(arguments: Sequence[str]) -> None:
     except WugsmithError as error:
         print(error, file=sys.stderr)
         sys.exit(1)
+    except KeyboardInterrupt:  # while the command is still being imported
+        sys.exit(INTERRUPTED)
     except MemoryError:
         sys.exit("out of memory: try a smaller input")
     except OSError as error:
