@@ -32,8 +32,6 @@ def idle_in_compounds(
 
     def change_output(drawn: dict[MarkedEntry, list[Case]]) -> Iterable[MarkedEntry]:
         asked = [(question, case) for question, cases in drawn.items() for case in cases]
-        if not asked:
-            return ()
         with_mark = [case._replace(marks=entries[one.entry].marks, tags=entries[one.entry].tags) for one, case in asked]
         cases = [*with_mark, *(without(case, one.mark) for case, (one, _) in zip(with_mark, asked, strict=True))]
         readings = read_compounds(engine, cases, [one.entry for one, _ in asked] * 2)
